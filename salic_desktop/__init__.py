@@ -1,0 +1,3 @@
+"""Turn a patchily tagged photo library into good classifiers, offline."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,32 @@
+"""Writing a file so that a crash leaves the old one or the new one, never a part."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a scratch path beside `target`, which takes its place if the block succeeds."""
+    target = target.resolve()  # write through a link instead of replacing it
+    scratch = target.with_name(f".salic-{secrets.token_hex(6)}.part")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        error.filename = str(target)
+        raise
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_atomically(target: Path, content: bytes) -> None:
+    with replacing(target) as scratch:
+        scratch.write_bytes(content)

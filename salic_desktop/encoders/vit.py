@@ -1,0 +1,65 @@
+"""Pictures to vectors with a vision transformer."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from salic_desktop.encoders.model_files import DINOV2_WEIGHTS, SIGLIP_TOKENIZER, SIGLIP_WEIGHTS, ModelFolder
+from salic_desktop.encoders.runtime import session, unit
+from salic_desktop.task import Task
+
+DINOV2_GRID = 12
+SIGLIP_TOKENS, SIGLIP_END = 64, 1
+
+
+class VisionTransformer:
+    """One photo per call: with dynamic quantisation the photos of a batch would affect each other."""
+
+    def __init__(self, graph: Path, grid: int, patch: int, mean: list[float], deviation: list[float]) -> None:
+        self.graph, self._session, self._grid, self._patch = graph, session(graph), grid, patch
+        self._mean = np.tile(np.array(mean, np.float32) * 255, patch * patch)
+        self._deviation = np.tile(np.array(deviation, np.float32) * 255, patch * patch)
+
+    def __call__(self, picture: Image.Image) -> np.ndarray:
+        """The summary token and the mean patch token of the whole frame, equally weighted."""
+        grid, patch = self._grid, self._patch
+        pixels = np.asarray(picture.resize((grid * patch, grid * patch), Image.Resampling.BICUBIC))
+        patches = pixels.reshape(grid, patch, grid, patch * 3).swapaxes(1, 2).reshape(grid * grid, -1)
+        tokens = self._session.run(None, {"input": (patches - self._mean) / self._deviation})[0]
+        return unit(np.concatenate([unit(tokens[0]), unit(tokens[1:].mean(axis=0))]))
+
+
+def dinov2(models: ModelFolder, task: Task) -> VisionTransformer:
+    def build(weights: Path) -> bytes:
+        from salic_desktop.encoders import vit_builders
+
+        return vit_builders.dinov2(weights, DINOV2_GRID)
+
+    graph = models.graph(DINOV2_WEIGHTS, "pictures-1.onnx", build, task)
+    return VisionTransformer(graph, DINOV2_GRID, 14, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+
+
+def siglip(models: ModelFolder, task: Task) -> VisionTransformer:
+    from salic_desktop.encoders import vit_builders
+
+    graph = models.graph(SIGLIP_WEIGHTS, "pictures-1.onnx", vit_builders.siglip_pictures, task)
+    return VisionTransformer(graph, 14, 16, [0.5] * 3, [0.5] * 3)
+
+
+class SiglipDescriptions:
+    """A description as a direction among SigLIP's picture vectors."""
+
+    def __init__(self, models: ModelFolder, task: Task) -> None:
+        from tokenizers import Tokenizer
+
+        from salic_desktop.encoders import vit_builders
+
+        self.graph = models.graph(SIGLIP_WEIGHTS, "text-1.onnx", vit_builders.siglip_text, task)
+        self._tokenizer = Tokenizer.from_file(str(models.obtain(SIGLIP_TOKENIZER, task))).compile()
+
+    def __call__(self, text: str) -> np.ndarray:
+        ids = self._tokenizer.encode(text.lower()).ids[: SIGLIP_TOKENS - 1]
+        padded = np.array(ids + [SIGLIP_END] * (SIGLIP_TOKENS - len(ids)), np.int64)
+        embedding = unit(session(self.graph).run(None, {"input": padded})[0][0])
+        return np.concatenate([embedding, np.zeros_like(embedding)])  # text has no counterpart of the patch tokens

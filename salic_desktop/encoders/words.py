@@ -1,0 +1,22 @@
+"""Tags and concept names to vectors of meaning, with all-MiniLM-L6-v2."""
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from salic_desktop.encoders.model_files import MINILM_GRAPH, MINILM_TOKENIZER, ModelFolder
+from salic_desktop.encoders.runtime import session, unit
+from salic_desktop.task import Task
+
+MAX_TOKENS = 64
+
+
+class WordEncoder:
+    def __init__(self, models: ModelFolder, task: Task) -> None:
+        self._session = session(models.obtain(MINILM_GRAPH, task))
+        self._tokenizer = Tokenizer.from_file(str(models.obtain(MINILM_TOKENIZER, task))).compile()
+
+    def __call__(self, text: str) -> np.ndarray:
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([encoding.ids[: min(sum(encoding.attention_mask), MAX_TOKENS)]], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return unit(self._session.run(None, inputs)[0][0].mean(axis=0))

@@ -1,0 +1,1 @@
+"""The `salic-desktop` window: the only place that imports Qt."""

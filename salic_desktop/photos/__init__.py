@@ -1,0 +1,1 @@
+"""Files on disk: scanning, decoding, keywords and sidecars."""

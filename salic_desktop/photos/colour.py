@@ -1,0 +1,45 @@
+"""Any decoded picture to 8-bit sRGB."""
+
+import contextlib
+import functools
+import io
+
+import numpy as np
+from PIL import Image, ImageCms
+
+
+def resizable(image: Image.Image) -> Image.Image:
+    """The picture in an 8-bit mode that Pillow resamples properly."""
+    if image.mode.startswith("I") or image.mode == "F":
+        # Pillow's own conversion clips 16-bit grey to white.
+        values = np.asarray(image)
+        scale = 255 if image.mode == "F" and values.max() <= 1 else 1 / 257
+        return Image.fromarray((values * np.float32(scale)).clip(0, 255).astype(np.uint8))
+    if image.mode in ("P", "PA") or "transparency" in image.info:
+        return image.convert("RGBA" if image.has_transparency_data else "RGB")
+    return image.convert("L") if image.mode == "1" else image
+
+
+def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    """Transparent parts become white."""
+    alpha = image.getchannel("A") if image.mode in ("RGBA", "LA") else None
+    colour = image.convert(image.mode[:-1]) if alpha else image
+    if profile and (transform := _transform(bytes(profile), colour.mode)):
+        colour = transform.apply(colour)
+    colour = colour.convert("RGB")
+    if alpha:
+        colour = Image.composite(colour, Image.new("RGB", colour.size, "white"), alpha)
+    colour.info.clear()
+    return colour
+
+
+@functools.lru_cache(maxsize=16)
+def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """None for sRGB, and for a profile that is damaged or describes another mode."""
+    with contextlib.suppress(OSError, ImageCms.PyCMSError):
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if not ImageCms.getProfileDescription(source).startswith("sRGB"):
+            # A transform's one-pixel cache is not safe to share between threads.
+            flags = ImageCms.Flags.NOCACHE
+            return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB", flags=flags)
+    return None

@@ -1,0 +1,155 @@
+"""A file to an upright sRGB picture, judged by its content and not its name."""
+
+import contextlib
+import io
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import pillow_heif
+import rawpy
+from PIL import ExifTags, Image
+
+from salic_desktop.errors import SalicError, describe
+from salic_desktop.photos import colour
+from salic_desktop.photos.embedded import embedded_tags
+from salic_desktop.photos.tags import Tag
+
+MAX_PIXELS = 300_000_000
+HUGE_PIXELS = 30_000_000  # pictures that decode to more than this take turns
+THUMBNAIL_SIDE, THUMBNAIL_QUALITY = 320, 72
+MIN_SHORT_SIDE = 224  # the largest input of any encoder
+FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
+Turn = Image.Transpose
+EXIF_TURNS = {
+    2: Turn.FLIP_LEFT_RIGHT,
+    3: Turn.ROTATE_180,
+    4: Turn.FLIP_TOP_BOTTOM,
+    5: Turn.TRANSPOSE,
+    6: Turn.ROTATE_270,
+    7: Turn.TRANSVERSE,
+    8: Turn.ROTATE_90,
+}
+LIBRAW_TO_EXIF = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
+
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's guard also covers frames inside a file
+pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
+_huge_turn = threading.Lock()
+
+
+class Unreadable(SalicError):
+    """The message is the reason shown beside the skipped file."""
+
+
+@dataclass(frozen=True)
+class Decoded:
+    picture: Image.Image
+    width: int  # of the upright original
+    height: int
+    tags: list[Tag]
+    problems: list[str]
+
+
+def decode(path: Path, side: int = THUMBNAIL_SIDE) -> Decoded:
+    """The photo, shrunk towards `side` pixels on its long edge."""
+    try:
+        return _decode(path, side)
+    except Unreadable:
+        raise
+    except Image.DecompressionBombError as error:
+        raise _too_large() from error
+    except Exception as error:  # each codec has its own ways to fail on a damaged file
+        if isinstance(error, OSError) and error.strerror:
+            raise Unreadable(f"it cannot be read: {error.strerror}") from error
+        raise Unreadable(f"it is truncated or damaged: {describe(error)}") from error
+
+
+def thumbnail(picture: Image.Image) -> bytes:
+    small, content = picture.copy(), io.BytesIO()
+    small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE), Image.Resampling.LANCZOS)
+    small.save(content, "JPEG", quality=THUMBNAIL_QUALITY, optimize=True)
+    return content.getvalue()
+
+
+def from_thumbnail(content: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(content)).convert("RGB")
+
+
+def _decode(path: Path, side: int) -> Decoded:
+    if not path.stat().st_size:
+        raise Unreadable("it is empty")
+    with contextlib.ExitStack() as opened:
+        image = None
+        with contextlib.suppress(Image.UnidentifiedImageError):
+            image = opened.enter_context(Image.open(path, formats=FORMATS))
+        # Many RAW formats are TIFFs whose first picture is a tiny thumbnail.
+        if image is None or image.format == "TIFF":
+            with contextlib.suppress(rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError):
+                return _decode_raw(path, image, side)
+        if image is None:
+            raise Unreadable("it is damaged, or not a JPEG, PNG, TIFF, WebP, AVIF, HEIC, GIF, BMP or RAW picture")
+        _refuse_if_too_large(*image.size)
+        size = image.size
+        # Pillow turns a TIFF upright as it loads it, and forgets its metadata's bytes.
+        early_tags = embedded_tags(image) if image.format == "TIFF" else None
+        picture = _shrunk(image, side)
+        return _upright(picture, size, _orientation(image, path), early_tags or embedded_tags(image))
+
+
+def _decode_raw(path: Path, container: Image.Image | None, side: int) -> Decoded:
+    with path.open("rb") as file, rawpy.RawPy() as raw:
+        raw.open_buffer(file)
+        sizes = raw.sizes
+        _refuse_if_too_large(sizes.width, sizes.height)
+        try:
+            data = raw.extract_thumb().data
+            preview = Image.open(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
+        except (rawpy.LibRawNoThumbnailError, rawpy.LibRawUnsupportedThumbnailError):
+            with _huge_turn:
+                preview = Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0))
+    tags = embedded_tags(container or preview)
+    return _upright(_shrunk(preview, side), (sizes.width, sizes.height), LIBRAW_TO_EXIF.get(sizes.flip, 1), tags)
+
+
+def _refuse_if_too_large(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise _too_large()
+
+
+def _too_large() -> Unreadable:
+    return Unreadable(f"it is over the limit of {MAX_PIXELS // 1_000_000} megapixels")
+
+
+def _shrunk(image: Image.Image, side: int) -> Image.Image:
+    scale = min(1, max(side / max(image.size), MIN_SHORT_SIDE / min(image.size)), 8 * side / max(image.size))
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    # A progressive JPEG needs memory for all its coefficients, however small the draft.
+    full_pixels = image.width * image.height
+    image.draft(None, size)
+    pixels = full_pixels if image.info.get("progressive") else image.width * image.height
+    with _huge_turn if pixels > HUGE_PIXELS else contextlib.nullcontext():
+        image.load()
+        small = colour.resizable(image).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+    return colour.to_srgb(small, image.info.get("icc_profile"))
+
+
+def _orientation(image: Image.Image, path: Path) -> int:
+    if image.format == "TIFF":
+        return 1
+    if image.format == "HEIF":
+        # libheif applies the container's rotation, which some files leave to EXIF alone.
+        with path.open("rb") as file:
+            header = file.read(1 << 16)
+        return 1 if b"irot" in header or b"imir" in header else image.info.get("original_orientation") or 1
+    with contextlib.suppress(Exception):  # damaged EXIF is reported with the tags
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return 1
+
+
+def _upright(
+    picture: Image.Image, size: tuple[int, int], orientation: int, tags: tuple[list[Tag], list[str]]
+) -> Decoded:
+    if orientation in EXIF_TURNS:
+        picture = picture.transpose(EXIF_TURNS[orientation])
+    width, height = size[::-1] if 5 <= orientation <= 8 else size
+    return Decoded(picture, width, height, *tags)

@@ -1,0 +1,140 @@
+"""Tags and labels in CSV files, as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from salic_desktop.atomic import replacing
+from salic_desktop.errors import SalicError
+from salic_desktop.photos.scan import PHOTO_SUFFIXES
+from salic_desktop.photos.text import decode_text, fold
+
+MAX_BYTES = 500_000_000
+HEADER_SEARCH_ROWS = 30
+FILE_HEADINGS = ["file", "path", "filepath", "sourcefile", "filename", "files", "photo", "image"]
+TAG_HEADINGS = ["tags", "tag", "keywords", "keyword", "subject"]
+LABEL_HEADINGS = ["label", "labels", "answer"]
+ANSWERS = dict.fromkeys(["yes", "y", "true", "1", "1.0", "1,0", "+1", "positive"], True)
+ANSWERS |= dict.fromkeys(["no", "n", "false", "0", "0.0", "0,0", "-1", "negative"], False)
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Row(NamedTuple):
+    line: int
+    file: str
+    cells: list[str]  # the value, and any cells that overflow the header
+    source: str
+
+
+class Answer(NamedTuple):
+    line: int
+    file: str
+    value: bool
+    source: str  # empty unless the file is one of this app's exports
+
+
+def read_tags(path: Path) -> list[tuple[str, list[str]]]:
+    rows = _rows(path, TAG_HEADINGS)
+    cells = [cell for row in rows for cell in row.cells if cell]
+    # A comma may be part of a tag, as in "Curie, Marie", unless commas are plainly the separator.
+    by_commas = not any(";" in cell for cell in cells) and 2 * sum("," in cell for cell in cells) > len(cells)
+    separator = re.compile(r"[,\r\n]" if by_commas else r"[;\r\n]")
+    return [(row.file, [tag for cell in row.cells for tag in separator.split(cell)]) for row in rows]
+
+
+def read_answers(path: Path, concept: str) -> list[Answer]:
+    """The yes or no of each row, from the column named `label` or named after the concept."""
+    answers = []
+    for row in _rows(path, [*LABEL_HEADINGS, _heading(concept)]):
+        word = fold(",".join(cell for cell in row.cells if cell))
+        if word in ANSWERS:
+            answers.append(Answer(row.line, row.file, ANSWERS[word], fold(row.source)))
+        elif word:
+            raise SalicError(f"{path.name}, line {row.line}: the label is “{word}”, but must be yes or no.")
+    return answers
+
+
+def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A CSV that Excel opens as UTF-8, in which no text can run as a formula."""
+    with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, headings))
+        writer.writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\s_#-]", "", fold(cell))
+
+
+def _rows(path: Path, value_headings: list[str]) -> list[Row]:
+    if path.stat().st_size > MAX_BYTES:
+        raise SalicError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
+    try:
+        text = decode_text(path.read_bytes())
+        layout = _find_header(text, value_headings) or _find_first_row(text)
+    except (SalicError, csv.Error) as error:
+        raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
+    if layout is None:
+        raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_headings[0]}”.")
+    delimiter, header_line, headings = layout
+    file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
+    assert file is not None
+    value = 1 if value is None else value
+    source = _column(headings, ["source"])
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows, line, first_line = [], 0, 1
+    try:
+        for cells in reader:
+            line, first_line = reader.line_num, line + 1
+            if line <= header_line or list(map(_heading, cells[: len(headings)])) == headings:
+                continue
+            cells = [cell.strip() for cell in cells] + [""] * (len(headings) - len(cells))
+            if line > first_line and any(map(_names_a_photo, re.split(r"[\n,;\t]", "\n".join(cells[value:])))):
+                raise csv.Error("a quotation mark is not closed")
+            overflow = cells[len(headings) :]
+            if any(overflow) and value < len(headings) - 1:
+                raise csv.Error(f"it has more cells than the header; put quotes round text that holds “{delimiter}”")
+            if cells[file]:
+                rows.append(Row(line, cells[file], [cells[value], *overflow], "" if source is None else cells[source]))
+    except csv.Error as error:
+        raise SalicError(f"{path.name}, line {first_line}: {error}.") from error
+    return rows
+
+
+def _column(headings: list[str], names: list[str]) -> int | None:
+    return next((headings.index(name) for name in names if name in headings), None)
+
+
+def _opening_rows(text: str) -> Iterable[tuple[str, int, list[str]]]:
+    for number, line in enumerate(io.StringIO(text[:100_000], newline="").readlines()[:HEADER_SEARCH_ROWS], 1):
+        for delimiter in ",;\t|":
+            yield delimiter, number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _find_header(text: str, value_headings: list[str]) -> tuple[str, int, list[str]] | None:
+    for delimiter, number, cells in _opening_rows(text):
+        headings = list(map(_heading, cells))
+        if len({_column(headings, FILE_HEADINGS), _column(headings, value_headings), None}) == 3:
+            while not headings[-1]:
+                headings.pop()
+            return delimiter, number, headings
+    return None
+
+
+def _find_first_row(text: str) -> tuple[str, int, list[str]] | None:
+    """A file with no header is read as file, value if its very first row starts with a photo's name."""
+    for delimiter, number, cells in _opening_rows(text.lstrip()):
+        if number == 1 and len(cells) > 1 and _names_a_photo(cells[0]):
+            return delimiter, 0, ["file", "value"]
+    return None
+
+
+def _names_a_photo(cell: str) -> bool:
+    return "." in cell and cell.strip().rpartition(".")[2].lower() in PHOTO_SUFFIXES

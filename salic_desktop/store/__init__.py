@@ -1,0 +1,1 @@
+"""The library file: all SQL, migrations and backups."""

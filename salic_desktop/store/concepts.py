@@ -1,0 +1,138 @@
+"""Concepts and what has been recorded about them. Changes that a person can undo go through history.py."""
+
+import json
+from typing import Any, NamedTuple
+
+from salic_desktop.store.database import Database
+
+PERSON, BULK, ORACLE = "person", "bulk", "oracle"
+SEED, REVIEW, HANDS_FREE = "seed", "review", "hands-free"
+
+
+class Concept(NamedTuple):
+    id: int
+    name: str
+    tags_for: tuple[str, ...]
+    tags_against: tuple[str, ...]
+    threshold: float | None
+
+
+class Label(NamedTuple):
+    photo: int
+    value: bool
+    source: str
+    round: int
+
+
+class Round(NamedTuple):
+    number: int
+    kind: str
+    note: str
+
+
+class Suggestion(NamedTuple):
+    round: int
+    photo: int
+    positive: bool
+    p_v: float
+    p_t: float
+    p_vt: float
+    skipped: bool = False
+    blind: bool = False
+
+
+class Check(NamedTuple):
+    photo: int
+    chance: float  # of being this photo, in the one draw that picked it
+    value: bool | None
+
+
+class Prediction(NamedTuple):
+    seed: str  # a digest of the labels that it was made from
+    features: dict[str, float]
+    forecasts: dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    answers: int
+    gain: float
+    low: float
+    high: float
+
+
+class Concepts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Concept]:
+        rows = self._db.rows("SELECT id, name, tags_for, tags_against, threshold FROM concepts WHERE NOT deleted")
+        return [
+            Concept(id, name, tuple(json.loads(pro)), tuple(json.loads(contra)), threshold)
+            for id, name, pro, contra, threshold in rows
+        ]
+
+    def get(self, concept: int) -> Concept | None:
+        return next((found for found in self.all() if found.id == concept), None)
+
+    def reserve(self, name: str) -> int:
+        """A concept that is still hidden. Rows are never removed, so what refers to one stays valid."""
+        return self._db.write("INSERT INTO concepts VALUES (NULL, ?, '[]', '[]', NULL, 1)", name)
+
+    def labels(self, concept: int) -> dict[int, Label]:
+        rows = self._db.rows("SELECT photo, value, source, round FROM labels WHERE concept = ?", concept)
+        return {photo: Label(photo, bool(value), source, round) for photo, value, source, round in rows}
+
+    def label_counts(self, concept: int) -> dict[tuple[str, bool], int]:
+        sql = "SELECT source, value, count(*) FROM labels WHERE concept = ? GROUP BY 1, 2"
+        return {(source, bool(value)): count for source, value, count in self._db.rows(sql, concept)}
+
+    def rounds(self, concept: int) -> list[Round]:
+        sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number"
+        return [Round(*row) for row in self._db.rows(sql, concept)]
+
+    def latest_round(self, concept: int) -> Round | None:
+        sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number DESC LIMIT 1"
+        return next((Round(*row) for row in self._db.rows(sql, concept)), None)
+
+    def suggestions(self, concept: int, round: int | None = None) -> list[Suggestion]:
+        first, last = (0, 1 << 62) if round is None else (round, round)
+        sql = """SELECT round, photo, positive, p_v, p_t, p_vt, skipped, blind FROM suggestions
+                 WHERE concept = ? AND round BETWEEN ? AND ? ORDER BY round, position"""
+        return [
+            Suggestion(round, photo, bool(positive), p_v, p_t, p_vt, bool(skipped), bool(blind))
+            for round, photo, positive, p_v, p_t, p_vt, skipped, blind in self._db.rows(sql, concept, first, last)
+        ]
+
+    def skipped(self, concept: int) -> list[int]:
+        sql = "SELECT photo FROM suggestions WHERE concept = ? AND skipped"
+        return [photo for (photo,) in self._db.rows(sql, concept)]
+
+    def checks(self, concept: int) -> list[Check]:
+        rows = self._db.rows("SELECT photo, chance, value FROM checks WHERE concept = ? ORDER BY position", concept)
+        return [Check(photo, chance, None if value is None else bool(value)) for photo, chance, value in rows]
+
+    def truths(self, concept: int) -> dict[int, bool]:
+        rows = self._db.rows("SELECT photo, value FROM truths WHERE concept = ?", concept)
+        return {photo: bool(value) for photo, value in rows}
+
+    def prediction(self, concept: int) -> Prediction | None:
+        """The latest one."""
+        sql = "SELECT seed, features, forecasts FROM predictions WHERE concept = ? ORDER BY id DESC LIMIT 1"
+        for seed, features, forecasts in self._db.rows(sql, concept):
+            return Prediction(seed, json.loads(features), json.loads(forecasts))
+        return None
+
+    def add_prediction(self, concept: int, prediction: Prediction) -> None:
+        seed, features, forecasts = prediction
+        sql = "INSERT INTO predictions VALUES (NULL, ?, ?, ?, ?)"
+        self._db.write(sql, concept, seed, json.dumps(features), json.dumps(forecasts))
+
+    def outcome(self, concept: int) -> Outcome | None:
+        rows = self._db.rows("SELECT answers, gain, low, high FROM outcomes WHERE concept = ?", concept)
+        return Outcome(*rows[0]) if rows else None
+
+    def set_outcome(self, concept: int, outcome: Outcome | None) -> None:
+        if outcome is None:
+            self._db.write("DELETE FROM outcomes WHERE concept = ?", concept)
+        else:
+            self._db.write("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?)", concept, *outcome)

@@ -1,0 +1,1 @@
+"""What a curator does. The window and the command line both call these."""
