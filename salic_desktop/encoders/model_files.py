@@ -60,12 +60,17 @@ class ModelFolder:
 
     path: Path
     may_download: bool = True
+    bundled: Path | None = None  # looked in first, and never written to
+
+    @property
+    def _places(self) -> list[Path]:
+        return [self.bundled, self.path] if self.bundled else [self.path]
 
     def obtain(self, file: ModelFile, task: Task) -> Path:
         """The file's path, after checking its content and fetching it if need be."""
-        path = self.path / file.model / file.name
-        if _is_whole(path, file):
-            return path
+        for folder in self._places:
+            if _is_whole(path := folder / file.model / file.name, file):
+                return path
         state = "is incomplete or damaged" if path.exists() else "is not"
         advice = (
             f"The model {file.repository} ({file.name}) {state} in {self.path}, and could not be downloaded. "
@@ -90,7 +95,7 @@ class ModelFolder:
     def graph(self, source: ModelFile, name: str, build: Callable[[Path], bytes], task: Task) -> Path:
         """An ONNX graph made from `source`: the one that came with the folder, or one built once and cached."""
         cached = user_cache_path("salic-desktop", appauthor=False) / "graphs" / source.model / name
-        for path in self.path / source.model / name, cached:
+        for path in *(folder / source.model / name for folder in self._places), cached:
             if path.exists():
                 return path
         weights = self.obtain(source, task)

@@ -57,6 +57,16 @@ def read_answers(path: Path, concept: str) -> list[Answer]:
     return answers
 
 
+def read_truth_table(path: Path) -> dict[str, dict[tuple[str, str], bool]]:
+    """A study's labels: for each column after `file` and `split`, the answer by (split, file)."""
+    layout = _find_header(decode_text(path.read_bytes()), ["split"])
+    if layout is None:
+        raise SalicError(f"{path.name} needs the columns “file”, “split” and one for each concept.")
+    splits = {row.line: fold(row.cells[0]) for row in _rows(path, ["split"])}
+    concepts = [name for name in layout[2] if _heading(name) not in (*FILE_HEADINGS, "split")]
+    return {name: {(splits[a.line], a.file): a.value for a in read_answers(path, name)} for name in concepts}
+
+
 def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A CSV that Excel opens as UTF-8, in which no text can run as a formula."""
     with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8-sig") as file:
@@ -83,7 +93,7 @@ def _rows(path: Path, value_headings: list[str]) -> list[Row]:
         raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
     if layout is None:
         raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_headings[0]}”.")
-    delimiter, header_line, headings = layout
+    delimiter, header_line, headings = layout[0], layout[1], list(map(_heading, layout[2]))
     file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
     assert file is not None
     value = 1 if value is None else value
@@ -122,9 +132,9 @@ def _find_header(text: str, value_headings: list[str]) -> tuple[str, int, list[s
     for delimiter, number, cells in _opening_rows(text):
         headings = list(map(_heading, cells))
         if len({_column(headings, FILE_HEADINGS), _column(headings, value_headings), None}) == 3:
-            while not headings[-1]:
-                headings.pop()
-            return delimiter, number, headings
+            while not cells[-1].strip():
+                cells.pop()
+            return delimiter, number, [cell.strip() for cell in cells]
     return None
 
 

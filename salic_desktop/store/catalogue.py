@@ -125,11 +125,16 @@ class Catalogue:
                 tags[file].append((text, source))
         return tags
 
-    def photos_with_word(self, word: str, prefix: bool) -> list[int]:
+    def word_counts(self) -> list[tuple[str, int]]:
+        sql = """SELECT text, uses FROM words JOIN (SELECT word, count(*) AS uses FROM file_words GROUP BY word)
+                 ON word = id ORDER BY uses DESC, text"""
+        return self._db.rows(sql)
+
+    def photos_with_word(self, start: str) -> list[int]:
         sql = """SELECT DISTINCT photo FROM files JOIN file_words ON file = files.id
                  WHERE photo IS NOT NULL AND word IN (
-                     SELECT id FROM words WHERE text = ?1 OR (?2 AND instr(' ' || text, ' ' || ?1)))"""
-        return [photo for (photo,) in self._db.rows(sql, word, prefix)]
+                     SELECT id FROM words WHERE instr(' ' || text, ' ' || ?))"""
+        return [photo for (photo,) in self._db.rows(sql, start)]
 
     def photo_paths(self) -> Iterator[tuple[int, str]]:
         for batch in self._db.batches("SELECT photo, path FROM files WHERE photo IS NOT NULL ORDER BY folder, path"):

@@ -94,6 +94,9 @@ class Concepts:
         sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number DESC LIMIT 1"
         return next((Round(*row) for row in self._db.rows(sql, concept)), None)
 
+    def set_round_note(self, concept: int, number: int, note: str) -> None:
+        self._db.write("UPDATE rounds SET note = ? WHERE concept = ? AND number = ?", note, concept, number)
+
     def suggestions(self, concept: int, round: int | None = None) -> list[Suggestion]:
         first, last = (0, 1 << 62) if round is None else (round, round)
         sql = """SELECT round, photo, positive, p_v, p_t, p_vt, skipped, blind FROM suggestions

@@ -18,11 +18,12 @@ from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
 from salic_desktop.store import schema
 
-FETCH_ROWS = 2000
+FETCH_ROWS = 500
 
 # Without these a numpy scalar binds as a blob, and silently matches nothing.
-for _kind in np.int32, np.int64, np.bool_:
-    sqlite3.register_adapter(_kind, int)
+sqlite3.register_adapter(np.int32, int)
+sqlite3.register_adapter(np.int64, int)
+sqlite3.register_adapter(np.bool_, int)
 sqlite3.register_adapter(np.float32, float)
 
 
@@ -164,8 +165,9 @@ class Database:
     def set_meta(self, key: str, value: object) -> None:
         self.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
 
-    def release_thread(self) -> None:
-        if db := self._connections.pop(threading.get_ident(), None):
+    def release_thread(self, thread: int | None = None) -> None:
+        """Close the connection of this thread, or of one that has ended."""
+        if db := self._connections.pop(thread or threading.get_ident(), None):
             db.close()
 
     def close(self) -> None:

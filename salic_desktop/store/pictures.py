@@ -1,7 +1,7 @@
 """What is kept of each photo and word for the learner and the window: thumbnails and vectors."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -48,12 +48,15 @@ class Pictures:
         """Every photo's id, ascending, and its vector. Call inside a snapshot."""
         count, width = self.count(), (self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // 2
         ids, matrix, done = np.empty(count, np.int64), np.empty((count, width), np.float32), 0
-        for batch in self._db.batches("SELECT photo, vector FROM vectors ORDER BY photo"):
+        for photos, vectors in self.vector_batches():
             progress(done, count)
-            ids[done : done + len(batch)] = [photo for photo, _ in batch]
-            matrix[done : done + len(batch)] = _unpacked([vector for _, vector in batch])
-            done += len(batch)
+            ids[done : done + len(photos)], matrix[done : done + len(photos)] = photos, vectors
+            done += len(photos)
         return ids, matrix
+
+    def vector_batches(self) -> Iterator[tuple[list[int], np.ndarray]]:
+        for batch in self._db.batches("SELECT photo, vector FROM vectors ORDER BY photo"):
+            yield [photo for photo, _ in batch], _unpacked([vector for _, vector in batch])
 
     def word_weights(self) -> np.ndarray:
         """Rows of photo, word and weight. Copies of a photo pool their words."""

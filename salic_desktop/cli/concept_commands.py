@@ -1,0 +1,230 @@
+"""Commands that teach and measure a concept."""
+
+from pathlib import Path
+
+import click
+
+from salic_desktop.cli.console import (
+    INPUT,
+    concept_argument,
+    json_option,
+    library_argument,
+    open_concept,
+    open_library,
+    progress,
+    say,
+    show,
+)
+
+
+@click.command()
+@library_argument
+@concept_argument
+@click.argument("csv", type=INPUT)
+def label(library: Path, concept: str, csv: Path) -> None:
+    """Record a person's answers (file,label; yes or no), creating the concept if it is new."""
+    from salic_desktop.workflows import deciding
+
+    with open_library(library) as opened:
+        say(deciding.answer_from_csv(opened, concept, csv))
+
+
+@click.command()
+@library_argument
+@concept_argument
+@json_option
+def labels(library: Path, concept: str, as_json: bool) -> None:
+    """List a concept's labels with their source and round."""
+    from salic_desktop.workflows import listing
+
+    with open_concept(library, concept, writable=False) as (opened, found):
+        show(listing.labels(opened, found), as_json)
+
+
+@click.command("concept")
+@library_argument
+@concept_argument
+@click.option("--for", "tags_for", multiple=True, help="A tag that counts for it. May be repeated; replaces the list.")
+@click.option("--against", "tags_against", multiple=True, help="A tag that counts against it. Likewise.")
+@click.option("--rename", help="A new name.")
+@click.option("--threshold", type=float, help="The probability from which write-tags tags a photo.")
+@click.option("--delete", is_flag=True, help="Delete it; `salic undo` brings it back.")
+def concept_(
+    library: Path,
+    concept: str,
+    tags_for: tuple[str, ...],
+    tags_against: tuple[str, ...],
+    rename: str | None,
+    threshold: float | None,
+    delete: bool,
+) -> None:
+    """Create a concept, or change one."""
+    from salic_desktop.workflows import concepts
+
+    with open_library(library) as opened, opened.db.transaction():
+        if delete:
+            concepts.delete(opened, concepts.named(opened, concept))
+            return
+        found = concepts.find(opened, concept) or concepts.create(opened, concept)
+        concepts.edit(
+            opened, found, rename or found.name, tags_for or found.tags_for, tags_against or found.tags_against
+        )
+        if threshold is not None:
+            concepts.set_threshold(opened, found, threshold)
+
+
+@click.command()
+@library_argument
+@json_option
+def concepts(library: Path, as_json: bool) -> None:
+    """List the concepts by predicted gain, with actual gain where check photos measure it."""
+    from salic_desktop.workflows import overview
+
+    with open_library(library, writable=False) as opened:
+        records = [
+            {
+                "concept": one.concept.name,
+                "yes": one.yes,
+                "no": one.no,
+                "oracle": one.from_oracle,
+                "predicted": one.predicted and one.predicted.value,
+                "actual": one.actual and one.actual.value,
+            }
+            for one in overview.standings(opened)
+        ]
+    show(records, as_json)
+
+
+@click.command()
+@library_argument
+@concept_argument
+@click.option("--count", type=int, help="How many photos. Default: the batch size in Settings, 20.")
+@json_option
+def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> None:
+    """Start a round, and list its photos with their side and three scores."""
+    from salic_desktop.workflows import listing, rounds
+
+    with open_concept(library, concept) as (opened, found):
+        records = {
+            one.photo: {
+                "side": "positive" if one.positive else "negative",
+                "p_v": one.p_v,
+                "p_t": one.p_t,
+                "p_vt": one.p_vt,
+            }
+            for one in rounds.next_round(opened, found, progress(), count)
+        }
+        if (latest := opened.concepts.latest_round(found.id)) and latest.note:
+            say(latest.note)
+        show(listing.per_photo(opened, records), as_json)
+
+
+@click.command()
+@library_argument
+@concept_argument
+def run(library: Path, concept: str) -> None:
+    """Run hands-free rounds until they no longer help."""
+    from salic_desktop.workflows import rounds
+
+    with open_concept(library, concept) as (opened, found):
+        say(rounds.run_hands_free(opened, found, progress()))
+
+
+@click.command()
+@library_argument
+@click.option("--top", type=click.IntRange(1), default=3, help="How many concepts. Default: 3.")
+def enhance(library: Path, top: int) -> None:
+    """Run hands-free on the concepts with the highest predicted gain."""
+    from salic_desktop.workflows import overview
+
+    with open_library(library) as opened:
+        reports = overview.enhance_top(opened, top, progress())
+    for concept, report in reports:
+        say(f"{concept.name}: {report}")
+    if not reports:
+        say("No concept is waiting: each needs three labels on each side, and no earlier hands-free run.")
+
+
+@click.command()
+@library_argument
+@concept_argument
+@click.option("--draw", type=click.IntRange(1), help="Draw this many more. The first call draws 60.")
+@click.option("--truth", type=INPUT, help="True labels (file,label) to draw from. The learner never sees them.")
+@json_option
+def check(library: Path, concept: str, draw: int | None, truth: Path | None, as_json: bool) -> None:
+    """List the check photos. Answer them with `salic label`."""
+    from salic_desktop.workflows import checking, listing
+
+    with open_concept(library, concept) as (opened, found):
+        if truth:
+            say(checking.import_truth(opened, found, truth, progress()))
+        if draw or not opened.concepts.checks(found.id):
+            checking.draw(opened, found, progress(), draw)
+        records = {one.photo: {"label": listing.yes_or_no(one.value)} for one in opened.concepts.checks(found.id)}
+        show(listing.per_photo(opened, records), as_json)
+
+
+@click.command()
+@library_argument
+@concept_argument
+@json_option
+def gain(library: Path, concept: str, as_json: bool) -> None:
+    """List predicted and actual gain by round, with 90% intervals."""
+    from salic_desktop.workflows import checking, forecasting
+
+    with open_concept(library, concept) as (opened, found):
+        prediction = forecasting.ensure_prediction(opened, found, progress())
+        report = checking.measure(opened, found, progress())
+    if report is None:
+        say("No actual gain yet: it needs answered check photos. See `salic check`.")
+    records = []
+    for number, answers, actual in [(p.round, p.answers, p.gain) for p in report.points] if report else [(0, 0, None)]:
+        record: dict[str, object] = {"round": number, "answers": answers}
+        for name, interval in (
+            ("predicted", prediction and forecasting.expected_gain(prediction, answers)),
+            ("actual", actual),
+        ):
+            record |= dict(zip((name, f"{name}_low", f"{name}_high"), interval or [None] * 3, strict=True))
+        records.append(record)
+    show(records, as_json)
+
+
+@click.command()
+@library_argument
+@concept_argument
+@click.option("--strategy", "strategies", multiple=True, help="Add a strategy's curve. May be repeated.")
+@json_option
+def compare(library: Path, concept: str, strategies: tuple[str, ...], as_json: bool) -> None:
+    """Compare the tags with the person: agreement, then learning curves."""
+    from salic_desktop.workflows import comparing
+
+    with open_concept(library, concept, writable=False) as (opened, found):
+        say(comparing.agreement(opened, found))
+        curves = comparing.learning_curves(opened, found, progress(), strategies)
+    if not curves:
+        say("Learning curves need answered check photos. See `salic check`.")
+    points = ((name, point) for name, curve in curves.items() for point in curve)
+    show(
+        (
+            {"curve": name, "added": added, "gain": it.value, "low": it.low, "high": it.high}
+            for name, (added, it) in points
+        ),
+        as_json,
+    )
+
+
+@click.command()
+@library_argument
+@click.option("--redo", is_flag=True, help="Do the last undone step again.")
+def undo(library: Path, redo: bool) -> None:
+    """Take back the last change to a concept."""
+    from salic_desktop.errors import SalicError
+
+    with open_library(library) as opened:
+        if not (name := opened.history.names()[redo]):
+            raise SalicError(f"There is nothing to {'redo' if redo else 'undo'}.")
+        (opened.history.redo if redo else opened.history.undo)()
+    say(f"{'Redone' if redo else 'Undone'}: {name}")
+
+
+COMMANDS = [label, labels, concept_, concepts, suggest, run, enhance, check, gain, compare, undo]

@@ -1,0 +1,79 @@
+"""What the commands share: their arguments, and how they print."""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from salic_desktop.task import Progress, Task
+
+if TYPE_CHECKING:
+    from salic_desktop.store.concepts import Concept
+    from salic_desktop.workflows.library import Library
+
+PATH = click.Path(path_type=Path)
+INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
+LOG_INTERVAL = 5.0
+
+library_argument = click.argument("library", type=PATH)
+concept_argument = click.argument("concept")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
+
+
+def open_library(path: Path, writable: bool = True) -> "Library":
+    from salic_desktop.workflows.library import Library
+
+    return Library(path, writable)
+
+
+@contextlib.contextmanager
+def open_concept(path: Path, name: str, writable: bool = True) -> Iterator[tuple["Library", "Concept"]]:
+    from salic_desktop.workflows import concepts
+
+    with open_library(path, writable) as library:
+        yield library, concepts.named(library, name)
+
+
+def say(message: object) -> None:
+    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + _printable(str(message)), err=True)
+
+
+def progress() -> Task:
+    """One line that updates on a terminal; in a log, a line every few seconds."""
+    logged = time.monotonic()
+
+    def show(state: Progress) -> None:
+        nonlocal logged
+        if sys.stderr.isatty():
+            click.echo(f"\r\x1b[K{state}\r", err=True, nl=False)
+        elif time.monotonic() - logged > LOG_INTERVAL:
+            logged = time.monotonic()
+            say(state)
+
+    return Task(show)
+
+
+def show(records: Iterable[Mapping[str, Any]], as_json: bool) -> None:
+    if as_json:
+        sys.stdout.writelines(json.dumps(record) + "\n" for record in records)
+        return
+    from tabulate import tabulate
+
+    if rows := [{key: _cell(value) for key, value in record.items()} for record in records]:
+        click.echo(("\x1b[K" if sys.stdout.isatty() else "") + tabulate(rows, "keys", disable_numparse=True))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else _printable("; ".join(value) if isinstance(value, list) else str(value))
+
+
+def _printable(text: str) -> str:
+    """A tag or file name cannot send commands to the terminal."""
+    return "".join(character if character >= " " else "�" for character in text)

@@ -1,0 +1,150 @@
+"""Commands that take results out: exports, sidecars and studies."""
+
+from pathlib import Path
+
+import click
+
+from salic_desktop.cli.console import (
+    INPUT,
+    PATH,
+    concept_argument,
+    json_option,
+    library_argument,
+    open_concept,
+    open_library,
+    progress,
+    say,
+    show,
+)
+from salic_desktop.errors import SalicError
+
+
+@click.group()
+def export() -> None:
+    """Write a model, features, labels, scores or a training set."""
+
+
+def _concept_export(name: str, function: str, summary: str) -> None:
+    @export.command(name, help=summary)
+    @library_argument
+    @concept_argument
+    @click.argument("out", type=PATH)
+    def command(library: Path, concept: str, out: Path) -> None:
+        from salic_desktop.workflows import exporting
+
+        with open_concept(library, concept, writable=False) as (opened, found):
+            getattr(exporting, function)(opened, found, out, progress())
+
+
+_concept_export("model", "export_model", "The classifier, trained on everything recorded so far, as JSON.")
+_concept_export("labels", "export_labels", "The labels, as CSV.")
+_concept_export("scores", "export_scores", "Every file's score, as CSV.")
+_concept_export("training-set", "export_training_set", "Copies of the labelled photos, in positive/ and negative/.")
+
+
+@export.command()
+@library_argument
+@click.argument("out", type=PATH)
+def features(library: Path, out: Path) -> None:
+    """The arrays `files` and `features`, as .npz."""
+    from salic_desktop.workflows import exporting
+
+    with open_library(library, writable=False) as opened:
+        exporting.export_features(opened, out, progress())
+
+
+@click.command()
+@library_argument
+@click.argument("model", type=INPUT)
+@json_option
+def apply(library: Path, model: Path, as_json: bool) -> None:
+    """Score every photo with an exported model."""
+    from salic_desktop.workflows import model_file
+
+    with open_library(library, writable=False) as opened:
+        show(model_file.apply(opened, model_file.Model.load(model)), as_json)
+
+
+@click.command("write-tags")
+@library_argument
+@concept_argument
+@click.option("--yes", is_flag=True, help="Write the sidecars. Without it, nothing is written.")
+@click.option("--threshold", type=click.FloatRange(0, 1, min_open=True, max_open=True), help="For this run only.")
+@json_option
+def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, as_json: bool) -> None:
+    """Show which XMP sidecars would change, or change them."""
+    from salic_desktop.workflows import write_back
+
+    with open_concept(library, concept, writable=yes) as (opened, found):
+        choice = write_back.choose(opened, found, task := progress(), threshold)
+        plan = write_back.plan(opened, found, choice, task)
+        show(({"file": c.file.path, "sidecar": str(c.sidecar), "action": c.action} for c in plan.changes), as_json)
+        say(choice)
+        if yes:
+            _report("Wrote", *write_back.write(opened, plan, task))
+        else:
+            for problem in plan.problems:
+                say(problem)
+            say(f"{len(plan.changes):,} sidecars would change. Add --yes to write “{plan.tag}”.")
+
+
+@click.command("unwrite-tags")
+@library_argument
+def unwrite_tags(library: Path) -> None:
+    """Undo the latest write-tags."""
+    from salic_desktop.workflows import write_back
+
+    with open_library(library) as opened:
+        _report("Restored", *write_back.undo(opened, progress()))
+
+
+def _report(verb: str, count: int, problems: list[str]) -> None:
+    for problem in problems:
+        say(problem)
+    if problems and not count:
+        raise SalicError(f"{verb} no sidecars; {len(problems):,} were left alone.")
+    say(f"{verb} {count:,} sidecars" + (f"; {len(problems):,} were left alone." if problems else "."))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("data", type=PATH)
+@click.option("--out", type=PATH, default=".", help="The folder for the table and the plot. Default: this one.")
+@click.option(
+    "--oracle", type=click.Choice(["large", "seed"]), default="large", help="What the paper's oracle learns from."
+)
+@click.option("--encoder", default="dinov2", help="The feature space. Default: dinov2.")
+@click.option("--concept", "concepts", multiple=True, help="Only this concept. May be repeated.")
+@click.option("--rounds", type=click.IntRange(1), default=10, help="Default: 10.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Default: 0.")
+@click.option("--vocabulary", type=INPUT, help="A word list, one a line, in place of the paper's WordNet filter.")
+@click.option("--pca", type=click.IntRange(1), help="Reduce the paper's bag of tags to this many dimensions.")
+@json_option
+def study(
+    name: str,
+    data: Path,
+    out: Path,
+    oracle: str,
+    encoder: str,
+    concepts: tuple[str, ...],
+    rounds: int,
+    seed: int,
+    vocabulary: Path | None,
+    pca: int | None,
+    as_json: bool,
+) -> None:
+    """Run one of the papers' experiments on a labelled collection."""
+    from salic_desktop.photos.text import decode_text, fold
+    from salic_desktop.studies.catalogue import run_study, study_named
+    from salic_desktop.studies.collection import Collection
+    from salic_desktop.studies.trials import Protocol
+
+    study_named(name)
+    words = frozenset(map(fold, decode_text(vocabulary.read_bytes()).splitlines())) if vocabulary else None
+    protocol = Protocol(concepts, oracle == "large", rounds, seed=seed, vocabulary=words, components=pca)
+    result = run_study(name, Collection.load(data, encoder, task := progress()), protocol, task)
+    say(f"Wrote {' and '.join(map(str, result.save(out, name)))}.")
+    show([*result.records, *result.summary] if as_json else result.summary or result.records, as_json)
+
+
+COMMANDS = [export, apply, write_tags, unwrite_tags, study]

@@ -1,0 +1,141 @@
+"""A library as the learner sees it: picture features, tags, and what is the same for every concept."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from salic_desktop.learning.linear import Classifier
+
+# A larger library is fitted as if it had this many photos, so that a label's pull does not fade with size.
+EFFECTIVE_SIZE = 10_000
+GRAM_SAMPLE = 40_000
+PRIOR_PENALTY, SPREAD_PENALTY = 30.0, 8.0
+WIDE, REDUCED_WIDTH, REDUCTION_SAMPLE = 2048, 1024, 3000
+NEAR_DUPLICATE = 0.92  # the cosine of centred features
+
+
+class Pool:
+    def __init__(
+        self,
+        vectors: np.ndarray,
+        tags: sparse.csr_array,
+        words: Sequence[str],
+        meanings: np.ndarray | None = None,
+    ) -> None:
+        """`vectors` (float32, photos × width) is centred in place: a large library has no room for a copy.
+
+        `tags` is photos × words with weights up to 1. `meanings` has a row per word, zero where unknown.
+        """
+        self.size, self.tags, self.words = len(vectors), tags, words
+        self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        vectors -= self.centre
+        self._axes = _principal_axes(vectors) if vectors.shape[1] > WIDE else None
+        self.features = vectors if self._axes is None else vectors @ self._axes
+        self._scale = max(float(np.sqrt(np.square(_sample(self.features, 5000)).sum(axis=1).mean())), 1e-6)
+        self.features /= self._scale
+        self.tagged = np.diff(tags.indptr) > 0
+        self.word_counts = np.bincount(tags.indices, tags.data, len(words))
+        self.row_weight = min(1, EFFECTIVE_SIZE / self.size)
+        self._meanings = meanings
+
+    def project(self, vectors: np.ndarray) -> np.ndarray:
+        """Other photos' vectors, as features of this pool."""
+        centred = vectors - self.centre
+        return (centred if self._axes is None else centred @ self._axes) / np.float32(self._scale)
+
+    def direction(self, vector: np.ndarray) -> np.ndarray:
+        return vector if self._axes is None else vector @ self._axes
+
+    def portable(self, classifier: Classifier) -> Classifier:
+        """The same classifier over the encoder's own vectors."""
+        weights = classifier.weights if self._axes is None else self._axes @ classifier.weights.astype(np.float32)
+        weights = weights / self._scale
+        return Classifier(weights.astype(np.float32), classifier.bias - float(self.centre @ weights))
+
+    def unit_rows(self, rows: np.ndarray) -> np.ndarray:
+        chosen = self.features[rows]
+        return chosen / np.maximum(np.linalg.norm(chosen, axis=1, keepdims=True), 1e-9)
+
+    def standardised(self, weights: np.ndarray) -> np.ndarray:
+        """The direction, scaled so that its scores have a deviation of 1 over the pool."""
+        return weights / max(float(np.sqrt(max(weights @ self._covariance @ weights, 0))), 1e-9)
+
+    def correlation(self, first: np.ndarray, second: np.ndarray) -> float:
+        """Of the scores that two standardised directions give."""
+        return float(first @ self._covariance @ second)
+
+    @cached_property
+    def _moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean outer product of all photos, and the covariance of the tagged ones."""
+        rows = _sample(np.arange(self.size), GRAM_SAMPLE)
+        tagged = rows[self.tagged[rows]] if len(rows) == self.size else _sample(np.flatnonzero(self.tagged), len(rows))
+        of_tagged = self._gram(tagged)
+        whole = of_tagged + self._gram(rows[~self.tagged[rows]]) if len(rows) == self.size else self._gram(rows)
+        return whole / len(rows), of_tagged / max(len(tagged), 1) - np.outer(self.tagged_centre, self.tagged_centre)
+
+    def _gram(self, rows: np.ndarray) -> np.ndarray:
+        gram = np.zeros((self.features.shape[1],) * 2)
+        for start in range(0, len(rows), 4096):
+            chunk = self.features[rows[start : start + 4096]]
+            gram += chunk.T @ chunk
+        return gram
+
+    @property
+    def _covariance(self) -> np.ndarray:
+        return self._moments[0]
+
+    @cached_property
+    def tagged_centre(self) -> np.ndarray:
+        return self.tagged.astype(np.float32) @ self.features / max(int(self.tagged.sum()), 1)
+
+    @cached_property
+    def prior_inverse(self) -> np.ndarray:
+        """Solves a ridge regression over the tagged photos."""
+        gram = self._moments[1] * self.tagged.sum() * self.row_weight
+        return np.linalg.inv(gram + PRIOR_PENALTY * np.eye(len(gram)))
+
+    @cached_property
+    def spread_inverse(self) -> np.ndarray:
+        """Solves a ridge regression over all photos."""
+        gram = self._covariance * self.size * self.row_weight
+        return np.linalg.inv(gram + SPREAD_PENALTY * np.eye(len(gram)))
+
+    @cached_property
+    def bag(self) -> sparse.csr_array:
+        """The tags, scaled so that a photo with many does not outweigh one with few."""
+        counts = np.diff(self.tags.indptr)
+        data = self.tags.data / np.sqrt(np.repeat(counts, counts), dtype=np.float32)
+        return sparse.csr_array((data, self.tags.indices, self.tags.indptr), shape=self.tags.shape)
+
+    def strongest(self, word_values: np.ndarray) -> np.ndarray:
+        """For each photo, the largest weighted value among its tags; 0 if it has none."""
+        result = np.zeros(self.size, np.float32)
+        if self.tags.nnz:
+            weighted = self.tags.data * word_values.astype(np.float32)[self.tags.indices]
+            result[self.tagged] = np.maximum.reduceat(weighted, self.tags.indptr[:-1][self.tagged])
+        return result
+
+    def similarity(self, meaning: np.ndarray | None) -> np.ndarray:
+        """The cosine of each word with `meaning`, once what all the words share is taken away."""
+        if meaning is None or self._meanings is None:
+            return np.zeros(len(self.words))
+        known = self._meanings.any(axis=1)
+        # A handful of words says little about what words share, so the centre shrinks towards none.
+        centre = self._meanings.sum(axis=0) / np.float32(known.sum() + 20)
+        target = (meaning - centre).astype(np.float32)
+        lengths = np.sqrt(np.maximum(1 - 2 * self._meanings @ centre + centre @ centre, 1e-9))
+        return known * (self._meanings @ target - centre @ target) / (lengths * np.linalg.norm(target))
+
+
+def _sample(rows: np.ndarray, limit: int) -> np.ndarray:
+    return rows[:: max(1, -(-len(rows) // limit))]
+
+
+def _principal_axes(centred: np.ndarray) -> np.ndarray:
+    """Found in the dual, from photos × photos, since width × width would not fit in memory."""
+    sample = np.ascontiguousarray(_sample(centred, REDUCTION_SAMPLE))
+    values, vectors = np.linalg.eigh(sample @ sample.T)
+    kept = np.flatnonzero(values >= 1e-5 * values[-1])[-REDUCED_WIDTH:]
+    return sample.T @ (vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-12))).astype(np.float32)

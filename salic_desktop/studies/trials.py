@@ -1,0 +1,101 @@
+"""One concept's trial: a seed of true labels, and a strategy's learning curve from it."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.learner import HandsFree, Learner
+from salic_desktop.learning.strategies import Setting, Strategy, simulate
+from salic_desktop.studies.collection import Collection
+
+LARGE_SET_SHARE, LARGE_SET_LIMIT = 0.45, 15_000
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """With a large oracle the sizes are the paper's; with the seed alone they are a curator's."""
+
+    concepts: tuple[str, ...] = ()
+    large_oracle: bool = True
+    rounds: int = 10
+    seed: int = 0
+    vocabulary: frozenset[str] | None = None
+    components: int | None = None
+
+    @property
+    def seed_per_side(self) -> int:
+        return 100 if self.large_oracle else 10
+
+    @property
+    def batch(self) -> int:
+        return 100 if self.large_oracle else 20
+
+    def chosen(self, collection: Collection) -> list[str]:
+        if unknown := set(self.concepts) - set(collection.truth):
+            raise SalicError(f"The collection has no concept “{min(unknown)}”. It has: {', '.join(collection.truth)}.")
+        return list(self.concepts or collection.truth)
+
+
+@dataclass(frozen=True)
+class Trial:
+    collection: Collection
+    concept: str
+    protocol: Protocol
+    per_side: int
+    tag_led: bool = False
+
+    @property
+    def truth(self) -> np.ndarray:
+        return self.collection.truth[self.concept]
+
+    @cached_property
+    def labelled_set(self) -> np.ndarray:
+        """As in the paper, the seed comes from the oracle's training set, and the candidates from elsewhere."""
+        size = self.collection.pool.size
+        if not self.protocol.large_oracle:
+            return np.arange(size)
+        return np.random.default_rng(self.protocol.seed).permutation(size)[
+            : min(int(LARGE_SET_SHARE * size), LARGE_SET_LIMIT)
+        ]
+
+    @cached_property
+    def seed(self) -> Labels:
+        random = np.random.default_rng(
+            [self.protocol.seed, self.per_side, self.tag_led, zlib.crc32(self.concept.encode())]
+        )
+        sides = [self.labelled_set[self.truth[self.labelled_set] == side] for side in (True, False)]
+        if not all(map(len, sides)):
+            raise SalicError(f"“{self.concept}” needs both positives and negatives in the pool.")
+        named = sides[0][self.collection.pool.strongest(self.collection.topics[self.concept].named)[sides[0]] > 0]
+        if self.tag_led and len(named) >= self.per_side:
+            sides[0] = named
+        rows = np.concatenate([random.permutation(side)[: self.per_side] for side in sides])
+        return Labels.of(rows, self.truth[rows])
+
+    @cached_property
+    def setting(self) -> Setting:
+        protocol, pool, topic = self.protocol, self.collection.pool, self.collection.topics[self.concept]
+        training = Labels.of(self.labelled_set, self.truth[self.labelled_set]) if protocol.large_oracle else self.seed
+        truth = self.truth.astype(float)
+        return Setting(
+            pool, topic, training, truth, training.rows, protocol.vocabulary, protocol.components, protocol.seed
+        )
+
+    @cached_property
+    def learner(self) -> Learner:
+        return Learner(self.collection.pool, self.collection.topics[self.concept], self.seed)
+
+    def hands_free(self) -> Learner:
+        run = HandsFree(self.learner)
+        list(run)
+        return run.learner
+
+    def curve(self, strategy: Strategy, batch: int, rounds: int) -> np.ndarray:
+        """Test AP at the start and after each round. It stays level once the strategy finds nothing to add."""
+        steps = simulate(strategy, self.setting, self.seed, rounds, batch)
+        values = [self.collection.test_ap(self.concept, classifier) for _, classifier in steps]
+        return np.array(values + values[-1:] * (rounds + 1 - len(values)))

@@ -1,0 +1,145 @@
+"""The tags beside the person. Nothing here changes a concept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.agreement import Bin, cohens_kappa, reliability_diagram
+from salic_desktop.learning.checks import Interval
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.learner import HandsFree, Learner
+from salic_desktop.learning.picture_model import WEIGHT_VARIANCE, labels_only
+from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
+from salic_desktop.store.concepts import BULK, PERSON, Concept, Suggestion
+from salic_desktop.task import Task
+from salic_desktop.workflows import checking, forecasting
+from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.memory import learner_for, load
+
+TAGS_ONLY, PERSON_ONLY, BOTH = "tags only", "you only (your answers, replayed)", "you and the tags"
+SIMULATED_ROUNDS = 5
+
+
+class Tally(NamedTuple):
+    round: int
+    positive: bool
+    agreed: int
+    judged: int
+    accepted_in_bulk: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    tallies: list[Tally]
+    judged: int
+    agreed: int
+    blind: int
+    accepted_in_bulk: int
+    kappa: float | None
+    reliability: list[Bin]
+    overridden: list[Suggestion]
+
+    def __str__(self) -> str:
+        bulk = (
+            f" {self.accepted_in_bulk} more were accepted in bulk, and are not counted."
+            if self.accepted_in_bulk
+            else ""
+        )
+        if not self.judged:
+            return f"No suggestion has been judged one by one yet.{bulk}"
+        kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
+        return (
+            f"You agreed with the tags on {self.agreed} of {self.judged} photos ({self.agreed / self.judged:.0%}), "
+            f"{self.blind} of them judged blind. Cohen's kappa is {kappa}.{bulk}"
+        )
+
+
+class CurvePoint(NamedTuple):
+    added: int  # labels beyond the seed
+    gain: Interval
+
+
+def agreement(library: Library, concept: Concept, blind_only: bool = False) -> Agreement:
+    """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
+    labels = library.concepts.labels(concept.id)
+    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and item.p_t > 0.5}
+    items = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
+    judged = [item for item in items if labels[item.photo].source == PERSON]
+    bulk = [item for item in items if labels[item.photo].source == BULK]
+    oracle, person = (
+        np.array([item.positive for item in judged]),
+        np.array([labels[item.photo].value for item in judged]),
+    )
+    tallies = []
+    for number, side in sorted({(item.round, item.positive) for item in judged + bulk}):
+        group = [labels[item.photo].value == side for item in judged if (item.round, item.positive) == (number, side)]
+        in_bulk = sum((item.round, item.positive) == (number, side) for item in bulk)
+        tallies.append(Tally(number, side, sum(group), len(group), in_bulk))
+    return Agreement(
+        tallies,
+        len(judged),
+        int((oracle == person).sum()),
+        sum(item.blind for item in judged),
+        len(bulk),
+        cohens_kappa(oracle, person),
+        reliability_diagram(np.array([item.p_t for item in judged]), oracle == person),
+        [item for item in judged if labels[item.photo].value != item.positive],
+    )
+
+
+def available_strategies(library: Library, concept: Concept) -> list[str]:
+    has_truth = bool(library.concepts.truths(concept.id))
+    return [name for name, strategy in STRATEGIES.items() if has_truth or not strategy.needs_truth]
+
+
+def learning_curves(
+    library: Library, concept: Concept, task: Task, strategies: Sequence[str] = ()
+) -> dict[str, list[CurvePoint]]:
+    """Each from the same seed and scored on the same check photos; empty until those are answered."""
+    if unknown := set(strategies) - set(STRATEGIES):
+        raise SalicError(f"There is no strategy “{min(unknown)}”. There are: {'; '.join(STRATEGIES)}.")
+    stick = checking.yardstick(library, concept, task)
+    if stick is None:
+        return {}
+    memory, now = load(library, task), learner_for(library, concept, task)
+    pool, seed = (
+        memory.pool,
+        memory.labels(label._replace(round=0) for label in forecasting.seed_labels(library, concept)),
+    )
+    checks = memory.rows(check.photo for check in library.concepts.checks(concept.id))
+
+    def point(labels: Labels, scores: np.ndarray) -> CurvePoint:
+        task.report("Comparing")
+        return CurvePoint(len(labels) - len(seed), stick.gain(scores))
+
+    run = HandsFree(Learner(pool, now.topic, seed), library.settings.rounds, checks=checks)
+    curves = {TAGS_ONLY: [point(seed, run.learner.fit.scores)]}
+    curves[TAGS_ONLY] += [point(run.learner.labels, run.learner.fit.scores) for _ in run]
+
+    later = now.labels[~np.isin(now.labels.rows, seed.rows)]
+    answers = later[later.weights == 1]
+    curves[PERSON_ONLY] = [point(seed, labels_only(pool, seed)(pool.features))]
+    for labels in _growing(seed, answers):
+        # As loose a fit as the default allows itself with this many labels, but blind to the tags.
+        looseness = min(WEIGHT_VARIANCE, len(labels) / len(seed))
+        curves[PERSON_ONLY].append(point(labels, labels_only(pool, labels, looseness)(pool.features)))
+    curves[BOTH] = [curves[TAGS_ONLY][0]]
+    curves[BOTH] += [point(labels, Learner(pool, now.topic, labels).fit.scores) for labels in _growing(seed, later)]
+
+    truth = None
+    if truths := library.concepts.truths(concept.id):
+        truth = np.full(pool.size, np.nan)
+        truth[memory.rows(truths)] = np.array(list(truths.values()))[memory.has(truths)]
+    setting = Setting(pool, now.topic, seed, truth, checks, seed=library.seed)
+    for name in strategies:
+        steps = simulate(STRATEGIES[name], setting, seed, SIMULATED_ROUNDS, library.settings.batch_size)
+        curves[name] = [point(labels, classifier(pool.features)) for labels, classifier in steps]
+    return curves
+
+
+def _growing(seed: Labels, later: Labels) -> list[Labels]:
+    numbers = np.unique(later.rounds)
+    return [seed + later[later.rounds <= number] for number in numbers[::-1][:: 1 + len(numbers) // 8][::-1]]

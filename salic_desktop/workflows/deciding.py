@@ -1,0 +1,137 @@
+"""Recording what a person says about photos. Each call is stored at once, as one step of undo."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from salic_desktop.errors import SalicError
+from salic_desktop.photos import tables
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON, REVIEW, SEED, Concept, Suggestion
+from salic_desktop.store.history import Step
+from salic_desktop.workflows import concepts
+from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.matching import Matches
+
+
+def page(library: Library, concept: Concept) -> list[Suggestion]:
+    """The suggestions of the latest round."""
+    latest = library.concepts.latest_round(concept.id)
+    return library.concepts.suggestions(concept.id, latest.number) if latest else []
+
+
+def undecided(library: Library, concept: Concept) -> list[Suggestion]:
+    labels, checks = library.concepts.labels(concept.id), {check.photo for check in library.concepts.checks(concept.id)}
+    decided = {photo for photo, label in labels.items() if label.source != ORACLE} | checks
+    return [item for item in page(library, concept) if item.photo not in decided and not item.skipped]
+
+
+def answer(library: Library, concept: Concept, values: Mapping[int, bool], blind: bool = False) -> None:
+    """A person's yes or no for each photo. For a check photo it is the check's answer, and trains nothing."""
+    words = {"yes" if value else "no" for value in values.values()}
+    name = f"Label {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
+    with library.history.step(f"{name} for “{concept.name}”") as step:
+        _label(library, step, concept, values, PERSON, blind)
+
+
+def accept_rest(library: Library, concept: Concept) -> int:
+    """Give the oracle's side to every undecided suggestion on the page, and return how many there were."""
+    values = {item.photo: item.positive for item in undecided(library, concept)}
+    with library.history.step(f"Accept {_photos(len(values))} for “{concept.name}”") as step:
+        _label(library, step, concept, values, BULK, blind=False)
+    return len(values)
+
+
+def skip(library: Library, concept: Concept, photos: Sequence[int]) -> None:
+    """Leave suggestions without a label, and do not suggest them again."""
+    with library.history.step(f"Skip {_photos(len(photos))} for “{concept.name}”") as step:
+        for item in page(library, concept):
+            if item.photo in photos:
+                step.put("suggestions", concept=concept.id, round=item.round, photo=item.photo, skipped=True)
+                step.delete("labels", concept=concept.id, photo=item.photo)
+
+
+def clear(library: Library, concept: Concept, photos: Sequence[int]) -> None:
+    checks = {check.photo for check in library.concepts.checks(concept.id)}
+    with library.history.step(f"Clear the label of {_photos(len(photos))} for “{concept.name}”") as step:
+        for photo in photos:
+            step.delete("labels", concept=concept.id, photo=photo)
+            if photo in checks:
+                step.put("checks", concept=concept.id, photo=photo, value=None)
+
+
+def roll_back(library: Library, concept: Concept, number: int) -> None:
+    """Drop what the oracle added after round `number`. Every label that a person gave or accepted stays."""
+    store = library.concepts
+    with library.history.step(f"Roll “{concept.name}” back to round {number}") as step:
+        labels = store.labels(concept.id).values()
+        for label in labels:
+            if label.round > number and label.source == ORACLE:
+                step.delete("labels", concept=concept.id, photo=label.photo)
+        kept = {label.photo for label in labels if label.source != ORACLE}
+        in_use = {label.round for label in labels if label.source != ORACLE}
+        for item in store.suggestions(concept.id):
+            if item.round > number and (item.photo not in kept or item.round not in in_use):
+                step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)
+        for later in store.rounds(concept.id):
+            if later.number > number and later.number not in in_use:
+                step.delete("rounds", concept=concept.id, number=later.number)
+
+
+def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[int, bool], list[str]]:
+    """A CSV's answers by photo, and notes on the rows that were left out. Nothing is stored."""
+    matches, values, lines, inferred = Matches(library), dict[int, bool](), dict[int, int](), 0
+    rows = tables.read_answers(path, concept_name)
+    for row in rows:
+        if row.source in (ORACLE, BULK, "inferred"):
+            inferred += 1
+        elif (files := matches.files(row.file)) and (photo := files[0].photo):
+            if values.setdefault(photo, row.value) != row.value:
+                raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
+            lines[photo] = row.line
+    notes = [matches.complaint()] if matches.unmatched else []
+    if inferred:
+        notes.append(f"{inferred:,} rows came from the oracle and not from a person, and were left out.")
+    if rows and not values:
+        raise SalicError(f"{path.name} labels no photo of this library. {' '.join(notes)}")
+    return values, notes
+
+
+def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
+    values, notes = read_labels(library, path, concept_name)
+    with library.db.transaction():
+        concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
+        answer(library, concept, values)
+    if checks := sum(check.photo in values for check in library.concepts.checks(concept.id)):
+        notes.append(f"{checks:,} are check photos, which measure and do not train.")
+    return " ".join([f"Labelled {_photos(len(values))} for “{concept.name}”.", *notes])
+
+
+def put_page(step: Step, concept: Concept, number: int, kind: str, items: Iterable[Suggestion], note: str) -> None:
+    step.put("rounds", concept=concept.id, number=number, kind=kind, note=note)
+    for position, item in enumerate(items):
+        step.put("suggestions", concept=concept.id, position=position, **item._asdict())
+
+
+def _label(
+    library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str, blind: bool
+) -> None:
+    store = library.concepts
+    latest, labels = store.latest_round(concept.id), store.labels(concept.id)
+    checks = {check.photo for check in store.checks(concept.id)}
+    on_page = {item.photo: item for item in page(library, concept)}
+    number = latest.number if latest else 0
+    for photo, value in values.items():
+        if photo in checks:
+            step.put("checks", concept=concept.id, photo=photo, value=value)
+            continue
+        earlier = labels.get(photo)
+        keeps_round = earlier is not None and earlier.source != ORACLE
+        in_round = earlier.round if earlier and keeps_round else number
+        step.put("labels", concept=concept.id, photo=photo, value=value, source=source, round=in_round)
+        if item := on_page.get(photo):
+            # Once answered the oracle's side is on show, so only a first answer can be blind.
+            unbiased = item.blind if keeps_round else blind and latest is not None and latest.kind in (SEED, REVIEW)
+            step.put("suggestions", concept=concept.id, round=item.round, photo=photo, skipped=False, blind=unbiased)
+
+
+def _photos(count: int) -> str:
+    return "1 photo" if count == 1 else f"{count:,} photos"
