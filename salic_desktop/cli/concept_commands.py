@@ -142,7 +142,7 @@ def enhance(library: Path, top: int) -> None:
     for concept, report in reports:
         say(f"{concept.name}: {report}")
     if not reports:
-        say("No concept is waiting: each needs three labels on each side, and no earlier hands-free run.")
+        say(overview.NONE_WAITING)
 
 
 @click.command()

@@ -34,9 +34,12 @@ class Pictures:
         else:
             self._db.write("UPDATE photos SET pixels = ? WHERE id = ?", pixels, photo)
             self._db.write("DELETE FROM next_vectors WHERE photo = ?", photo)
-        self._db.write("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", photo, thumbnail)
+        self.save_thumbnail(photo, thumbnail)
         self._db.write("INSERT OR REPLACE INTO vectors VALUES (?, ?)", photo, _packed(vector))
         return photo
+
+    def save_thumbnail(self, photo: int, jpeg: bytes) -> None:
+        self._db.write("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", photo, jpeg)
 
     def thumbnail(self, photo: int) -> bytes:
         return bytes(self._db.value("SELECT jpeg FROM thumbnails WHERE photo = ?", photo) or b"")

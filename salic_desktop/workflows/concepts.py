@@ -22,23 +22,24 @@ def named(library: Library, name: str) -> Concept:
     raise SalicError(f"There is no concept “{name}”. The library has: {known}.")
 
 
-def create(library: Library, name: str) -> Concept:
-    name = _free_name(library, name)
+def create(library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = ()) -> Concept:
+    name, named_tags = _free_name(library, name), _named_tags(tags_for, tags_against)
     with library.history.step(f"New concept “{name}”") as step:
-        step.put("concepts", id=library.concepts.reserve(name), deleted=False)
+        step.put("concepts", id=library.concepts.reserve(name), deleted=False, **named_tags)
     return named(library, name)
 
 
-def edit(
-    library: Library, concept: Concept, name: str, tags_for: Iterable[str], tags_against: Iterable[str]
-) -> Concept:
+def edit(library: Library, concept: Concept, name: str, tags_for: Iterable[str], tags_against: Iterable[str]) -> None:
     name = _free_name(library, name, concept)
+    with library.history.step(f"{'Edit' if name == concept.name else 'Rename'} “{concept.name}”") as step:
+        step.put("concepts", id=concept.id, name=name, **_named_tags(tags_for, tags_against))
+
+
+def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> dict[str, str]:
     pro, contra = ([tag for tag in dict.fromkeys(map(fold, tags)) if tag] for tags in (tags_for, tags_against))
     if both := set(pro) & set(contra):
         raise SalicError(f"“{min(both)}” cannot count both for and against.")
-    with library.history.step(f"{'Edit' if name == concept.name else 'Rename'} “{concept.name}”") as step:
-        step.put("concepts", id=concept.id, name=name, tags_for=json.dumps(pro), tags_against=json.dumps(contra))
-    return named(library, name)
+    return {"tags_for": json.dumps(pro), "tags_against": json.dumps(contra)}
 
 
 def delete(library: Library, concept: Concept) -> None:

@@ -8,6 +8,8 @@ from salic_desktop.task import Task
 from salic_desktop.workflows import checking, forecasting, rounds
 from salic_desktop.workflows.library import Library
 
+NONE_WAITING = "No concept is waiting: each needs three labels on each side, and no earlier hands-free run."
+
 
 @dataclass(frozen=True)
 class Standing:

@@ -31,11 +31,6 @@ class RunReport:
         return f"Hands-free: {done}. Stopped because {self.reason}. {self.remark}".strip()
 
 
-def is_seeding(library: Library, concept: Concept) -> bool:
-    latest = library.concepts.latest_round(concept.id)
-    return latest is None or latest.kind == SEED
-
-
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
     learner, memory = learner_for(library, concept, task), load(library, task)

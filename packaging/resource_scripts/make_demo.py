@@ -1,0 +1,134 @@
+"""Make resources/demo.zip from Debian's openclipart-png and openclipart-svg.
+
+    python packaging/resource_scripts/make_demo.py
+
+The pictures and their contributors' keywords are in the public domain. The folders that they were
+filed in give the true labels, which stand in for a curator's answers.
+"""
+
+import random
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from lxml import etree
+from PIL import Image
+
+from salic_desktop.photos import decode, tables, xmp
+from salic_desktop.shipped import resource
+from salic_desktop.task import Task
+from salic_desktop.workflows import checking, concepts, deciding, demo, forecasting, importing, memory, rounds
+from salic_desktop.workflows.library import Library
+
+CLIPART = Path("/usr/share/openclipart")
+CONCEPTS = {
+    "animal": ["animals"],
+    "bird": ["animals/birds"],
+    "food": ["food"],
+    "fruit": ["food/fruit"],
+    "drink": ["food/beverages"],
+    "building": ["buildings"],
+    "plant": ["plants"],
+    "clothing": ["people/clothing"],
+    "music": ["recreation/music"],
+    "vehicle": ["transportation/vehicles"],
+}
+QUOTAS = {"animals": 175, "food": 215, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
+QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
+QUOTAS |= {"computer/hardware": 30, "education": 20}
+FIRST_CONCEPT, SEED_PER_SIDE = "animal", 5
+UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.2, 0.25, 0.7
+SIDE = 288
+
+
+def colourfulness(picture: Image.Image) -> float:
+    """Coloured, shaded drawings rank above outlines and silhouettes."""
+    small = picture.resize((48, 48))
+    shades = len(np.unique((np.asarray(small) // 32).reshape(-1, 3), axis=0))
+    return shades * float(np.sqrt(np.asarray(small.convert("HSV"))[..., 1].mean() + 5))
+
+
+def pictures_of(folder: str, count: int) -> list[tuple[Path, Image.Image]]:
+    found = {}
+    for path in sorted((CLIPART / "png" / folder).rglob("*.png")):
+        try:
+            picture = decode.decode(path, SIDE).picture
+        except decode.Unreadable:
+            continue
+        if max(picture.size) >= 120 and max(picture.size) < 2.2 * min(picture.size):
+            picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
+            found[path.resolve()] = path, picture
+    return sorted(found.values(), key=lambda pair: -colourfulness(pair[1]))[:count]
+
+
+def patchy_keywords(path: Path, chance: random.Random) -> list[str]:
+    """Contributors often repeated the folder's name, which no real library's tags would do so faithfully."""
+    relative = path.relative_to(CLIPART / "png")
+    parser = etree.XMLParser(recover=True, resolve_entities=False, huge_tree=True)
+    svg = CLIPART / "svg" / relative.with_suffix(".svg")
+    root = etree.parse(svg, parser).getroot() if svg.exists() else None
+    items = [] if root is None else root.iterfind(f".//{xmp.SUBJECT}//{{{xmp.RDF}}}li")
+    words = dict.fromkeys(word for item in items if (word := (item.text or "").strip().lower()) and "0x" not in word)
+    folder_words = {part.removesuffix("s") for part in relative.parent.parts}
+    keep = {word: KEPT_IF_FOLDER_WORD if word.removesuffix("s") in folder_words else KEPT_OTHERWISE for word in words}
+    return [] if chance.random() < UNTAGGED else [word for word in words if chance.random() < keep[word]]
+
+
+def write_collection(folder: Path, chance: random.Random) -> dict[str, dict[str, bool]]:
+    chosen = {path.resolve(): (path, picture) for item in QUOTAS.items() for path, picture in pictures_of(*item)}
+    order = chance.sample(list(chosen.values()), len(chosen))
+    tags, truth = [], {}
+    (folder / demo.PICTURES).mkdir()
+    for number, (path, picture) in enumerate(order, 1):
+        name = f"clip-{number:03}.jpg"
+        picture.save(folder / demo.PICTURES / name, quality=66, optimize=True)
+        tags.append((name, ";".join(patchy_keywords(path, chance))))
+        # A picture that is filed in several folders is linked from each.
+        homes = [link.relative_to(CLIPART / "png") for link in (CLIPART / "png").rglob(path.name)]
+        truth[name] = {
+            concept: any(home.is_relative_to(place) for home in homes for place in places)
+            for concept, places in CONCEPTS.items()
+        }
+    tables.write_table(folder / "tags.csv", ["file", "tags"], tags)
+    rows = ([name, *map(int, labels.values())] for name, labels in truth.items())
+    tables.write_table(folder / demo.TRUE_LABELS, ["file", *CONCEPTS], rows)
+    return truth
+
+
+def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], chance: random.Random) -> None:
+    task = Task()
+    photos = {path: photo for photo, path in library.catalogue.photo_paths()}
+    for name in CONCEPTS:
+        memory.topic_for(library, memory.load(library, task).pool, name)  # keeps the name's meaning in the library
+    for name in "fruit", "building", "food", "bird", FIRST_CONCEPT:
+        concept = concepts.create(library, name)
+        for side in True, False:
+            files = chance.sample([file for file in truth if truth[file][name] == side], SEED_PER_SIDE)
+            deciding.answer(library, concept, {photos[file]: side for file in files})
+        forecasting.ensure_prediction(library, concept, task)
+        checking.import_truth(library, concept, folder / demo.TRUE_LABELS, task)
+        checking.measure(library, concept, task)
+    rounds.next_round(library, concept, task)
+    library.db.set_meta("current_concept", concept.id)
+
+
+def main() -> None:
+    chance = random.Random(0)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        truth = write_collection(folder, chance)
+        with Library.open_or_create(folder / demo.LIBRARY) as library:
+            print(importing.import_folder(library, folder / demo.PICTURES, Task(), folder / "tags.csv"))
+            teach(library, folder, truth, chance)
+            library.catalogue.update_folder(library.catalogue.folders()[0]._replace(path=Path(demo.PICTURES)))
+            # The pictures are their own thumbnails, which are put back when the demo is unpacked.
+            for statement in "DELETE FROM thumbnails", "DELETE FROM history", "VACUUM":
+                library.db.write(statement)
+        with zipfile.ZipFile(resource(demo.ARCHIVE), "w", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
+            for path in sorted(folder.rglob("*.*")):
+                archive.write(path, path.relative_to(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""A pyqtgraph plot that follows the theme, says what is under the mouse, and exports itself."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QCursor, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QFileDialog, QToolTip, QWidget
+
+from salic_desktop.atomic import write_atomically
+from salic_desktop.gui import theme
+from salic_desktop.gui.widgets import button, column, label, row, tip
+from salic_desktop.photos import tables
+
+Numbers = Sequence[float] | np.ndarray
+REACH = 14  # pixels within which the mouse is on a point
+SYMBOLS = "o", "s", "t", "d", "t1", "p", "star", "h"
+FORMATS = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg", "CSV table (*.csv)": ".csv"}
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    x: Numbers
+    y: Numbers
+    low: Numbers | None = None
+    high: Numbers | None = None
+    notes: Sequence[str] = ()  # what each point is
+    colour: int = 0  # an index into the theme's series; the last is grey
+    line: bool = True
+    dashed: bool = False
+    size: int = 7  # of the markers
+    in_legend: bool = True
+
+
+class Chart(QWidget):
+    clicked = Signal(str, int)  # a series' name, and the index of its point
+
+    def __init__(self, title: str, x_label: str, y_label: str, compact: bool = False) -> None:
+        super().__init__()
+        self.series: list[Series] = []
+        self._labels, self._empty, self._named_points = (x_label, y_label), "", False
+        self.plot = pg.PlotWidget(enableMenu=False)
+        self.plot.setAccessibleName(title)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.hideButtons()
+        self.plot.getPlotItem().setContentsMargins(4, 8, 10, 4)
+        self.plot.setMinimumHeight(130)
+        self._legend = pg.LegendItem(colCount=4, horSpacing=12, verSpacing=-6)
+        if not compact:
+            self.plot.getPlotItem().layout.addItem(self._legend, 4, 1)
+        self.plot.scene().sigMouseMoved.connect(self._hover)
+        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.title, self._message = label(title, "heading", wrap=True), label(look="muted", wrap=True)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.plot.setLayout(column(self._message, margin=30))
+        self._export = button("Export…", self._ask_to_export, hint="As PNG, SVG or CSV")
+        self._export.setVisible(not compact)
+        self.setLayout(column(row((self.title, 1), self._export), (self.plot, 1)))
+
+    def show_series(self, series: Sequence[Series], empty: str = "", named_points: bool = False) -> None:
+        self.series, self._empty, self._named_points = list(series), empty, named_points
+        self._draw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_export"):
+            self._draw()
+
+    def _draw(self) -> None:
+        c = theme.colours()
+        self.plot.clear()
+        self._legend.clear()
+        self._legend.setLabelTextColor(c.text)
+        self.plot.setBackground(c.surface)
+        self._message.setText("" if self.series else self._empty)
+        self._export.setEnabled(bool(self.series))
+        for side, text in zip(("bottom", "left"), self._labels, strict=True):
+            axis = self.plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(c.line)
+            axis.setTextPen(c.muted)
+            axis.setLabel(html.escape(text), color=c.muted)
+            axis.setStyle(maxTickLevel=1)
+            axis.setVisible(bool(self.series))
+        self.plot.showGrid(x=True, y=True, alpha=0.35)
+        for series in self.series:
+            self._draw_series(series, c)
+
+    def _draw_series(self, series: Series, c: theme.Colours) -> None:
+        colour, x, y = (
+            QColor(c.series[series.colour % len(c.series)]),
+            np.asarray(series.x, float),
+            np.asarray(series.y, float),
+        )
+        faint = QColor(colour)
+        faint.setAlpha(40 if series.line else 110)
+        if series.low is not None and series.high is not None:
+            low, high = np.asarray(series.low, float), np.asarray(series.high, float)
+            if series.line and len(x) > 1:
+                self.plot.addItem(pg.FillBetweenItem(pg.PlotDataItem(x, low), pg.PlotDataItem(x, high), brush=faint))
+            else:
+                self.plot.addItem(pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=pg.mkPen(colour)))
+        style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
+        item = self.plot.plot(
+            x,
+            y,
+            pen=pg.mkPen(colour, width=2 if series.size else 1.2, style=style) if series.line else None,
+            symbol=SYMBOLS[max(series.colour, 0) % len(SYMBOLS)] if series.size else None,
+            symbolSize=series.size,
+            symbolPen=None,
+            symbolBrush=colour if series.size > 4 else faint,
+            antialias=True,
+        )
+        if series.in_legend:
+            self._legend.addItem(item, html.escape(series.name))
+        for note, *place in zip(series.notes if self._named_points else (), x, y, strict=False):
+            self.plot.addItem(text := pg.TextItem(note[:20], c.text, anchor=(0, 1)), ignoreBounds=True)  # plain text
+            text.setPos(*place)
+
+    def point_at(self, place: QPointF) -> tuple[Series, int] | None:
+        view, best = self.plot.getViewBox(), None
+        at, (x_unit, y_unit), nearest = view.mapSceneToView(place), view.viewPixelSize(), float(REACH)
+        for series in self.series:
+            if len(series.x) and (series.in_legend or series.notes):
+                distances = np.hypot((np.asarray(series.x) - at.x()) / x_unit, (np.asarray(series.y) - at.y()) / y_unit)
+                if distances.min() < nearest:
+                    best, nearest = (series, int(distances.argmin())), float(distances.min())
+        return best
+
+    def describe(self, series: Series, index: int) -> str:
+        name = series.notes[index] if series.notes else series.name
+        text = f"{name}. {self._labels[0]}: {series.x[index]:.3g}. {self._labels[1]}: {series.y[index]:.3g}"
+        if series.low is not None and series.high is not None:
+            text += f" ({series.low[index]:.3g} to {series.high[index]:.3g})"
+        return text
+
+    def _hover(self, place: QPointF) -> None:
+        point = self.point_at(place)
+        QToolTip.showText(QCursor.pos(), tip(self.describe(*point)) if point else "", self.plot)
+
+    def _click(self, event: pg.GraphicsScene) -> None:
+        if point := self.point_at(event.scenePos()):
+            self.clicked.emit(point[0].name, point[1])
+
+    def _ask_to_export(self) -> None:
+        name, kind = QFileDialog.getSaveFileName(self, "Export the chart", "chart", ";;".join(FORMATS))
+        if name:
+            path = Path(name)
+            self.export(path if path.suffix.lower() in FORMATS.values() else Path(name + FORMATS.get(kind, ".png")))
+
+    def export(self, path: Path) -> None:
+        if path.suffix.lower() == ".csv":
+            rows = []
+            for one in self.series:
+                blank = [None] * len(one.x)
+                columns = [blank if values is None else values for values in (one.x, one.y, one.low, one.high)]
+                rows += [(one.name, *cells) for cells in zip(one.notes or blank, *columns, strict=True)]
+            tables.write_table(path, ["series", "point", *self._labels, "low", "high"], rows)
+            return
+        content = QBuffer()
+        content.open(QBuffer.OpenModeFlag.WriteOnly)
+        if path.suffix.lower() == ".svg":
+            drawing, frame = QSvgGenerator(), QRectF(self.plot.rect())
+            drawing.setOutputDevice(content)
+            drawing.setViewBox(frame)
+            drawing.setResolution(self.logicalDpiX())
+            with QPainter(drawing) as painter:
+                painter.fillRect(frame, QColor(theme.colours().surface))
+                self.plot.scene().render(painter, frame, self.plot.sceneRect())
+        else:
+            self.plot.grab().save(content, "PNG")
+        write_atomically(path, bytes(content.data().data()))

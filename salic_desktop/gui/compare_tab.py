@@ -1,0 +1,106 @@
+"""Compare: how good the tags are beside the person."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from salic_desktop.errors import describe
+from salic_desktop.gui.actions import Actions
+from salic_desktop.gui.cards import Card, card_for
+from salic_desktop.gui.chart import Chart, Series
+from salic_desktop.gui.gain_tab import GAIN_AXIS, in_points
+from salic_desktop.gui.session import Session
+from salic_desktop.gui.side_panel import NOTABLE_PULL, tag_pulls
+from salic_desktop.gui.tab import Tab
+from salic_desktop.gui.widgets import Table, column, label, row
+from salic_desktop.store.concepts import Suggestion
+from salic_desktop.workflows import comparing
+
+
+class CompareTab(Tab):
+    title, has_side_panel = "Compare", False
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session)
+        self._lane, self._added, self._overridden = session.lane(delay=100), list[str](), dict[int, Suggestion]()
+        self.summary = label(wrap=True)
+        self.blind, self.blind_only = QCheckBox("Review blind"), QCheckBox("Count blind answers only")
+        self.blind.setToolTip(actions["blind"].toolTip())
+        self.blind.clicked.connect(actions["blind"].trigger)
+        self.blind_only.toggled.connect(lambda: self.refresh())
+        self.strategies = QComboBox()
+        self.strategies.setAccessibleName("Add or remove a strategy")
+        self.strategies.activated.connect(self._toggle_strategy)
+        self.curves = Chart("Learning curves from the same seed, on the check photos", "Labels added", GAIN_AXIS)
+        self.reliability = Chart("Is P(S|T) as sure as it says?", "Stated P(S|T)", "Share right")
+        self.table = Table("Agreement by round", ["Round", "Side", "Agreed", "In bulk"])
+        self.overridden = self.add_grid("Overridden photos", self._card)
+        self.overridden.empty_text = "Photos on which you overrode the oracle appear here."
+        header = row((label("Your answers beside the tags", "title"), 1), self.blind, self.blind_only, self.strategies)
+        left = column(label("Overridden, with the tags that misled", "heading"), self.overridden)
+        right = column(label("Agreement by round", "heading"), self.table)
+        charts, lists = row((self.curves, 5), (self.reliability, 3)), row((left, 5), (right, 3))
+        self.setLayout(column(header, self.summary, (charts, 5), (lists, 3), margin=8))
+
+    def suggestion(self, photo: int) -> Suggestion | None:
+        return self._overridden.get(photo)
+
+    def _card(self, photo: int) -> Card:
+        side = 1 if self._overridden[photo].positive else -1
+        misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
+        card = card_for(self.session, photo, self._overridden[photo])
+        return Card(card.badge, card.tone, caption=", ".join(misled[:4]) or "no tag stands out")
+
+    def _toggle_strategy(self, index: int) -> None:
+        if name := self.strategies.itemData(index):
+            self._added = [other for other in self._added if other != name] + [name] * (name not in self._added)
+            self.refresh()
+
+    def refresh(self) -> None:
+        library, concept = self.session.library, self.session.concept
+        self.blind.setChecked(self.session.blind)
+        self.strategies.clear()
+        self.strategies.addItem("Add a strategy…")
+        if concept is None:
+            self._lane.drop()
+            self.summary.setText("Make a concept and review a round, and the comparison appears here.")
+            self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, [], []))
+            self.curves.show_series([])
+            return
+        offered = comparing.available_strategies(library, concept)
+        for name in offered:
+            self.strategies.addItem(f"✓ {name}" if name in self._added else name, name)
+        agreement = comparing.agreement(library, concept, self.blind_only.isChecked())
+        self.summary.setText(str(agreement))
+        self._show_agreement(agreement)
+        added = [name for name in self._added if name in offered]
+        self.curves.show_series([], "Training each way of learning…")
+        self._lane.start(
+            lambda task: comparing.learning_curves(library, concept, task, added),
+            self._show_curves,
+            lambda error: self.curves.show_series([], describe(error)),
+        )
+
+    def _show_agreement(self, agreement: comparing.Agreement) -> None:
+        self.table.set_rows(
+            [
+                (one.round, "yes" if one.positive else "no", f"{one.agreed} of {one.judged}", one.accepted_in_bulk)
+                for one in agreement.tallies
+            ]
+        )
+        self.overridden.set_photos([])
+        self._overridden = {item.photo: item for item in agreement.overridden}
+        self.overridden.set_photos(list(self._overridden))
+        bins = agreement.reliability
+        ideal = Series("Perfect", [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
+        notes = [f"{one.photos} photos" for one in bins]
+        measured = Series("The tags", [one.stated for one in bins], [one.right for one in bins], notes=notes)
+        self.reliability.show_series(
+            [ideal, measured] if bins else [], "Judge some suggestions one by one under Review."
+        )
+
+    def _show_curves(self, curves: dict[str, list[comparing.CurvePoint]]) -> None:
+        series = []
+        for colour, (name, curve) in enumerate(curves.items()):
+            values, low, high = in_points([point.gain for point in curve])
+            notes = [f"{name} ({a:.1f} to {b:.1f})" for a, b in zip(low, high, strict=True)]
+            series.append(Series(name, [point.added for point in curve], values, notes=notes, colour=colour))
+        self.curves.show_series(series, "Curves are scored on check photos. Answer some from the Gain tab.")

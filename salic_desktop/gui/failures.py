@@ -1,0 +1,42 @@
+"""Telling the user that something went wrong."""
+
+import logging
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from platformdirs import user_log_path
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from salic_desktop.errors import Cancelled, SalicError, describe
+from salic_desktop.gui.widgets import tell
+
+log = logging.getLogger("salic_desktop")
+
+
+def log_path() -> Path:
+    return user_log_path("salic-desktop", appauthor=False) / "salic-desktop.log"
+
+
+def catch_unexpected_errors() -> None:
+    log_path().parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.addHandler(handler)
+    sys.excepthook = lambda _kind, error, _traceback: report(error)
+
+
+def report(error: BaseException) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        QApplication.closeAllWindows()
+    if isinstance(error, Cancelled) or not isinstance(error, Exception):
+        return
+    if isinstance(error, SalicError | OSError):
+        message = describe(error)
+    else:
+        log.error("Unexpected error", exc_info=error)
+        message = f"Something went wrong: {describe(error)}\n\nYour decisions are saved. Details are in {log_path()}."
+    windows = [window for window in QApplication.topLevelWidgets() if window.isVisible()]
+    # An error that repeats, as in painting, is shown once.
+    if not any(isinstance(window, QMessageBox) and window.text() == message for window in windows):
+        tell(QApplication.activeWindow() or next(iter(windows), None), message)

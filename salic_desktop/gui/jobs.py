@@ -1,0 +1,127 @@
+"""Work in QThreads. A job gets a Task, and its result comes back on the window's thread."""
+
+import gc
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from salic_desktop.errors import Cancelled
+from salic_desktop.gui import failures
+from salic_desktop.task import Task
+
+Work = Callable[[Task], Any]
+Done = Callable[[Any], object]
+Failed = Callable[[Exception], object]
+
+
+def share_the_interpreter(parent: QObject) -> None:
+    """Keep the window responsive, and collect garbage only on its thread: Qt objects must not die on a worker."""
+    sys.setswitchinterval(0.001)
+    gc.disable()
+    gc.freeze()
+
+    def collect() -> None:
+        counts, limits = gc.get_count(), gc.get_threshold()
+        if counts[0] > limits[0]:
+            gc.collect(2 if counts[2] > limits[2] else 1 if counts[1] > limits[1] else 0)
+
+    timer = QTimer(parent, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+class _Job(QThread):
+    progressed = Signal(object)
+
+    def __init__(self, work: Work, done: Done, failed: Failed, tidy: Callable[[], object]) -> None:
+        super().__init__()
+        self.work, self.done, self.failed, self._tidy = work, done, failed, tidy
+        self.task = Task(self.progressed.emit)
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.stale = False
+
+    def run(self) -> None:
+        try:
+            self.result = self.work(self.task)
+        except Exception as error:
+            self.error = error
+        finally:
+            self._tidy()
+
+
+class Lane(QObject):
+    """Runs one job at a time. Starting another cancels the running one and drops its result."""
+
+    progressed = Signal(object)
+    busy_changed = Signal(bool)
+
+    def __init__(self, parent: QObject, tidy: Callable[[], object] = lambda: None, delay: int = 0) -> None:
+        super().__init__(parent)
+        self._tidy = tidy
+        self._running: _Job | None = None
+        self._waiting: tuple[Work, Done, Failed] | None = None
+        self._closed = False
+        self._timer = QTimer(self, singleShot=True, interval=delay)
+        self._timer.timeout.connect(self._begin)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running or self._waiting)
+
+    def start(self, work: Work, done: Done, failed: Failed = failures.report) -> None:
+        if self._closed:
+            return
+        self.drop()
+        self._waiting = work, done, failed
+        self._timer.start()
+        self.busy_changed.emit(True)
+
+    def cancel(self) -> None:
+        """Ask the job to stop; it then fails with Cancelled."""
+        if self._running:
+            self._running.task.cancel()
+        elif self._waiting:
+            failed, self._waiting = self._waiting[2], None
+            self.busy_changed.emit(False)
+            failed(Cancelled())
+
+    def drop(self) -> None:
+        self._waiting = None
+        if self._running:
+            self._running.stale = True
+            self._running.task.cancel()
+
+    def close(self) -> None:
+        """Returns once no thread is running: destroying one that is would abort the process."""
+        self._closed = True
+        self.drop()
+        if self._running:
+            self._running.wait()
+
+    def _begin(self) -> None:
+        if self._waiting and not self._running:
+            self._running, self._waiting = _Job(*self._waiting, self._tidy), None
+            self._running.progressed.connect(self.progressed)
+            self._running.finished.connect(self._finish)
+            self._running.start()
+
+    def _finish(self) -> None:
+        job, self._running = self._running, None
+        assert job is not None
+        job.wait()
+        job.deleteLater()
+        result, error, job.result, job.error = job.result, job.error, None, None
+        if self._closed:
+            return
+        if not self._timer.isActive():
+            self._begin()
+        self.busy_changed.emit(self.busy)
+        if job.stale:
+            return
+        if error:
+            job.failed(error)
+        else:
+            job.done(result)

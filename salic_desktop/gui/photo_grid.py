@@ -1,0 +1,211 @@
+"""A grid of photo cards that stays quick at 100,000."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+
+from salic_desktop.gui import cards, theme
+from salic_desktop.gui.session import Session
+from salic_desktop.gui.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+DEFAULT_CARD_WIDTH = 132
+DESCRIBED = 200  # a longer grid describes only its current photo to a screen reader
+
+
+class _CardDelegate(QStyledItemDelegate):
+    def __init__(self, grid: "PhotoGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, _option: QStyleOptionViewItem, _index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, photo = self._grid, self._grid.photos[index.row()]
+        side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable
+        painter.save()
+        painter.setFont(grid.font())
+        pixmap = grid.session.thumbnails.get(photo, side)
+        cards.paint_card(painter, option.rect, grid.card(photo), pixmap, theme.colours(), selected, hovered)
+        painter.restore()
+
+
+class PhotoGrid(QListView):
+    picked = Signal()  # it took the focus, or its current photo changed
+    answered = Signal(int, bool)
+    left_by = Signal(int)  # an arrow key went past the first (-1) or last (1) photo
+
+    def __init__(self, session: Session, name: str, card: Callable[[int], cards.Card], lines: int = 1) -> None:
+        super().__init__()
+        self.session, self.card, self._lines = session, card, lines
+        self.photos: list[int] = []
+        self.empty_text = ""
+        self._card_width = DEFAULT_CARD_WIDTH
+        # A model written in Python would be called several times for every row at each layout.
+        self._model = QStringListModel(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_CardDelegate(self))
+        self.setAccessibleName(name)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        session.thumbnails.arrived.connect(self.repaint_cards)
+        session.insight_changed.connect(self.repaint_cards)
+
+    @property
+    def answerable(self) -> bool:
+        return self.session.concept is not None
+
+    @property
+    def current(self) -> int | None:
+        index = self.currentIndex()
+        return self.photos[index.row()] if index.isValid() else None
+
+    def selected(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return [self.photos[row] for span in spans for row in range(span.top(), span.bottom() + 1)]
+
+    def set_photos(self, photos: Sequence[int], keep_place: bool = False) -> None:
+        photos = list(photos)
+        if photos != self.photos:
+            current, scrolled = self.current, self.verticalScrollBar().value()
+            self._model.setStringList([])
+            self.photos = photos
+            self._model.setStringList([""] * len(photos))
+            self.scrollToTop()
+            if keep_place:
+                if current in photos:
+                    self.go_to(photos.index(current))
+                self.executeDelayedItemsLayout()
+                self.verticalScrollBar().setValue(scrolled)
+        for row in range(len(photos) if len(photos) <= DESCRIBED else 0):
+            self._describe(row)
+        self.repaint_cards()
+
+    def go_to(self, row: int) -> None:
+        index = self._model.index(row)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.scrollTo(index)
+
+    def repaint_cards(self) -> None:
+        self.viewport().update()
+
+    def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
+        self._card_width = card_width or self._card_width
+        self._lines = self._lines if lines is None else lines
+        # Qt reserves room for the scroll bar even while it is hidden.
+        room = (
+            self.width() - self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent) - 2 * self.frameWidth() - 3
+        )
+        width = max(room // max(1, round(room / self._card_width)), 60)
+        size = QSize(width, cards.card_height(width, self._lines, self.font()))
+        if size != self.gridSize():
+            self.setGridSize(size)
+
+    def _describe(self, row: int) -> None:
+        card = self.card(self.photos[row])
+        scores = (f"{name} {value:.2f}" for name, value in zip(cards.SCORES, card.scores, strict=False))
+        words = filter(None, (f"Photo {row + 1}", card.caption, card.badge or "undecided", *scores))
+        self._model.setData(self._model.index(row), ", ".join(words))
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.verticalScrollBar().setSingleStep(30)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_look()
+        super().resizeEvent(event)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        if current.isValid():
+            self._describe(current.row())
+        super().currentChanged(current, previous)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if self.selectionModel().hasSelection():
+            self.picked.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if (
+            self.photos
+            and event.reason() != Qt.FocusReason.MouseFocusReason
+            and not self.selectionModel().hasSelection()
+        ):
+            self.go_to(max(self.currentIndex().row(), 0))
+
+    def keyboardSearch(self, _text: str) -> None:
+        """Letters are answers here."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step is None or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            super().keyPressEvent(event)
+        elif 0 <= (row := self.currentIndex().row() + step) < len(self.photos):
+            self.go_to(row)
+        else:
+            self.left_by.emit(step)
+
+    def _button_at(self, event: QMouseEvent) -> tuple[int, bool] | None:
+        index = self.indexAt(place := event.position().toPoint())
+        if (
+            index.isValid()
+            and self.answerable
+            and event.button() == Qt.MouseButton.LeftButton
+            and not event.modifiers()
+        ):
+            for value, area in cards.answer_buttons(self.visualRect(index)).items():
+                if area.contains(place):
+                    return self.photos[index.row()], value
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pressed = self._button_at(event)
+        super().mousePressEvent(event)
+        if pressed:
+            self.answered.emit(*pressed)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._button_at(event):
+            super().mouseDoubleClickEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
+            card = self.card(self.photos[index.row()])
+            explained = (f"{name}: {meaning}" for name, meaning in cards.SCORES.items() if card.scores)
+            QToolTip.showText(event.globalPos(), "<br>".join(map(tip, filter(None, [card.caption, *explained]))), self)
+            return True
+        return super().viewportEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.photos:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(24, 8, -24, -8), flags, self.empty_text)

@@ -1,0 +1,162 @@
+"""An open library as the window sees it: the current concept, its jobs, and one signal when anything changes."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from salic_desktop.errors import Cancelled, SalicError
+from salic_desktop.gui import failures
+from salic_desktop.gui.jobs import Done, Lane, Work
+from salic_desktop.gui.thumbnails import Thumbnails
+from salic_desktop.store.concepts import REVIEW, SEED, Concept, Label, Round, Suggestion
+from salic_desktop.task import Task
+from salic_desktop.workflows import browsing, deciding, forecasting
+from salic_desktop.workflows.library import Library
+
+INSIGHT_DELAY = 700  # ms after the last decision
+
+
+class Session(QObject):
+    changed = Signal()  # labels, rounds, concepts or the current concept
+    photos_changed = Signal()
+    insight_changed = Signal()
+    said = Signal(str)
+    travelled = Signal(list)  # the photos that an undo or redo touched
+
+    def __init__(self, parent: QObject, library: Library) -> None:
+        super().__init__(parent)
+        self.library = library
+        self.thumbnails = Thumbnails(self, library)
+        self._lanes: list[Lane] = []
+        self.importing, self.working, self._pondering = self.lane(), self.lane(), self.lane(INSIGHT_DELAY)
+        self.aside = self.lane()  # for whichever dialog is open
+        self.concept: Concept | None = None
+        self.labels: dict[int, Label] = {}
+        self.checks: dict[int, bool | None] = {}
+        self.round: Round | None = None
+        self.page: list[Suggestion] = []
+        self.insight: browsing.Insight | None = None
+        self.notice = ""
+        self.blind = bool(library.db.meta("blind"))
+        self._wanted = library.db.meta("current_concept")
+
+    def lane(self, delay: int = 0) -> Lane:
+        self._lanes.append(lane := Lane(self, self.library.db.release_thread, delay))
+        return lane
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.busy for lane in self._lanes) or self.thumbnails.busy
+
+    def refresh(self) -> None:
+        """Read the current concept again, and tell every view."""
+        store, before = self.library.concepts, self.concept
+        concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
+        self.labels = store.labels(concept.id) if concept else {}
+        self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
+        self.round = store.latest_round(concept.id) if concept else None
+        self.page = deciding.page(self.library, concept) if concept else []
+        if before != concept:
+            self.insight, self.notice = None, ""
+        self._pondering.drop()
+        if concept:
+            self._pondering.start(lambda task: self._ponder(concept, task), self._take_insight, _unless_expected)
+        self.changed.emit()
+
+    def _ponder(self, concept: Concept, task: Task) -> browsing.Insight | None:
+        insight = browsing.insight(self.library, concept, task)
+        forecasting.ensure_prediction(self.library, concept, task)
+        return insight
+
+    def _take_insight(self, insight: browsing.Insight | None) -> None:
+        self.insight = insight
+        self.insight_changed.emit()
+
+    def select(self, concept: int) -> None:
+        self._wanted = concept
+        self.library.db.set_meta("current_concept", concept)
+        self.refresh()
+
+    def set_blind(self, blind: bool) -> None:
+        self.blind = blind
+        self.library.db.set_meta("blind", blind)
+        self.refresh()
+
+    @property
+    def page_is_blind(self) -> bool:
+        return self.blind and self.round is not None and self.round.kind == REVIEW
+
+    @property
+    def is_seeding(self) -> bool:
+        return self.round is None or self.round.kind == SEED
+
+    def hides(self, photo: int) -> bool:
+        """Whether anything that the oracle or the classifier thinks of this photo must stay out of sight."""
+        if photo in self.checks:
+            return self.checks[photo] is None
+        return self.page_is_blind and photo not in self.labels and any(item.photo == photo for item in self.page)
+
+    def do(self, operation: Callable[[Library, Concept], object]) -> None:
+        """A quick change to the current concept, on the window's own thread."""
+        if self.concept:
+            try:
+                operation(self.library, self.concept)
+            except SalicError as error:
+                failures.report(error)
+            self.refresh()
+
+    def answer(self, photos: Sequence[int], value: bool) -> None:
+        values = dict.fromkeys(photos, value)
+        self.do(lambda library, concept: deciding.answer(library, concept, values, self.blind))
+
+    def travel(self, forward: bool) -> None:
+        name = self.library.history.names()[forward]
+        touched = self.library.history.redo() if forward else self.library.history.undo()
+        if touched:
+            self.notice = ""
+            self.select(touched[0].get("concept") or touched[0]["id"])
+            self.said.emit(f"{'Redone' if forward else 'Undone'}: {name}")
+            self.travelled.emit([row["photo"] for row in touched if "photo" in row])
+
+    def run(self, work: Work, done: Done = lambda _: None, lane: Lane | None = None) -> None:
+        """Long work that changes the library. The views refresh however it ends."""
+        lane = lane or self.working
+
+        def ended() -> None:
+            if lane is self.importing:
+                self.thumbnails.clear()
+                self.photos_changed.emit()
+            self.refresh()
+
+        def succeeded(result: object) -> None:
+            ended()
+            done(result)
+
+        def failed(error: Exception) -> None:
+            ended()
+            if isinstance(error, Cancelled):
+                self.said.emit(str(error))
+            failures.report(error)
+
+        if not lane.busy:
+            self.notice = ""
+            lane.start(work, succeeded, failed)
+
+    def announce(self, text: object) -> None:
+        self.notice = str(text)
+        self.said.emit(self.notice)
+        self.changed.emit()
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.drop()
+        for lane in self._lanes:
+            lane.close()
+        self.thumbnails.close()
+        self.library.close()
+
+
+def _unless_expected(error: Exception) -> None:
+    """Background work that cannot be done yet is no news: the action that needs it will say why."""
+    if not isinstance(error, SalicError):
+        failures.report(error)

@@ -1,0 +1,120 @@
+"""What the centre's tabs share: refreshing only while shown, and answering the selected photos."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from salic_desktop.gui.cards import Card
+from salic_desktop.gui.photo_grid import PhotoGrid
+from salic_desktop.gui.session import Session
+from salic_desktop.store.concepts import Suggestion
+
+
+class Tab(QWidget):
+    focus_moved = Signal()
+    title = ""
+    has_side_panel = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.grids: list[PhotoGrid] = []
+        self.active: PhotoGrid | None = None
+        session.changed.connect(self._refresh_if_shown)
+        session.travelled.connect(self.reveal)
+
+    def refresh(self) -> None:
+        """Show the session's present state."""
+        raise NotImplementedError
+
+    def arrive(self) -> None:
+        """The tab has just been shown."""
+        self.refresh()
+
+    def suggestion(self, photo: int) -> Suggestion | None:
+        return None
+
+    def is_settled(self, photo: int) -> bool:
+        """Whether the focus passes over this photo as it moves on."""
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.arrive()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def add_grid(self, name: str, card: Callable[[int], Card], lines: int = 1) -> PhotoGrid:
+        grid = PhotoGrid(self.session, name, card, lines)
+        grid.picked.connect(lambda: self._activate(grid))
+        grid.answered.connect(lambda photo, value: self.session.answer([photo], value))
+        grid.left_by.connect(self.step)
+        self.grids.append(grid)
+        return grid
+
+    def _activate(self, grid: PhotoGrid) -> None:
+        self.active = grid
+        for other in self.grids:
+            if other is not grid:
+                other.clearSelection()
+        self.focus_moved.emit()
+
+    @property
+    def current(self) -> int | None:
+        return self.active.current if self.active else None
+
+    def selected(self) -> list[int]:
+        return self.active.selected() if self.active else []
+
+    def _places(self) -> tuple[int, int]:
+        """The current photo's place among those of all the grids, and their number."""
+        before = self.grids[: self.grids.index(self.active)] if self.active else []
+        row = self.active.currentIndex().row() if self.active else -1
+        return sum(len(grid.photos) for grid in before) + row, sum(len(grid.photos) for grid in self.grids)
+
+    def _locate(self, place: int) -> tuple[PhotoGrid, int]:
+        for grid in self.grids:
+            if place < len(grid.photos):
+                break
+            place -= len(grid.photos)
+        return grid, place
+
+    def _go(self, grid: PhotoGrid, row: int) -> None:
+        grid.go_to(row)
+        self._activate(grid)
+        grid.setFocus()
+
+    def step(self, by: int) -> None:
+        place, count = self._places()
+        if 0 <= place + by < count:
+            self._go(*self._locate(place + by))
+
+    def move_on(self, from_start: bool = False) -> None:
+        """To the next photo that still needs an answer, if there is one."""
+        place, count = self._places()
+        for offset in (
+            range(count) if from_start else [*range(place + 1, min(count, place + 2000)), *range(min(place, 2000))]
+        ):
+            grid, row = self._locate(offset)
+            if not self.is_settled(grid.photos[row]) and (
+                from_start or offset > place or self.suggestion(grid.photos[row])
+            ):
+                self._go(grid, row)
+                return
+        if from_start and count:
+            self._go(*self._locate(0))
+
+    def reveal(self, photos: Sequence[int]) -> None:
+        for grid in self.grids if self.isVisible() and photos else []:
+            if photos[0] in grid.photos:
+                self._go(grid, grid.photos.index(photos[0]))
+
+    def take_focus(self) -> None:
+        if self.active and self.active.selectionModel().hasSelection():
+            self.active.setFocus()
+        else:
+            self.move_on(from_start=True)

@@ -1,0 +1,93 @@
+"""The current photo at full size, from its original. The answer keys go on working."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QKeySequence, QPainter, QPixmap, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
+
+from salic_desktop.gui import thumbnails
+from salic_desktop.gui.actions import Actions
+from salic_desktop.gui.cards import card_for
+from salic_desktop.gui.dialog import Dialog
+from salic_desktop.gui.tab import Tab
+from salic_desktop.gui.widgets import action_button, button, column, label, row
+from salic_desktop.photos.decode import THUMBNAIL_SIDE
+
+LARGEST_SIDE = 6000
+
+
+class Viewer(Dialog):
+    def __init__(self, tab: Tab, actions: Actions) -> None:
+        super().__init__(tab, "Photo")
+        self._tab, self._session = tab, tab.session
+        self._shown: int | None = None
+        self._zoomed = False
+        self._scene = QGraphicsScene(self)
+        self.picture = self._scene.addPixmap(QPixmap())
+        self.picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        self._view = QGraphicsView(self._scene, dragMode=QGraphicsView.DragMode.ScrollHandDrag)
+        self._view.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self._view.setAccessibleName("The photo")
+        self._caption = label(wrap=True)
+        self.addActions([actions[name] for name in ("yes", "no", "skip", "undo", "redo")])
+        keys = {"Space": self.accept, "Z": self._zoom, "Left": self._back, "Right": self._forward}
+        for key, move in (keys | dict.fromkeys(("Return", "Enter"), actions["accept"].trigger)).items():
+            QShortcut(QKeySequence(key), self, move)
+        answers = (
+            action_button(actions[name], f"{name.capitalize()} ({name[0].upper()})") for name in ("yes", "no", "skip")
+        )
+        moves = button("←", self._back), button("→", self._forward), button("Zoom (Z)", self._zoom)
+        self.setLayout(
+            column(
+                (self._view, 1),
+                row((self._caption, 1), *answers, *moves, button("Close (Space)", self.accept)),
+                margin=8,
+            )
+        )
+        self.resize(tab.window().size() * 0.94)
+        tab.focus_moved.connect(self._follow)
+        self._session.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        photo, session = self._tab.current, self._session
+        if photo is None:
+            self.accept()
+            return
+        question = f"Does it show “{session.concept.name}”?   " if session.concept else ""
+        self._caption.setText(question + card_for(session, photo, self._tab.suggestion(photo)).badge)
+        if photo != self._shown:
+            self._shown, self._zoomed = photo, False
+            self._take(thumbnails.picture(session.library, photo, THUMBNAIL_SIDE))
+            session.aside.start(lambda _: thumbnails.picture(session.library, photo, LARGEST_SIDE), self._take)
+
+    def _take(self, image: QImage) -> None:
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        self._scene.setSceneRect(self.picture.boundingRect())
+        self._fit()
+
+    def _fit(self) -> None:
+        self._view.resetTransform()
+        if self._zoomed:
+            self._view.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
+        else:
+            self._view.fitInView(self.picture, Qt.AspectRatioMode.KeepAspectRatio)
+
+    def _zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._fit()
+
+    def _back(self) -> None:
+        self._tab.step(-1)
+
+    def _forward(self) -> None:
+        self._tab.step(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def done(self, result: int) -> None:
+        self._session.aside.drop()
+        self._tab.focus_moved.disconnect(self._follow)
+        self._session.changed.disconnect(self._follow)
+        super().done(result)

@@ -1,0 +1,119 @@
+"""An open library's screen: concepts on the left, tabs in the centre, the current photo on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QSplitter, QTabWidget, QWidget
+
+from salic_desktop.gui import theme
+from salic_desktop.gui.actions import MENUS, Actions
+from salic_desktop.gui.audit_tab import AuditTab
+from salic_desktop.gui.compare_tab import CompareTab
+from salic_desktop.gui.concept_list import ConceptList
+from salic_desktop.gui.gain_tab import GainTab
+from salic_desktop.gui.job_bar import JobBar
+from salic_desktop.gui.photo_grid import DEFAULT_CARD_WIDTH
+from salic_desktop.gui.photos_tab import PhotosTab
+from salic_desktop.gui.review_tab import ReviewTab
+from salic_desktop.gui.session import Session
+from salic_desktop.gui.side_panel import SidePanel
+from salic_desktop.gui.tab import Tab
+from salic_desktop.gui.training_tab import TrainingTab
+from salic_desktop.gui.widgets import action_button, column, label, panel, row
+from salic_desktop.workflows import importing
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self.session, stored = session, theme.preferences()
+        self.concepts = ConceptList(session, actions)
+        self.review, self.photos, self.audit = ReviewTab(session, actions), PhotosTab(session), AuditTab(session)
+        self.training, self.gain, self.compare = (
+            TrainingTab(session),
+            GainTab(session, actions),
+            CompareTab(session, actions),
+        )
+        self.side = SidePanel(session, actions)
+        self.pages: list[Tab] = [self.review, self.photos, self.audit, self.training, self.gain, self.compare]
+        self.tabs = QTabWidget(documentMode=False)
+        for tab in self.pages:
+            self.tabs.addTab(tab, tab.title)
+            tab.focus_moved.connect(self.show_current_photo)
+            for grid in tab.grids:
+                grid.addActions([actions[command.name] for command in MENUS["&Photo"]])
+                grid.doubleClicked.connect(actions["enlarge"].trigger)
+        self.card_size = QSlider(Qt.Orientation.Horizontal)
+        self.card_size.setRange(110, 480)
+        self.card_size.setPageStep(40)
+        self.card_size.setAccessibleName("Thumbnail size")
+        self.card_size.setToolTip("Thumbnail size")
+        self.card_size.setFixedWidth(110)
+        self.card_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.card_size.valueChanged.connect(self._resize_cards)
+        self.card_size.setValue(int(str(stored.value("card_width", DEFAULT_CARD_WIDTH))))
+        self.tabs.setCornerWidget(panel(row(label("Size", "muted"), self.card_size, margin=6)))
+
+        self.splitter = QSplitter(childrenCollapsible=False)
+        for index, part in enumerate((self.concepts, self.tabs, self.side)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(index, (0, 4, 1)[index])
+        self.splitter.setSizes([195, 880, 290])
+        if state := stored.value("splitter"):
+            self.splitter.restoreState(state)
+        self.unfinished = panel(
+            row(
+                (label("The import did not finish.", "notice"), 1),
+                action_button(actions["rescan"], "Resume it", "primary"),
+                margin=8,
+            )
+        )
+        self.status, self.job_bars = label(look="muted"), [JobBar(session.importing), JobBar(session.working)]
+        self.status.setMinimumWidth(1)
+        self.status.setFixedHeight(self.job_bars[0].sizeHint().height())
+        footer = row((self.status, 1), *self.job_bars)
+        footer.setContentsMargins(8, 0, 8, 4)
+        self.setLayout(layout := column(self.unfinished, (self.splitter, 1), footer))
+        layout.setSpacing(0)
+
+        self.tabs.setCurrentIndex(int(session.library.db.meta("current_tab") or 0))
+        self.tabs.currentChanged.connect(self._enter_tab)
+        self.concepts.chosen_by_mouse.connect(self._enter_tab)
+        self.side.photo_clicked.connect(self.review.reveal)
+        self.gain.measured.connect(self.concepts.refresh)
+        session.changed.connect(self.show_current_photo)
+        session.insight_changed.connect(self.show_current_photo)
+        session.importing.busy_changed.connect(self._show_import_state)
+        session.said.connect(self.status.setText)
+        self._show_import_state()
+
+    @property
+    def tab(self) -> Tab:
+        return self.pages[self.tabs.currentIndex()]
+
+    def show_tab(self, tab: Tab) -> None:
+        self.tabs.setCurrentWidget(tab)
+
+    def show_current_photo(self) -> None:
+        tab = self.tab
+        self.side.setVisible(tab.has_side_panel and (tab is not self.review or self.session.concept is not None))
+        if tab.has_side_panel:
+            photo = tab.current
+            self.side.show_photo(photo, tab.suggestion(photo) if photo else None, with_scatter=tab is self.review)
+
+    def remember(self) -> None:
+        stored = theme.preferences()
+        self.side.show()  # a hidden panel would be remembered as having no width
+        stored.setValue("splitter", self.splitter.saveState())
+        stored.setValue("card_width", self.card_size.value())
+        self.session.library.db.set_meta("current_tab", self.tabs.currentIndex())
+
+    def _enter_tab(self) -> None:
+        self.tab.take_focus()
+        self.show_current_photo()
+
+    def _resize_cards(self, width: int) -> None:
+        for tab in self.pages:
+            for grid in tab.grids:
+                grid.set_look(width)
+
+    def _show_import_state(self) -> None:
+        self.unfinished.setVisible(not self.session.importing.busy and importing.is_unfinished(self.session.library))
