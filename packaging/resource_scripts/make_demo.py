@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from lxml import etree
-from PIL import Image
+from PIL import Image, ImageOps
 
 from salic_desktop.photos import decode, tables, xmp
 from salic_desktop.shipped import resource
@@ -37,8 +37,8 @@ CONCEPTS = {
 QUOTAS = {"animals": 175, "food": 215, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
 QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
 QUOTAS |= {"computer/hardware": 30, "education": 20}
-FIRST_CONCEPT, SEED_PER_SIDE = "animal", 5
-UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.2, 0.25, 0.7
+FIRST_CONCEPT, SEED_PER_SIDE = "animal", 6
+UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.15, 0.3, 0.85
 SIDE = 288
 
 
@@ -53,9 +53,10 @@ def pictures_of(folder: str, count: int) -> list[tuple[Path, Image.Image]]:
     found = {}
     for path in sorted((CLIPART / "png" / folder).rglob("*.png")):
         try:
-            picture = decode.decode(path, SIDE).picture
+            picture = decode.decode(path, 2 * SIDE).picture
         except decode.Unreadable:
             continue
+        picture = picture.crop(ImageOps.invert(picture).getbbox())  # many are drawn in a corner of a page
         if max(picture.size) >= 120 and max(picture.size) < 2.2 * min(picture.size):
             picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
             found[path.resolve()] = path, picture
@@ -69,7 +70,8 @@ def patchy_keywords(path: Path, chance: random.Random) -> list[str]:
     svg = CLIPART / "svg" / relative.with_suffix(".svg")
     root = etree.parse(svg, parser).getroot() if svg.exists() else None
     items = [] if root is None else root.iterfind(f".//{xmp.SUBJECT}//{{{xmp.RDF}}}li")
-    words = dict.fromkeys(word for item in items if (word := (item.text or "").strip().lower()) and "0x" not in word)
+    # The longer ones are contributors' names and the remains of a broken export.
+    words = dict.fromkeys(word for item in items if (word := (item.text or "").strip().lower()).isalpha())
     folder_words = {part.removesuffix("s") for part in relative.parent.parts}
     keep = {word: KEPT_IF_FOLDER_WORD if word.removesuffix("s") in folder_words else KEPT_OTHERWISE for word in words}
     return [] if chance.random() < UNTAGGED else [word for word in words if chance.random() < keep[word]]

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
+from salic_desktop.places import own_folder
 from salic_desktop.task import Task
 
 MEGABYTE = 1_000_000
@@ -94,7 +93,7 @@ class ModelFolder:
 
     def graph(self, source: ModelFile, name: str, build: Callable[[Path], bytes], task: Task) -> Path:
         """An ONNX graph made from `source`: the one that came with the folder, or one built once and cached."""
-        cached = user_cache_path("salic-desktop", appauthor=False) / "graphs" / source.model / name
+        cached = own_folder("cache") / "graphs" / source.model / name
         for path in *(folder / source.model / name for folder in self._places), cached:
             if path.exists():
                 return path

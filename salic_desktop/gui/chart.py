@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog, QToolTip, QWidget
+from PySide6.QtWidgets import QFileDialog, QSizePolicy, QToolTip, QWidget
 
 from salic_desktop.atomic import write_atomically
 from salic_desktop.gui import theme
@@ -52,6 +52,7 @@ class Chart(QWidget):
         self.plot.hideButtons()
         self.plot.getPlotItem().setContentsMargins(4, 8, 10, 4)
         self.plot.setMinimumHeight(130)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._legend = pg.LegendItem(colCount=4, horSpacing=12, verSpacing=-6)
         if not compact:
             self.plot.getPlotItem().layout.addItem(self._legend, 4, 1)
@@ -61,8 +62,8 @@ class Chart(QWidget):
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.plot.setLayout(column(self._message, margin=30))
         self._export = button("Export…", self._ask_to_export, hint="As PNG, SVG or CSV")
-        self._export.setVisible(not compact)
         self.setLayout(column(row((self.title, 1), self._export), (self.plot, 1)))
+        self._export.setVisible(not compact)
 
     def show_series(self, series: Sequence[Series], empty: str = "", named_points: bool = False) -> None:
         self.series, self._empty, self._named_points = list(series), empty, named_points
@@ -91,6 +92,9 @@ class Chart(QWidget):
         self.plot.showGrid(x=True, y=True, alpha=0.35)
         for series in self.series:
             self._draw_series(series, c)
+        places = np.concatenate([[0], *(series.x for series in self.series)])
+        counts_a_few = (places % 1 == 0).all() and 0 < places.max() <= 12
+        self.plot.getAxis("bottom").setTickSpacing(levels=[(1, 0)] if counts_a_few else None)
 
     def _draw_series(self, series: Series, c: theme.Colours) -> None:
         colour, x, y = (

@@ -223,9 +223,13 @@ class Commands(QObject):
 
     def check(self) -> None:
         def ask(_: object = None) -> None:
-            self._space.show_tab(self._space.gain)
             if None in self._session.checks.values():
-                CheckDialog(self._space, self._session).open()
+                dialog = CheckDialog(self._space, self._session)
+                dialog.finished.connect(lambda: self._space.show_tab(self._space.gain))
+                dialog.finished.connect(self._session.refresh)
+                dialog.open()
+            else:
+                self._space.show_tab(self._space.gain)
 
         if None in self._session.checks.values():
             ask()

@@ -25,12 +25,18 @@ class FormDialog(Dialog):
         self.form, self.problem = QFormLayout(), label(look="notice", wrap=True)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.problem.hide()
+        self._confirm, self._layout = confirm, column(self.form, self.problem, None, margin=14)
+        self.setLayout(self._layout)
+        self.setMinimumWidth(560)
+
+    def open(self) -> None:  # type: ignore[override]
+        # Made last, so that the fields come first in the tab order.
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("look", "primary")
+        buttons.addButton(self._confirm, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("look", "primary")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.form, self.problem, None, buttons, margin=14))
-        self.setMinimumWidth(560)
+        self._layout.addWidget(buttons)
+        super().open()
 
     def submit(self) -> None:
         raise NotImplementedError
@@ -40,6 +46,7 @@ class FormDialog(Dialog):
             self.submit()
         except (SalicError, OSError) as error:
             show_text(self.problem, describe(error))
+            self.resize(self.width(), self._layout.heightForWidth(self.width()))
         else:
             super().accept()
 

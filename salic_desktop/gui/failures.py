@@ -5,17 +5,17 @@ import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from platformdirs import user_log_path
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.errors import Cancelled, SalicError, describe
 from salic_desktop.gui.widgets import tell
+from salic_desktop.places import own_folder
 
 log = logging.getLogger("salic_desktop")
 
 
 def log_path() -> Path:
-    return user_log_path("salic-desktop", appauthor=False) / "salic-desktop.log"
+    return own_folder("log") / "salic-desktop.log"
 
 
 def catch_unexpected_errors() -> None:

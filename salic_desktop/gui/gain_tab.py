@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication
 
 from salic_desktop.errors import describe
 from salic_desktop.gui.actions import Actions
 from salic_desktop.gui.chart import Chart, Series
+from salic_desktop.gui.check_dialog import CheckDialog
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import action_button, column, label, points, row
@@ -57,6 +59,8 @@ class GainTab(Tab):
 
     def refresh(self) -> None:
         library, concept = self.session.library, self.session.concept
+        if isinstance(QApplication.activeModalWidget(), CheckDialog):  # a running total would sway the answers
+            return
         if concept is None:
             self.lane.drop()
             self._show(Findings(None, None, []))

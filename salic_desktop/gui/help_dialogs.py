@@ -24,7 +24,9 @@ class ShortcutSheet(Dialog):
         super().__init__(parent, "Keyboard shortcuts")
         native = QKeySequence.SequenceFormat.NativeText
         keys = [
-            (action.shortcut().toString(native), action.iconText()) for action in actions.values() if action.shortcuts()
+            (action.shortcut().toString(native), action.iconText().partition(":")[0])
+            for action in actions.values()
+            if action.shortcuts()
         ]
         keys += [("Arrows", "Move between photos"), ("Shift+Arrows", "Select several"), ("Ctrl+A", "Select all")]
         keys.sort(key=lambda pair: "+" in pair[0] or pair[0][1:].isdigit())

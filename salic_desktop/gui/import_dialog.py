@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
 from salic_desktop.encoders.registry import DEFAULT_ENCODER, ENCODERS
 from salic_desktop.errors import SalicError
 from salic_desktop.gui.dialog import FormDialog, PathField
-from salic_desktop.workflows.settings import data_folder
+from salic_desktop.places import own_folder
 
 CSV_FILES = "Tables (*.csv *.tsv *.txt);;All files (*)"
 
@@ -28,7 +28,7 @@ class ImportRequest:
 def default_library(folder: Path) -> Path:
     """Outside the photos, and the same every time for the same folder."""
     mark = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:6]
-    return data_folder() / "libraries" / mark / f"{folder.resolve().name or 'Photos'}.salic"
+    return own_folder("data") / "libraries" / mark / f"{folder.resolve().name or 'Photos'}.salic"
 
 
 def encoder_choice(current: str = "") -> QComboBox:
@@ -64,7 +64,7 @@ class ImportDialog(FormDialog):
         for field in self.library, self.encoder:
             self.form.setRowVisible(field, is_new)
         self.add_note("Keywords in the photos and their sidecars are read too. Your photos are never changed.")
-        self.setFocusProxy(self.folder.edit)
+        (self.tags if folder else self.folder).edit.setFocus()
 
     def _choose_library(self) -> str:
         keep = QFileDialog.Option.DontConfirmOverwrite  # an existing library is added to

@@ -9,7 +9,7 @@ from salic_desktop.errors import describe
 from salic_desktop.gui.cards import Card, card_for
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import column, label, row
+from salic_desktop.gui.widgets import column, label, likelihood, row
 from salic_desktop.task import Task
 from salic_desktop.workflows import browsing
 
@@ -44,7 +44,9 @@ class PhotosTab(Tab):
         file = session.library.catalogue.files_of(photo)[:1]
         caption = file[0].path.rpartition("/")[2] + ("" if file[0].status == "ok" else " (missing)") if file else ""
         probability = session.insight.probability_of(photo) if session.insight and not session.hides(photo) else None
-        return card_for(session, photo, caption=caption if probability is None else f"{probability:.0%}  {caption}")
+        return card_for(
+            session, photo, caption=caption if probability is None else f"{likelihood(probability)}  {caption}"
+        )
 
     def more_like(self, photos: list[int]) -> None:
         self._examples = photos

@@ -1,5 +1,6 @@
 """`salic-desktop --self-test`: a round on a scratch copy of the demo, from opening it to drawing the chart."""
 
+import os
 import sys
 import tempfile
 import time
@@ -8,7 +9,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from salic_desktop.gui import theme
 from salic_desktop.gui.window import MainWindow
 from salic_desktop.workflows import deciding, demo
 
@@ -19,11 +19,11 @@ def self_test() -> int:
     surprises: list[BaseException] = []
     sys.excepthook = lambda _kind, error, _traceback: surprises.append(error)
     with tempfile.TemporaryDirectory() as scratch:
-        theme.keep_preferences_in(Path(scratch))
+        os.environ["SALIC_HOME"] = scratch
         window = MainWindow()
         window.show()
         try:
-            _walk(window, demo.unpack(Path(scratch)))
+            _walk(window, demo.unpack())
         except Exception as error:
             surprises.append(error)
         finally:

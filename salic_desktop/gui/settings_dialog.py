@@ -7,7 +7,8 @@ from threadpoolctl import threadpool_limits
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.dialog import FormDialog, PathField
-from salic_desktop.workflows.settings import LIMITS, Settings, data_folder
+from salic_desktop.places import own_folder
+from salic_desktop.workflows.settings import LIMITS, Settings
 
 TITLES = {"batch_size": "Photos in a round", "rounds": "Most hands-free rounds", "cores": "Cores to use"}
 
@@ -27,7 +28,7 @@ class SettingsDialog(FormDialog):
             "Model folder",
             lambda: QFileDialog.getExistingDirectory(self, "Models"),
             settings.model_folder,
-            str(data_folder() / "models"),
+            str(own_folder("data") / "models"),
         )
         self.look = QComboBox()
         self.look.setAccessibleName("Appearance")

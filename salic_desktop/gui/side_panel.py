@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.actions import Actions
 from salic_desktop.gui.cards import SCORES, draw_picture
 from salic_desktop.gui.chart import Chart, Series
 from salic_desktop.gui.session import Session
-from salic_desktop.gui.widgets import action_button, column, label, row, show_text, tip
+from salic_desktop.gui.widgets import action_button, column, label, likelihood, row, show_text, tip
 from salic_desktop.photos.tags import Tag, words
 from salic_desktop.store.concepts import Suggestion
 
@@ -67,11 +67,12 @@ class SidePanel(QWidget):
         self.tags.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.tags.setMinimumHeight(48)
+        self.tags.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.scatter = Chart("This round in the pool", "P(S|V)", "P(S|T)", compact=True)
         self.scatter.setToolTip(tip("Curves join equal P(S|V,T). Click a marker to go to its photo."))
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
-        parts = (self.picture, 6), self.name, row(*answers), self.why, (self.tags, 2), (self.scatter, 6)
+        parts = (self.picture, 7), self.name, row(*answers), self.why, (self.tags, 2), (self.scatter, 6)
         self.setLayout(column(*parts, margin=8))
         self.setMinimumWidth(240)
 
@@ -119,7 +120,7 @@ class SidePanel(QWidget):
                 f"{tags}: P(S|T). Together they rank it {suggestion.p_vt:.2f}."
             )
         if session.concept and session.insight and (chance := session.insight.probability_of(photo)) is not None:
-            return f"From the picture, it is {chance:.0%} likely to show “{session.concept.name}”."
+            return f"From the picture, it is {likelihood(chance)} likely to show “{session.concept.name}”."
         return ""
 
     def _plot(self) -> None:
@@ -133,7 +134,7 @@ class SidePanel(QWidget):
         for (name, side), colour in zip(SIDES.items(), (2, 1), strict=True):
             items = [item for item in self._session.page if item.positive == side]
             series.append(
-                Series(name, [i.p_v for i in items], [i.p_t for i in items], colour=colour, line=False, size=9)
+                Series(name, [i.p_v for i in items], [i.p_t for i in items], colour=colour, line=False, size=8)
             )
         self.scatter.show_series(series)
         self.scatter.plot.setRange(xRange=(0, 1), yRange=(0.5, 1), padding=0.03)

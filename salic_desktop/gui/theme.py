@@ -1,13 +1,12 @@
 """Light and dark looks. The system chooses unless the user has."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from salic_desktop.workflows.settings import config_folder
+from salic_desktop.places import own_folder
 
 SYSTEM, LIGHT, DARK = "System", "Light", "Dark"
 
@@ -42,12 +41,7 @@ _DARK = Colours(
 
 def preferences() -> QSettings:
     """What only the window remembers: its layout, its look and the recent libraries."""
-    folder = QApplication.instance().property("preferences") or config_folder()  # type: ignore[union-attr]
-    return QSettings(str(Path(folder) / "window.ini"), QSettings.Format.IniFormat)
-
-
-def keep_preferences_in(folder: Path) -> None:
-    QApplication.instance().setProperty("preferences", str(folder))  # type: ignore[union-attr]
+    return QSettings(str(own_folder("config") / "window.ini"), QSettings.Format.IniFormat)
 
 
 def colours() -> Colours:
@@ -96,5 +90,5 @@ def apply() -> None:
         QTabBar::tab {{ padding: 7px 14px; color: {c.muted}; border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
         QSplitter::handle {{ background: {c.window}; }}
-        QStatusBar::item {{ border: 0; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     """)

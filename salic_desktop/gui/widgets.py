@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QHBoxLayout,
-    QHeaderView,
     QLabel,
     QLayout,
     QMessageBox,
@@ -128,7 +127,14 @@ class Table(QTableWidget):
             for place, cell in enumerate(cells):
                 self.setItem(number, place, item := QTableWidgetItem(str(cell)))
                 item.setToolTip(tip(str(cell)))
-        self.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        for place in range(self.columnCount() - 1):
+            needed = max(self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place))
+            self.setColumnWidth(place, min(needed + 20, 360))
+
+
+def likelihood(probability: float) -> str:
+    """A classifier is never certain, however its score rounds."""
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
 
 
 def points(gain: float) -> str:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
 from threadpoolctl import threadpool_limits
@@ -53,9 +53,11 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.welcome)
         self.setCentralWidget(self._screens)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        self.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(1600, 1000)))
         if geometry := theme.preferences().value("geometry"):
             self.restoreGeometry(geometry)
+        elif self.screen().availableSize().height() < 900:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.close_library()
         with _reporting():
             self.settings = Settings.load()

@@ -9,7 +9,7 @@ from salic_desktop.gui.cards import card_for
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.photo_grid import PhotoGrid
 from salic_desktop.gui.session import Session
-from salic_desktop.gui.widgets import STRETCH, button, column, label, row, tell
+from salic_desktop.gui.widgets import button, column, label, row, tell
 from salic_desktop.task import Task
 from salic_desktop.workflows import concepts, write_back
 from salic_desktop.workflows.exporting import DEFAULT_THRESHOLD
@@ -35,7 +35,7 @@ class WriteTagsDialog(Dialog):
         self.write = button("Write the sidecars", self._write, "primary")
         slider = row(label("More tags"), self.threshold, label("Surer tags"), self._value)
         order = label("The least sure come first. Press N on any that is wrong, and it is left out.", "muted")
-        buttons = row((self.files, 1), STRETCH, button("Cancel", self.reject), self.write)
+        buttons = row((self.files, 1), button("Cancel", self.reject), self.write)
         self.setLayout(column(self.summary, slider, order, (self.grid, 1), buttons, margin=14))
         self.resize(parent.window().size() * 0.85)
         session.changed.connect(self._preview)
@@ -61,11 +61,16 @@ class WriteTagsDialog(Dialog):
 
     def _show_plan(self, plan: write_back.Plan) -> None:
         self._plan, actions = plan, [change.action for change in plan.changes]
-        self.files.setText(
-            f"“{plan.tag}” goes into {actions.count('create'):,} new and {actions.count('add'):,} existing XMP "
-            f"sidecars, and out of {actions.count('remove'):,}. {len(plan.problems):,} cannot be written. "
-            "Photos are never changed."
+        counts = {
+            "new sidecars": actions.count("create"),
+            "existing ones gain the tag": actions.count("add"),
+            "lose it": actions.count("remove"),
+            "cannot be written": len(plan.problems),
+        }
+        summary = (
+            ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "No sidecar needs a change"
         )
+        self.files.setText(f"{summary}. The tag is “{plan.tag}”. Photos are never changed.")
         self.write.setEnabled(bool(plan.changes))
 
     def _write(self) -> None:

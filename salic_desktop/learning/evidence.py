@@ -38,13 +38,19 @@ class Labels(Columns):
     values: np.ndarray
     weights: np.ndarray
     rounds: np.ndarray  # 0 for the seed
+    proposed: np.ndarray  # picked by the learner, and not by someone looking for an example
 
     @classmethod
-    def of(cls, rows: ArrayLike, values: ArrayLike, weights: ArrayLike = PERSON_WEIGHT, rounds: ArrayLike = 0) -> Self:
-        count = np.size(rows)
-        return cls(
-            np.asarray(rows, int), np.asarray(values, bool), np.full(count, weights, float), np.full(count, rounds, int)
-        )
+    def of(
+        cls,
+        rows: ArrayLike,
+        values: ArrayLike,
+        weights: ArrayLike = PERSON_WEIGHT,
+        rounds: ArrayLike = 0,
+        proposed: ArrayLike = False,
+    ) -> Self:
+        columns = (rows, int), (values, bool), (weights, float), (rounds, int), (proposed, bool)
+        return cls(*(np.full(np.size(rows), column, kind) for column, kind in columns))
 
     @property
     def seen(self) -> Self:

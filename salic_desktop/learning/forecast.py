@@ -16,7 +16,8 @@ PAPER_FEATURES = ["maturity", "reliability"]
 FEATURES = [*PAPER_FEATURES, "log_size", "prior_ap", "likeness", "trust", "rarity", "own_gain", "own_ap", "shift"]
 ANSWER_COUNTS = 0, 20, 60, 100  # 0 stands for hands-free
 FEWEST_PER_SIDE = FOLDS
-PENALTY = 8.0
+PENALTY = 200.0  # high, because runs of one concept are far from independent
+EMPHASIS = np.array([10.0 if name == "own_gain" else 1.0 for name in FEATURES])
 SPREAD_FLOOR = 0.06  # errors grow with the predicted gain plus this
 COVERAGE = 0.9
 
@@ -73,7 +74,7 @@ class Runs:
 
 def predict(runs: Runs, features: np.ndarray) -> np.ndarray:
     """The default model: ridge regression on the standardised features, held to the range that it has seen."""
-    mean, deviation = runs.features.mean(axis=0), np.maximum(runs.features.std(axis=0), 1e-6)
+    mean, deviation = runs.features.mean(axis=0), np.maximum(runs.features.std(axis=0), 1e-6) / EMPHASIS
     weights = np.full(len(runs.gains), 1 / PENALTY)
     slopes = ridge((runs.features - mean) / deviation, runs.gains - runs.gains.mean(), weights)
     inside = np.clip(features, runs.features.min(axis=0), runs.features.max(axis=0))

@@ -19,6 +19,8 @@ POSITIVE_FLOOR, NEGATIVE_FLOOR = 0.65, 0.85  # on P(S|T)
 SETTLED = 0.9995  # the correlation of successive classifiers' scores
 TOLERATED_LOSS = 0.02  # in AP on the person's labels
 LOW_TRUST = 0.3
+SEED_NET = 0.08  # the share of the pool that likely positives are drawn from
+INFORMATIVE_FLOOR = 0.5  # on P(S|V): further out, a tag that contradicts the picture is usually wrong
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ class Learner:
             rows = distinct_best(self.pool, np.flatnonzero(allowed), luck, count, checks)
             return Batch(rows, np.zeros(len(rows), bool), *np.full((3, len(rows)), 0.5))
         named = self.pool.strongest(self.topic.relevance) > 0.9
-        guess = max(count, min(self.fit.prevalence * self.pool.size / 3, 4 * max(named.sum(), 10)))
+        # A sample that is too pure teaches only the easy cases, so even a rare concept draws from a wide net.
+        guess = max(count, SEED_NET * self.pool.size)
         likely = scores >= np.quantile(scores, max(0.6, 1 - guess / self.pool.size))
         likely |= named & (scores > np.quantile(scores, 0.7))
         unlikely = ~likely & ~named & (scores <= np.quantile(scores, 1 - min(0.5, self.fit.prevalence)))
@@ -99,7 +102,8 @@ class Learner:
         scored = self.scored
         sure = scored.p_t >= np.where(scored.positive, POSITIVE_FLOOR, NEGATIVE_FLOOR)
         sure &= ~scored.positive | (self.fit.prior.photo_scores > 0)  # other tags only echo the classifier
-        allowed = self._all_but(self.labels.rows, barred, checks) & self.pool.tagged & sure & (scored.p_v > 0)
+        informative = scored.p_v > INFORMATIVE_FLOOR
+        allowed = self._all_but(self.labels.rows, barred, checks) & self.pool.tagged & sure & informative
         positives = distinct_best(self.pool, np.flatnonzero(allowed & scored.positive), scored.p_vt, per_side, checks)
         # A missing tag is weak evidence, and negatives added on their own push real positives out.
         negatives = np.flatnonzero(allowed & ~scored.positive)

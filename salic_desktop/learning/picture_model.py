@@ -16,6 +16,7 @@ PRIOR_MEAN, PRIOR_DEVIATION = 1.3, 1.2  # of the tag direction's coefficient
 DESCRIPTION_MEAN = 0.6
 SPREAD_STEPS, SPREAD_SHARE, SHARPENING = 2, 0.7, 1.3
 ANCHOR_BASE, ANCHOR_PER_WEIGHT = 3.0, 5.0  # how many unlabelled photos a label outweighs while spreading
+PROPOSED_SEED_SHARE = 0.55
 ENOUGH_LABELS = 30, 100
 PREVALENCE_HALF_LIFE = 60  # answers
 TAG_LED_ODDS, TAG_LED_CAUTION, BROAD = 0.7, 0.3, 0.2
@@ -105,6 +106,7 @@ def _prevalence(scores: np.ndarray, seen: Labels, tag_led: float) -> float:
 
     A seed's balance says nothing about it, so it is found by expectation-maximisation over the pool.
     Answers near the boundary do place the boundary, and take over as they accumulate.
+    So do answers on a seed page, whose photos were picked before their side was known.
     """
     seed, sample = seen.seed, scores[:: max(1, len(scores) // 10_000)].astype(float)
     balance = logit((seed.values.sum() + 1) / (len(seed) + 2)) if seed.has_both_sides else 0
@@ -113,6 +115,7 @@ def _prevalence(scores: np.ndarray, seen: Labels, tag_led: float) -> float:
         share = float(np.clip(np.mean(share * odds / (share * odds + 1 - share)), 0.002, 0.9))
     share = float(sigmoid(logit(share) + TAG_LED_ODDS * tag_led * min(1, share / BROAD)))
     from_seed = PREVALENCE_HALF_LIFE / (PREVALENCE_HALF_LIFE + len(seen) - len(seed))
+    from_seed *= 1 - PROPOSED_SEED_SHARE * seed.proposed.sum() / max(len(seed), 1)
     return from_seed * share + (1 - from_seed) * float(sigmoid(SHARPENING * sample).mean().clip(0.001, 0.999))
 
 

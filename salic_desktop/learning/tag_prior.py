@@ -10,6 +10,7 @@ from salic_desktop.learning.pool import Pool
 
 FULL_AGREEMENT = 2.0  # in deviations of the picture score
 DOUBT_PHOTOS = 2  # a word's agreement is averaged with this many that show none
+AGAINST_SHARE = 0.15  # a tag named against cancels a match, but the concept is not its opposite
 CHANCE_LEVEL, CERTAIN_LEVEL = 3.0, 5.0  # in standard errors
 UNLIKE, ALIKE = 0.28, 0.5  # the correlation of the tags' direction with the labels'
 OUTDONE, COMPARABLE = 0.35, 0.65
@@ -46,15 +47,16 @@ def tag_prior(pool: Pool, topic: Topic, seen: Labels, plain: np.ndarray | None) 
         standard_error = max(float(np.linalg.norm(np.delete(matches, seen.rows))), 1e-9)
         trust = ramp(float(matches @ unseen) / standard_error, CHANCE_LEVEL, CERTAIN_LEVEL)
     strength = float(word_scores.max(initial=0)) or 1.0
-    photo_scores = matches - strength * pool.strongest(topic.against) if topic.against.any() else matches
+    against = pool.strongest(topic.against) if topic.against.any() else np.zeros_like(matches)
+    matches *= 1 - against
     direction = np.zeros(pool.features.shape[1])
     if trust:
-        direction = pool.standardised(_regress(pool, photo_scores, seen.rows))
+        direction = pool.standardised(_regress(pool, matches - AGAINST_SHARE * strength * against, seen.rows))
     if plain is not None:
         trust *= ramp(pool.correlation(plain, direction), UNLIKE, ALIKE)
     if (seed := seen.seed).has_both_sides:
         trust *= _separates_seed(pool, direction, seed, matches)
-    return TagPrior(word_scores - strength * topic.against, photo_scores, direction, trust)
+    return TagPrior(word_scores - strength * topic.against, matches - strength * against, direction, trust)
 
 
 def _separates_seed(pool: Pool, direction: np.ndarray, seed: Labels, matches: np.ndarray) -> float:

@@ -22,6 +22,7 @@ class Label(NamedTuple):
     value: bool
     source: str
     round: int
+    proposed: bool  # it was given on a page of suggestions
 
 
 class Round(NamedTuple):
@@ -79,8 +80,8 @@ class Concepts:
         return self._db.write("INSERT INTO concepts VALUES (NULL, ?, '[]', '[]', NULL, 1)", name)
 
     def labels(self, concept: int) -> dict[int, Label]:
-        rows = self._db.rows("SELECT photo, value, source, round FROM labels WHERE concept = ?", concept)
-        return {photo: Label(photo, bool(value), source, round) for photo, value, source, round in rows}
+        rows = self._db.rows("SELECT photo, value, source, round, proposed FROM labels WHERE concept = ?", concept)
+        return {photo: Label(photo, bool(yes), source, round, bool(asked)) for photo, yes, source, round, asked in rows}
 
     def label_counts(self, concept: int) -> dict[tuple[str, bool], int]:
         sql = "SELECT source, value, count(*) FROM labels WHERE concept = ? GROUP BY 1, 2"

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import sqlite_utils
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
+from salic_desktop.places import own_folder
 from salic_desktop.store import schema
 
 FETCH_ROWS = 500
@@ -95,7 +95,7 @@ class Database:
             raise SalicError(f"{self.path.name} or its folder is read-only. Copy it to a folder that you can write to.")
         # The lock lives elsewhere, so that a closed library is a single file.
         name = hashlib.sha256(os.fsencode(self.path)).hexdigest()
-        lock = FileLock(user_cache_path("salic-desktop", appauthor=False) / "locks" / name, thread_local=False)
+        lock = FileLock(own_folder("cache") / "locks" / name, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout as error:

@@ -55,6 +55,7 @@ CREATE TABLE labels (
     value INTEGER NOT NULL,
     source TEXT NOT NULL CHECK (source IN ('person', 'bulk', 'oracle')),
     round INTEGER NOT NULL,
+    proposed INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (concept, photo)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE rounds (

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Topic
@@ -14,6 +13,7 @@ from salic_desktop.learning.linear import Classifier
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import average_precision
 from salic_desktop.photos import tables
+from salic_desktop.places import own_folder
 from salic_desktop.task import Task
 from salic_desktop.workflows import importing, memory
 from salic_desktop.workflows.library import Library
@@ -49,7 +49,7 @@ class Collection:
 
 def library_path(folder: Path, split: str, encoder: str) -> Path:
     name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:12]
-    return user_cache_path("salic-desktop", appauthor=False) / "studies" / f"{name}-{encoder}-{split}.salic"
+    return own_folder("cache") / "studies" / f"{name}-{encoder}-{split}.salic"
 
 
 def _imported(folder: Path, split: str, encoder: str, task: Task) -> Library:

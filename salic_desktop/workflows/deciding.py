@@ -126,7 +126,10 @@ def _label(
         earlier = labels.get(photo)
         keeps_round = earlier is not None and earlier.source != ORACLE
         in_round = earlier.round if earlier and keeps_round else number
-        step.put("labels", concept=concept.id, photo=photo, value=value, source=source, round=in_round)
+        proposed = photo in on_page or (earlier is not None and earlier.proposed)
+        step.put(
+            "labels", concept=concept.id, photo=photo, value=value, source=source, round=in_round, proposed=proposed
+        )
         if item := on_page.get(photo):
             # Once answered the oracle's side is on show, so only a first answer can be blind.
             unbiased = item.blind if keeps_round else blind and latest is not None and latest.kind in (SEED, REVIEW)

@@ -4,16 +4,16 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from salic_desktop.places import own_folder
 from salic_desktop.shipped import resource
 from salic_desktop.workflows.library import Library
-from salic_desktop.workflows.settings import data_folder
 
 ARCHIVE, LIBRARY, PICTURES, TRUE_LABELS = "demo.zip", "Demo.salic", "pictures", "true-labels.csv"
 
 
 def unpack(parent: Path | None = None) -> Path:
     """The demo's library. It is unpacked once, and then keeps the curator's work like any other."""
-    folder = (parent or data_folder()).resolve() / "demo"
+    folder = (parent or own_folder("data")).resolve() / "demo"
     if not (folder / LIBRARY).exists():
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch, zipfile.ZipFile(resource(ARCHIVE)) as archive:

@@ -46,6 +46,7 @@ class Memory:
             [label.value for label in known],
             [WEIGHTS[label.source] for label in known],
             [label.round for label in known],
+            [label.proposed for label in known],
         )
 
 

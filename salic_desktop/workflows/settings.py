@@ -6,21 +6,12 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from platformdirs import user_config_path, user_data_path
-
 from salic_desktop.atomic import write_atomically
 from salic_desktop.encoders.model_files import ModelFolder
 from salic_desktop.errors import SalicError
+from salic_desktop.places import own_folder
 
 LIMITS = {"batch_size": (2, 200), "rounds": (1, 50), "cores": (0, 256)}
-
-
-def data_folder() -> Path:
-    return user_data_path("salic-desktop", appauthor=False)
-
-
-def config_folder() -> Path:
-    return user_config_path("salic-desktop", appauthor=False)
 
 
 @dataclass
@@ -32,7 +23,7 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        path = config_folder() / "settings.json"
+        path = own_folder("config") / "settings.json"
         if not path.exists():
             return cls()
         try:
@@ -45,8 +36,8 @@ class Settings:
         return settings
 
     def save(self) -> None:
-        config_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(config_folder() / "settings.json", json.dumps(asdict(self), indent=2).encode())
+        own_folder("config").mkdir(parents=True, exist_ok=True)
+        write_atomically(own_folder("config") / "settings.json", json.dumps(asdict(self), indent=2).encode())
 
     @property
     def workers(self) -> int:
@@ -56,5 +47,5 @@ class Settings:
         if chosen := os.environ.get("SALIC_MODELS") or self.model_folder:
             return ModelFolder(Path(chosen), may_download)
         if bundle := getattr(sys, "_MEIPASS", None):
-            return ModelFolder(data_folder() / "models", may_download, bundled=Path(bundle) / "models")
-        return ModelFolder(data_folder() / "models", may_download)
+            return ModelFolder(own_folder("data") / "models", may_download, bundled=Path(bundle) / "models")
+        return ModelFolder(own_folder("data") / "models", may_download)

@@ -1,0 +1,88 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests themselves run in parallel
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+KEPT_BETWEEN_RUNS = Path(tempfile.gettempdir()) / "salic-desktop-tests"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def models():
+    """The real models, downloaded once and kept between runs."""
+    from filelock import FileLock
+
+    from salic_desktop.task import Task
+    from salic_desktop.workflows import encoding
+
+    folder = KEPT_BETWEEN_RUNS / "models"
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ["SALIC_MODELS"] = str(folder)
+    with FileLock(KEPT_BETWEEN_RUNS / "lock"):
+        if not (folder / "all-MiniLM-L6-v2" / "tokenizer.json").exists():
+            encoding.fetch_models(folder, ["dinov2"], Task())
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's settings or libraries."""
+    monkeypatch.setenv("SALIC_HOME", str(home := tmp_path_factory.mktemp("home")))
+    return home
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the folder of outside test photos, ../shared, is absent")
+    return SHARED
+
+
+@pytest.fixture
+def task():
+    from salic_desktop.task import Task
+
+    return Task()
+
+
+@pytest.fixture
+def photos(tmp_path):
+    (folder := tmp_path / "photos").mkdir()
+    return folder
+
+
+@pytest.fixture
+def library(tmp_path):
+    from salic_desktop.workflows.library import Library
+
+    with Library.open_or_create(tmp_path / "test.salic") as opened:
+        yield opened
+
+
+@pytest.fixture
+def demo_path(tmp_path):
+    from salic_desktop.workflows import demo
+
+    return demo.unpack(tmp_path)
+
+
+@pytest.fixture
+def demo(demo_path):
+    from salic_desktop.workflows.library import Library
+
+    with Library(demo_path) as opened:
+        yield opened
+
+
+@pytest.fixture
+def animal(demo):
+    from salic_desktop.workflows import concepts
+
+    return concepts.named(demo, "animal")

@@ -1,0 +1,81 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from onnx import numpy_helper
+from PIL import Image
+from samples import clip
+
+from salic_desktop.encoders import runtime, vit
+from salic_desktop.encoders.fisher import FisherVectors
+from salic_desktop.encoders.model_files import ModelFolder
+from salic_desktop.encoders.words import WordEncoder
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+REFERENCES = dict(np.load(FIXTURES / "references.npz"))
+
+
+@pytest.fixture
+def picture():
+    return Image.open(FIXTURES / "picture.jpg").convert("RGB")
+
+
+def test_dinov2_matches_transformers(models, picture, task):
+    assert vit.dinov2(ModelFolder(models), task)(picture) @ REFERENCES["dinov2"] > 0.985
+
+
+def test_minilm_matches_transformers(models, task):
+    encode = WordEncoder(ModelFolder(models), task)
+    assert (
+        min(encode(str(text)) @ right for text, right in zip(REFERENCES["texts"], REFERENCES["words"], strict=True))
+        > 0.98
+    )
+    assert np.linalg.norm(encode("word " * 2000)) == pytest.approx(1)
+
+
+@pytest.mark.skipif(not os.environ.get("SALIC_TEST_SIGLIP"), reason="an 815 MB download; set SALIC_TEST_SIGLIP=1")
+def test_siglip_matches_transformers(models, picture, task):
+    assert vit.siglip(ModelFolder(models), task)(picture) @ REFERENCES["siglip"] > 0.97
+    describe = vit.SiglipDescriptions(ModelFolder(models), task)
+    for text, right in zip(REFERENCES["texts"], REFERENCES["siglip_text"], strict=True):
+        assert describe(str(text))[:768] @ right > 0.99
+
+
+def test_no_pair_of_int8_products_can_saturate_a_cpu_without_vnni(models, task):
+    constants = map(numpy_helper.to_array, onnx.load(vit.dinov2(ModelFolder(models), task).graph).graph.initializer)
+    largest = max(int(np.abs(values).max()) for values in constants if values.dtype == np.int8)
+    assert 0 < 2 * 255 * largest <= 32767
+
+
+def test_an_accelerator_is_preferred_and_a_remote_provider_never_used():
+    offered = ["AzureExecutionProvider", "CPUExecutionProvider", "CoreMLExecutionProvider"]
+    assert runtime.providers(offered) == ["CoreMLExecutionProvider", "CPUExecutionProvider"]
+
+
+@pytest.mark.parametrize("components", [16, 256])
+def test_fisher_vectors_have_the_papers_shape_and_tell_pictures_apart(components):
+    encode = FisherVectors.shipped(components)
+    first, dimmed, other = encode(clip(1)), encode(clip(1).point(lambda value: value * 0.8)), encode(clip(2))
+    assert first.shape == (8 * 2 * 80 * components,) and np.linalg.norm(first) == pytest.approx(1, abs=1e-3)
+    assert first @ dimmed > first @ other + 0.2
+    assert np.isfinite(encode(Image.new("RGB", (900, 3)))).all()
+
+
+def test_the_fisher_gradient_is_that_of_the_log_likelihood():
+    random = np.random.default_rng(0)
+    weights, means, variances = np.array([0.3, 0.7]), random.normal(size=(2, 3)), random.random((2, 3)) + 0.5
+    points = random.normal(size=(50, 3))
+
+    def log_likelihood(means, deviations):
+        densities = np.exp(-0.5 * (((points[:, None] - means) / deviations) ** 2).sum(2)) / deviations.prod(1)
+        return np.log(densities @ weights).mean()
+
+    fisher, deviations, nudge = FisherVectors(None, None, weights, means, variances), variances**0.5, np.zeros((2, 3))
+    nudge[1, 2] = 1e-6
+    slopes = np.array([log_likelihood(means + nudge, deviations), log_likelihood(means, deviations + nudge)])
+    expected = (slopes - log_likelihood(means, deviations)) / 1e-6 * deviations[1, 2] / np.sqrt([0.7, 1.4])
+    assert fisher.gradient(points, fisher.membership(points)).reshape(2, 2, 3)[:, 1, 2] == pytest.approx(
+        expected, abs=1e-4
+    )

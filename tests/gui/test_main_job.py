@@ -1,0 +1,93 @@
+"""The curator's six steps, from a folder to a gain chart and back in after quitting."""
+
+import shutil
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
+from PySide6.QtGui import QDropEvent
+from samples import csv_rows, photo_ids
+
+from salic_desktop.learning import learner
+
+
+def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeypatch):
+    source = demo_path.parent
+    rows = csv_rows(source / "true-labels.csv")[:260]
+    for row in rows:
+        shutil.copy(source / "pictures" / row["file"], photos)
+    (photos / "broken.jpg").write_text("not a picture")
+
+    # 1. Import, cancel, resume.
+    (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(photos)])
+    nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    driver.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, *nothing))
+    qtbot.keyClicks(driver.dialog().tags.edit, str(source / "tags.csv"))
+    driver.press("Return")
+    bar = driver.space.job_bars[0]
+    qtbot.waitUntil(lambda: "left" in bar.text.text() and len(driver.space.photos.grid.photos) > 0, timeout=60_000)
+    bar.cancel.click()
+    driver.finish_job()
+    assert 0 < driver.session.library.pictures.count() < 260 and driver.space.unfinished.isVisible()
+    driver.press("F5")
+    driver.finish_job()
+    assert "broken.jpg: it is damaged" in driver.dismiss() and not driver.space.unfinished.isVisible()
+    ids = photo_ids(driver.session.library)
+    truth = {ids[row["file"]]: row["food"] == "1" for row in rows}
+
+    def answer(count):
+        for _ in range(count):
+            driver.press("Y" if truth[driver.space.review.current] else "N")
+
+    # 2. Name a concept and confirm its first examples.
+    driver.press("Ctrl+N")
+    dialog = driver.dialog()
+    qtbot.waitUntil(lambda: "food" in dialog.vocabulary.stringList())
+    dialog.name.setText("food")
+    driver.press("Return")
+    driver.finish_job()
+    answer(28)
+    assert sum(label.value for label in driver.session.labels.values()) >= 8 and len(driver.session.labels) == 28
+
+    # 3. A round trains off the window's thread.
+    threads, real = set(), learner.learn
+    monkeypatch.setattr(learner, "learn", lambda *given: threads.add(QThread.isMainThread()) or real(*given))
+    driver.press("R")
+    driver.finish_job()
+    review = driver.space.review
+    assert threads == {False} and all(len(grid.card(grid.photos[0]).scores) == 3 for grid in review.grids)
+
+    # 4. Accept, override, undo, accept the rest, and run hands-free.
+    first, second = review.positives.photos[:2]
+    driver.press("Return", "N")
+    assert [review.positives.card(photo).badge for photo in (first, second)] == [
+        "✓ Yes · accepted",
+        "✕ No · overridden",
+    ]
+    driver.press("Ctrl+Z")
+    assert second not in driver.session.labels and review.current == second
+    answer(12)
+    driver.press("Ctrl+Return")
+    assert sum(label.source == "bulk" for label in driver.session.labels.values()) == 7
+    driver.press("Ctrl+Shift+R")
+    driver.finish_job()
+    assert "Stopped because" in review.notice.text()
+
+    # 5. Check photos, and the chart.
+    driver.press("Ctrl+5")
+    driver.settle()
+    assert [series.name for series in driver.space.gain.by_round.series if series.in_legend] == ["Predicted"]
+    driver.press("Ctrl+K")
+    checks = driver.dialog()
+    for _ in range(60):
+        driver.press("Y" if truth[checks.picture.photo] else "N")
+    driver.settle()
+    headline = driver.space.gain.headline.text()
+    assert headline.startswith("Actual gain: ") and driver.space.gain.by_round.series[1].name == "Actual"
+
+    # 6. Quit and come back.
+    before = driver.session.labels, driver.session.page, driver.session.checks
+    driver.quit()
+    driver.start()
+    driver.window.reopen_last()
+    driver.settle()
+    assert (driver.session.labels, driver.session.page, driver.session.checks) == before
+    assert driver.space.gain.headline.text() == headline and driver.window.command_actions["undo"].isEnabled()

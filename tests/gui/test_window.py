@@ -1,0 +1,235 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from lxml import etree
+from PIL import Image
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QSlider
+from samples import csv_rows, digests
+
+from salic_desktop.gui import cards, failures, theme
+from salic_desktop.gui.actions import MENUS
+from salic_desktop.gui.commands import Commands
+from salic_desktop.workflows import concepts, rounds
+from salic_desktop.workflows.library import Library
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def launch(*arguments, **environment):
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    code = "import sys; from salic_desktop.gui.launch import main; sys.exit(main())"
+    return subprocess.run(
+        [sys.executable, "-c", code, *arguments], env=kept | environment, capture_output=True, text=True
+    )
+
+
+def test_the_self_test_passes_with_no_model(tmp_path):
+    done = launch("--self-test", SALIC_MODELS=str(tmp_path), HF_HUB_OFFLINE="1")
+    assert done.returncode == 0 and "passed" in done.stderr and not any(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("environment", [{}, {"QT_QPA_PLATFORM": "absent"}])
+def test_with_no_display_it_says_so(environment):
+    done = launch(**environment)
+    assert done.returncode == 1 and "`salic` command" in done.stderr
+
+
+def test_every_action_does_something_and_no_key_is_taken_twice(driver):
+    commands = [command for menu in MENUS.values() for command in menu]
+    keys = [key for command in commands for key in command.keys.split()]
+    own = {*driver.window._without_library, "close_library"}
+    assert len(keys) == len(set(keys))
+    assert all(one.name in own or one.name.startswith("tab_") or one.name in vars(Commands) for one in commands)
+
+
+def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot):
+    grid = app.space.review.negatives
+    cell = grid.visualRect(grid.model().index(0))
+    qtbot.mouseClick(grid.viewport(), LEFT, pos=cards.answer_buttons(cell)[True].center())
+    assert app.session.labels[grid.photos[0]].value
+    app.press("Right", "Shift+Right", "N", "S")
+    assert [grid.card(photo).badge for photo in grid.photos[1:4]] == ["✕ No · accepted"] * 2 + ["↷ Skipped"]
+
+
+def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
+    app.settle()
+    chart = app.space.side.scatter
+    negatives = chart.series[-1]
+    place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(negatives.x[0], negatives.y[0])))
+    qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=place)
+    assert app.space.review.active is app.space.review.negatives and "tags say no" in app.space.side.why.text()
+
+
+def test_blind_mode_gives_nothing_away_until_the_answer(app):
+    app.press("Ctrl+B", "Return", "Ctrl+Return")
+    review, side, before = app.space.review, app.space.side, len(app.session.labels)
+    photo = review.current
+    assert len(review.positives.photos) == 20 and not review.negatives.isVisible() and not side.scatter.isVisible()
+    assert not review.positives.card(photo).scores and side.tags.count() == 0 and before == 12
+    app.press("Y")
+    assert review.positives.card(photo).scores and next(item for item in app.session.page if item.photo == photo).blind
+
+
+def test_photos_can_be_searched_labelled_and_followed_by_likeness(app, qtbot):
+    tab = app.space.photos
+    app.press("Ctrl+F")
+    qtbot.keyClicks(tab.search, "bird mynsr")  # the answer keys are only letters here
+    app.settle()
+    assert tab.search.text() == "bird mynsr" and not tab.grid.photos and len(app.session.labels) == 12
+    tab.search.setText("clip-01")
+    app.settle()
+    app.press("Return", "Y", "M")
+    chosen = tab.grid.photos[1]
+    assert len(tab.grid.photos) == 10 and tab.grid.card(tab.grid.photos[0]).badge.startswith("✓ Yes")
+    app.settle()
+    assert tab.grid.photos[0] == chosen and len(tab.grid.photos) > 700
+
+
+def test_the_viewer_keeps_the_answer_keys(app):
+    first = app.space.review.current
+    app.press("Space")
+    viewer = app.dialog()
+    app.press("N", "Z")
+    assert (
+        not app.session.labels[first].value
+        and app.space.review.current != first
+        and not viewer.picture.pixmap().isNull()
+    )
+    app.press("Space")
+
+
+def test_the_audit_and_the_training_set_take_the_same_keys(app):
+    app.press("Ctrl+3")
+    app.settle()
+    photo = app.space.audit.current
+    app.press("Y", "Ctrl+Shift+R")
+    app.finish_job()
+    app.press("Ctrl+4")
+    training = app.space.training
+    training.reveal([photo])
+    app.press("N")
+    assert photo in training.no.photos and any(label.source == "oracle" for label in app.session.labels.values())
+    training.rounds.selectRow(0)
+    training.roll_back.click()
+    assert len(app.session.labels) == 13 and "Roll" in app.window.command_actions["undo"].text()
+
+
+@pytest.mark.parametrize("name", ["<b>x</b>", "R&D"])
+def test_names_show_as_typed(app, name, tmp_path):
+    app.press("F2")
+    app.dialog().name.setText(name)
+    app.press("Return", "Y")
+    for number in "345612":
+        app.press(f"Ctrl+{number}")
+        app.settle()
+    showing = [label for label in app.window.findChildren(QLabel) if name in label.text()]
+    assert len(showing) > 3 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+    assert name.replace("&", "&&") in app.window.command_actions["undo"].text()
+    assert "<b>" not in app.space.concepts.list.currentItem().toolTip()
+    app.space.gain.scatter.export(tmp_path / "chart.svg")
+    assert name in set(map(str.strip, etree.parse(tmp_path / "chart.svg").getroot().itertext()))
+
+
+def test_charts_export_and_explain_their_points(app, tmp_path):
+    app.press("Ctrl+5")
+    app.settle()
+    chart = app.space.gain.scatter
+    for suffix in "png", "csv":
+        chart.export(tmp_path / f"chart.{suffix}")
+    assert Image.open(tmp_path / "chart.png").width > 200
+    assert {row["point"] for row in csv_rows(tmp_path / "chart.csv")} >= {"animal", "fruit"}
+    series = chart.series[-1]
+    point = chart.point_at(chart.plot.getViewBox().mapViewToScene(QPointF(series.x[0], series.y[0])))
+    assert chart.describe(*point).startswith(f"{series.notes[0]}. Predicted gain: ")
+
+
+def test_a_strategy_can_be_added_to_the_comparison(app):
+    app.press("Y", "N", "Ctrl+6")
+    tab = app.space.compare
+    tab.strategies.activated.emit(tab.strategies.findData("two-step"))
+    app.settle()
+    assert [series.name for series in tab.curves.series][-1] == "two-step" and "1 of 2" in tab.summary.text()
+
+
+def test_tags_are_shown_before_they_are_written_and_can_be_taken_back(app, demo_path):
+    before = digests(pictures := demo_path.with_name("pictures"))
+    app.press("Ctrl+T")
+    dialog = app.dialog()
+    app.settle()
+    count = len(dialog.grid.photos)
+    assert f"Adds {count} tags, about" in dialog.summary.text() and digests(pictures) == before
+    dialog.write.click()
+    assert f"Wrote {count} sidecars" in app.dismiss()
+    app.window.command_actions["unwrite_tags"].trigger()
+    assert f"Restored {count}" in app.dismiss() and digests(pictures) == before
+
+
+def test_settings_change_the_batch_and_the_theme(app):
+    app.press("Ctrl+,")
+    dialog = app.dialog()
+    dialog.numbers["batch_size"].setValue(8)
+    dialog.look.setCurrentText(theme.DARK)
+    app.press("Return", "R")
+    app.finish_job()
+    assert len(app.session.page) == 8 and app.window.palette().window().color().lightness() < 60
+    theme.preferences().clear()
+    theme.apply()
+
+
+def test_deleting_every_concept_leaves_ideas_and_is_undone(app):
+    for _ in range(5):
+        app.window.command_actions["delete_concept"].trigger()
+    for number in "234561":
+        app.press(f"Ctrl+{number}")
+        app.settle()
+    assert app.session.concept is None
+    app.space.review._ideas.itemAt(0).widget().click()
+    app.finish_job()
+    assert app.space.review.positives.photos
+    app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert app.session.labels
+
+
+def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
+    for number in "123456":
+        app.press(f"Ctrl+{number}")
+        assert app.window.minimumSizeHint().width() <= 1300 and app.window.minimumSizeHint().height() <= 680
+    controls = [
+        one for kind in (QAbstractItemView, QComboBox, QLineEdit, QSlider) for one in app.space.findChildren(kind)
+    ]
+    assert all(
+        one.accessibleName() for one in controls if one.window() is app.window and not one.inherits("QHeaderView")
+    )
+
+
+def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(failures.log, "handlers", [])
+    monkeypatch.setattr(rounds, "next_round", lambda *_: 1 / 0)
+    failures.catch_unexpected_errors()
+    app.press("R")
+    assert "Something went wrong" in app.dismiss() and "ZeroDivisionError" in failures.log_path().read_text()
+    failures.log.handlers[0].close()
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+Shift+R", "F5", "Ctrl+5", "Ctrl+6", "Ctrl+T", "Space", "Ctrl+N"])
+def test_closing_during_any_job_is_clean(app, qtbot, demo_path, keys):
+    app.press("Y", keys)
+    qtbot.wait(130)
+    app.window.close_library()
+    qtbot.wait(50)
+    with Library(demo_path) as library:
+        assert len(library.concepts.labels(concepts.named(library, "animal").id)) >= 13
+
+
+def test_a_library_in_use_is_refused_with_a_message(driver, demo):
+    driver.window.open_path(demo.path)
+    assert "in use" in driver.dismiss() and driver.space is None

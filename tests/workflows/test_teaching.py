@@ -1,0 +1,191 @@
+import numpy as np
+import pytest
+from samples import csv_rows, demo_truth, photo_ids
+
+from salic_desktop.errors import SalicError
+from salic_desktop.workflows import (
+    browsing,
+    checking,
+    comparing,
+    concepts,
+    deciding,
+    exporting,
+    forecasting,
+    overview,
+    rounds,
+)
+from salic_desktop.workflows import demo as demo_files
+from salic_desktop.workflows.memory import learner_for
+
+
+def answer_page(library, concept, blind=False):
+    truth = demo_truth(library, concept.name)
+    values = {item.photo: truth[item.photo] for item in deciding.undecided(library, concept)}
+    deciding.answer(library, concept, values, blind)
+    return values
+
+
+def state(library):
+    tables = "labels", "rounds", "suggestions", "checks", "truths"
+    return library.concepts.all(), [library.db.rows(f"SELECT * FROM {table}") for table in tables]
+
+
+@pytest.fixture
+def drink(demo, task):
+    """A new concept whose seed page has been answered."""
+    rounds.propose_seed(demo, concept := concepts.create(demo, "drink"), task)
+    answer_page(demo, concept)
+    return concept
+
+
+def test_every_step_can_be_undone_and_redone(demo, animal, task):
+    first, second = (item.photo for item in deciding.page(demo, animal)[:2])
+    steps = [
+        lambda: deciding.answer(demo, animal, {first: True}),
+        lambda: deciding.skip(demo, animal, [second]),
+        lambda: deciding.accept_rest(demo, animal),
+        lambda: rounds.next_round(demo, animal, task),
+        lambda: checking.draw(demo, animal, task, 5),
+        lambda: deciding.clear(demo, animal, [first]),
+        lambda: deciding.roll_back(demo, animal, 0),
+        lambda: concepts.edit(demo, animal, "beast", ["rex"], []),
+        lambda: concepts.delete(demo, animal),
+        lambda: concepts.create(demo, "Beast"),
+    ]
+    states = [state(demo)]
+    for step in steps:
+        step()
+        assert state(demo) != states[-1]
+        states.append(state(demo))
+    for expected in states[-2::-1]:
+        demo.history.undo()
+        assert state(demo) == expected
+    for expected in states[1:]:
+        demo.history.redo()
+        assert state(demo) == expected
+
+
+def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, animal, task):
+    item = deciding.page(demo, animal)[0]
+    deciding.answer(demo, animal, {item.photo: not item.positive})
+    assert deciding.accept_rest(demo, animal) == 19
+    assert rounds.run_hands_free(demo, animal, task).labels > 0
+    inferred = deciding.page(demo, animal)[0]
+    deciding.answer(demo, animal, {inferred.photo: not inferred.positive})
+    deciding.roll_back(demo, animal, 0)
+    labels = demo.concepts.labels(animal.id)
+    for one in item, inferred:
+        assert labels[one.photo][1:3] == (not one.positive, "person")
+    assert {label.source for label in labels.values()} == {"person", "bulk"}
+
+
+def test_skipping_never_takes_away_a_persons_label(demo, animal, task):
+    first, second = (item.photo for item in deciding.page(demo, animal)[:2])
+    deciding.answer(demo, animal, {first: True})
+    deciding.skip(demo, animal, [first, second])
+    assert first in demo.concepts.labels(animal.id)
+    assert second not in {item.photo for item in rounds.next_round(demo, animal, task, 500)}
+
+
+def test_asking_twice_gives_the_same_round(demo, animal, task):
+    assert rounds.next_round(demo, animal, task) == rounds.next_round(demo, animal, task)
+
+
+def test_an_exhausted_library_says_so(demo, task):
+    deciding.answer(demo, plant := concepts.create(demo, "plant"), demo_truth(demo, "plant"))
+    with pytest.raises(SalicError, match="No photo is left"):
+        rounds.next_round(demo, plant, task)
+
+
+def test_exported_oracle_labels_do_not_come_back_as_a_persons(demo, animal, task, tmp_path):
+    rounds.run_hands_free(demo, animal, task)
+    exporting.export_labels(demo, animal, path := tmp_path / "labels.csv", task)
+    assert "left out" in deciding.answer_from_csv(demo, "copy", path)
+    by_person = sum(row["source"] == "person" for row in csv_rows(path))
+    assert len(demo.concepts.labels(concepts.named(demo, "copy").id)) == by_person < len(csv_rows(path))
+
+
+def test_a_contradictory_labels_file_stores_nothing(demo, tmp_path):
+    (path := tmp_path / "labels.csv").write_text("file,label\nclip-001.jpg,yes\nclip-002.jpg,no\nCLIP-001.JPG,no")
+    with pytest.raises(SalicError, match="lines 2 and 4"):
+        deciding.answer_from_csv(demo, "new", path)
+    assert concepts.find(demo, "new") is None
+
+
+def test_check_photos_measure_but_never_train_steer_or_get_suggested(demo, drink, task):
+    assert checking.measure(demo, drink, task) is None
+    assert checking.draw(demo, drink, task) == 60
+    photos, truth = [check.photo for check in demo.concepts.checks(drink.id)], demo_truth(demo, "drink")
+    outcomes = []
+    for lie in True, False:
+        deciding.answer(demo, drink, {photo: truth[photo] != lie for photo in photos})
+        outcomes.append((learner_for(demo, drink, task).fit.scores.tolist(), rounds.next_round(demo, drink, task, 700)))
+    assert outcomes[0] == outcomes[1] and not set(photos) & {item.photo for item in outcomes[0][1]}
+    report = checking.measure(demo, drink, task)
+    assert report.checks == 60 and report.ap.low < report.ap.value <= report.ap.high
+    assert checking.draw(demo, drink, task) == 30 and len(demo.concepts.checks(drink.id)) == 90
+
+
+def test_imported_true_labels_stay_unseen(demo, drink, task):
+    before = demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()
+    checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
+    demo.memory = None
+    assert (demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()) == before
+    assert checking.measure(demo, drink, task).checks == 150
+
+
+def test_a_prediction_stands_once_rounds_begin(demo, drink, task):
+    rounds.next_round(demo, drink, task)
+    made = demo.concepts.prediction(drink.id)
+    answer_page(demo, drink)
+    assert forecasting.ensure_prediction(demo, drink, task) == made
+    with pytest.raises(SalicError, match="never rewritten"):
+        demo.db.write("UPDATE predictions SET forecasts = ''")
+
+
+def test_predictions_learn_from_the_librarys_finished_concepts(demo, drink, task):
+    before = forecasting.expected_gain(forecasting.ensure_prediction(demo, drink, task)).value
+    demo.db.write("UPDATE outcomes SET gain = 0.9")
+    demo.catalogue.touch()
+    assert forecasting.expected_gain(forecasting.ensure_prediction(demo, drink, task)).value > before + 0.01
+
+
+def test_enhancing_takes_the_most_promising_concepts_first(demo, task):
+    order = [standing.concept for standing in overview.refresh(demo, task)]
+    assert [concept for concept, _ in overview.enhance_top(demo, 2, task)] == order[:2]
+
+
+def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
+    page, answers = deciding.page(demo, animal), answer_page(demo, animal, blind=True)
+    rounds.next_round(demo, animal, task)
+    deciding.accept_rest(demo, animal)
+    before, judged = state(demo), [item for item in page if item.p_t > 0.5]
+    found = comparing.agreement(demo, animal)
+    assert found.judged == found.blind == len(judged) and found.accepted_in_bulk > 10
+    assert [item.photo for item in found.overridden] == [
+        one.photo for one in judged if one.positive != answers[one.photo]
+    ]
+    curves = comparing.learning_curves(demo, animal, task, ["paper SALIC", "error-free oracle"])
+    assert [point.added for point in curves[comparing.PERSON_ONLY]] == [0, 20]
+    assert [point.added for point in curves[comparing.BOTH]] == [0, 20, 40]
+    assert curves["error-free oracle"][-1].gain.value > curves["paper SALIC"][-1].gain.value
+    assert state(demo) == before
+
+
+def test_search_and_ordering(demo, animal, task):
+    everything, ids, truth = browsing.search(demo, "", task), photo_ids(demo), demo_truth(demo, "animal")
+    assert browsing.search(demo, "CLIP-007", task).tolist() == [ids["clip-007.jpg"]]
+    assert 3 < len(browsing.search(demo, "bir", task)) < 100 and not len(browsing.search(demo, "%' --", task))
+    assert np.mean([truth[photo] for photo in browsing.by_score(demo, animal, everything, task)[:50]]) > 0.8
+    assert browsing.by_likeness(demo, [ids["clip-007.jpg"]], everything, task)[0] == ids["clip-007.jpg"]
+    ideas = [word for word, _ in browsing.concept_ideas(demo, task)]
+    assert ideas and "animal" not in ideas
+
+
+def test_it_advises_stopping_once_rounds_change_little(demo, animal, task):
+    advice = []
+    while not any(advice) and len(advice) < 15:
+        answer_page(demo, animal)
+        advice.append(browsing.insight(demo, animal, task).advice)
+        rounds.next_round(demo, animal, task)
+    assert not advice[0] and "good time to stop" in advice[-1]

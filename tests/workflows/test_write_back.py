@@ -1,0 +1,118 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+from lxml import etree
+from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
+
+from salic_desktop.workflows import concepts, deciding, importing, write_back
+
+NAME = "R&D <b>x</b>"
+LEAF = "R&D <b>x<∕b> (SALIC)"
+
+
+def teach(library, photos, task, yes, no=()):
+    importing.import_folder(library, photos, task)
+    ids, concept = photo_ids(library), concepts.create(library, NAME)
+    deciding.answer(library, concept, {ids[name]: name in yes for name in (*yes, *no)})
+    return concept
+
+
+def planned(library, concept, task):
+    return write_back.plan(library, concept, write_back.choose(library, concept, task), task)
+
+
+def write(library, concept, task):
+    return write_back.write(library, planned(library, concept, task), task)
+
+
+def exiftool(path):
+    if not shutil.which("exiftool"):
+        pytest.skip("ExifTool is not installed")
+    done = subprocess.run(["exiftool", "-json", "-struct", "-XMP:all", path], capture_output=True, check=True)
+    return json.loads(done.stdout)[0]
+
+
+def test_sidecars_are_previewed_merged_readable_by_exiftool_and_undone(library, photos, task):
+    save_clip(photos / "new.jpg", 1, ["embedded"])
+    save_clip(photos / "old.jpg", 2)
+    save_clip(photos / "no.jpg", 3)
+    (photos / "old.xmp").write_bytes(packet(["kept"], extra="<xmp:Rating>4</xmp:Rating>"))
+    concept, before = teach(library, photos, task, ["new.jpg", "old.jpg"], ["no.jpg"]), digests(photos)
+    plan = planned(library, concept, task)
+    assert {change.sidecar.name: change.action for change in plan.changes} == {
+        "new.jpg.xmp": "create",
+        "old.xmp": "add",
+    }
+    assert digests(photos) == before
+
+    assert write_back.write(library, plan, task) == (2, [])
+    for sidecar, own in ("new.jpg.xmp", "embedded"), ("old.xmp", "kept"):
+        read = exiftool(photos / sidecar)
+        assert (read["Subject"], read["HierarchicalSubject"]) == ([own, LEAF], [own, f"SALIC|{LEAF}"])
+        assert read["TagsList"] == [own, f"SALIC/{LEAF}"]
+    assert read["Rating"] == 4 and not planned(library, concept, task).changes
+
+    importing.rescan(library, task)
+    assert [one["tags"] for one in by_file(library).values()] == [["embedded"], [], ["kept"]]
+    assert write_back.undo(library, task) == (2, []) and digests(photos) == before
+
+
+def test_a_later_no_takes_the_tag_off_and_undo_keeps_other_tools_edits(library, photos, task):
+    for number in 1, 2:
+        save_clip(photos / f"{number}.jpg", number)
+    write(library, concept := teach(library, photos, task, ["1.jpg", "2.jpg"]), task)
+    deciding.answer(library, concept, {photo_ids(library)["1.jpg"]: False})
+    assert write(library, concept, task) == (1, []) and b"SALIC" not in (photos / "1.jpg.xmp").read_bytes()
+    edited = photos / "2.jpg.xmp"
+    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>"))
+    write_back.undo(library, task)
+    write_back.undo(library, task)
+    assert (
+        b"later" in edited.read_bytes() and b"SALIC" not in edited.read_bytes() and not (photos / "1.jpg.xmp").exists()
+    )
+
+
+def test_shared_damaged_and_unwritable_sidecars_are_left_alone(library, photos, task):
+    for number, name in enumerate(["video.jpg", "damaged.jpg", "blocked.jpg", "pair.jpg"], 1):
+        save_clip(photos / name, number)
+    save_dng(photos / "pair.dng", 4)
+    (photos / "video.mp4").touch()
+    (photos / "video.xmp").write_bytes(packet(["shared"]))
+    (photos / "damaged.jpg.xmp").write_bytes(b"<x:xmpmeta")
+    (photos / "blocked.jpg.xmp").mkdir()
+    concept = teach(library, photos, task, ["video.jpg", "damaged.jpg", "blocked.jpg", "pair.jpg"])
+    before, (written, problems) = digests(photos), write(library, concept, task)
+    assert before.items() <= digests(photos).items() and (written, len(problems)) == (3, 2)
+    assert {path.name for path in digests(photos).keys() - before} == {"video.jpg.xmp", "pair.xmp", "pair.jpg.xmp"}
+    assert b"shared" in (photos / "video.jpg.xmp").read_bytes()
+
+
+def test_everything_else_in_real_sidecars_survives(shared, library, photos, task):
+    shutil.copytree(shared / "keywords" / "photos", photos, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    photos.chmod(0o755)
+
+    def facts(path):
+        nodes = etree.parse(path).iter()
+        return {
+            (node.tag, (node.text or "").strip(), *sorted(node.attrib.items()))
+            for node in nodes
+            if isinstance(node.tag, str)
+        }
+
+    before = {path: facts(path) for path in photos.glob("*.xmp")}
+    importing.import_folder(library, photos, task)
+    tags = {name: sorted(one["tags"]) for name, one in by_file(library).items()}
+    assert write(library, teach(library, photos, task, list(tags)), task) == (37, [])
+    assert all(facts(path) > known for path, known in before.items())
+    importing.rescan(library, task)
+    assert {name: sorted(one["tags"]) for name, one in by_file(library).items()} == tags
+
+
+def test_the_threshold_comes_with_precision_and_recall(demo, animal, task):
+    loose, strict = (write_back.choose(demo, animal, task, threshold) for threshold in (0.2, 0.9))
+    assert (
+        set(strict.photos) < set(loose.photos) and strict.recall < loose.recall and strict.precision > loose.precision
+    )
+    assert str(strict).startswith(f"Adds {len(strict.photos)} tags, about")
