@@ -104,8 +104,10 @@ class ModelFolder:
         return cached
 
     def _download(self, file: ModelFile, task: Task, again: bool) -> None:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
         from tqdm import tqdm
+
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # or the client describes this machine to the hub
 
         stage, megabytes = f"Downloading {file.model} (MB)", -(-file.size // MEGABYTE)
 

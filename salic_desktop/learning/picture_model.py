@@ -58,7 +58,7 @@ def learn(pool: Pool, topic: Topic, labels: Labels) -> Fit:
     first = _fit(pool, labels, 1 + support * (WEIGHT_VARIANCE - 1), hints)
     scores = first(pool.features)
     tag_led = _tag_led(pool, topic, seen)
-    prevalence = _prevalence(scores, seen, tag_led)
+    prevalence = max(_prevalence(scores, seen, tag_led), min(seen.values.sum() / pool.size, 0.99))
     spread = float(scores.std()) * SHARPENING
     anchor = direction = pool.standardised(first.weights)
     scores = scores * SHARPENING

@@ -69,13 +69,13 @@ def _most_novel(pool: Pool, shortlist: Batch, labelled: np.ndarray, quotas: list
     noise, shared = LABEL_NOISE / WEIGHT_VARIANCE, known @ candidates.T
     explained = shared.T @ np.linalg.solve(known @ known.T + noise * np.eye(len(known)), shared)
     covariance, units = candidates @ candidates.T - explained, pool.unit_rows(shortlist.rows)
-    left = np.where(shortlist.positive, *quotas)
-    chosen = []
+    variance, left = covariance.diagonal() + noise, np.where(shortlist.positive, *quotas)
+    factors, chosen = np.zeros((sum(quotas), len(shortlist))), list[int]()  # a Cholesky factor, a row per choice
     while (left > 0).any():
-        variance = covariance.diagonal() + noise
-        best = int(np.argmax(np.where(left > 0, variance * (shortlist.p_vt + 1e-6), -1)))
+        best, done = int(np.argmax(np.where(left > 0, variance * (shortlist.p_vt + 1e-6), -1))), len(chosen)
+        factors[done] = (covariance[best] - factors[:done, best] @ factors[:done]) / np.sqrt(variance[best])
+        variance -= factors[done] ** 2
         chosen.append(best)
         left[shortlist.positive == shortlist.positive[best]] -= 1
         left[units @ units[best] > NEAR_DUPLICATE] = left[best] = 0
-        covariance = covariance - np.outer(covariance[best], covariance[best]) / variance[best]
     return shortlist.rows[chosen]

@@ -32,7 +32,7 @@ EXIF_TURNS = {
 }
 LIBRAW_TO_EXIF = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's guard also covers frames inside a file
+Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS takes its place, checked before anything is decoded
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
 _huge_turn = threading.Lock()
 
@@ -56,8 +56,6 @@ def decode(path: Path, side: int = THUMBNAIL_SIDE) -> Decoded:
         return _decode(path, side)
     except Unreadable:
         raise
-    except Image.DecompressionBombError as error:
-        raise _too_large() from error
     except Exception as error:  # each codec has its own ways to fail on a damaged file
         if isinstance(error, OSError) and error.strerror:
             raise Unreadable(f"it cannot be read: {error.strerror}") from error
@@ -88,7 +86,6 @@ def _decode(path: Path, side: int) -> Decoded:
                 return _decode_raw(path, image, side)
         if image is None:
             raise Unreadable("it is damaged, or not a JPEG, PNG, TIFF, WebP, AVIF, HEIC, GIF, BMP or RAW picture")
-        _refuse_if_too_large(*image.size)
         size = image.size
         # Pillow turns a TIFF upright as it loads it, and forgets its metadata's bytes.
         early_tags = embedded_tags(image) if image.format == "TIFF" else None
@@ -113,14 +110,11 @@ def _decode_raw(path: Path, container: Image.Image | None, side: int) -> Decoded
 
 def _refuse_if_too_large(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise _too_large()
-
-
-def _too_large() -> Unreadable:
-    return Unreadable(f"it is over the limit of {MAX_PIXELS // 1_000_000} megapixels")
+        raise Unreadable(f"it is over the limit of {MAX_PIXELS // 1_000_000} megapixels")
 
 
 def _shrunk(image: Image.Image, side: int) -> Image.Image:
+    _refuse_if_too_large(*image.size)
     scale = min(1, max(side / max(image.size), MIN_SHORT_SIDE / min(image.size)), 8 * side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     # A progressive JPEG needs memory for all its coefficients, however small the draft.

@@ -42,7 +42,7 @@ def read_tags(path: Path) -> list[tuple[str, list[str]]]:
     # A comma may be part of a tag, as in "Curie, Marie", unless commas are plainly the separator.
     by_commas = not any(";" in cell for cell in cells) and 2 * sum("," in cell for cell in cells) > len(cells)
     separator = re.compile(r"[,\r\n]" if by_commas else r"[;\r\n]")
-    return [(row.file, [tag for cell in row.cells for tag in separator.split(cell)]) for row in rows]
+    return [(row.file, [tag for cell in row.cells for tag in separator.split(cell) if tag]) for row in rows]
 
 
 def read_answers(path: Path, concept: str) -> list[Answer]:

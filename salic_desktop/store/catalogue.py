@@ -77,6 +77,12 @@ class Catalogue:
         # "/" is the character after ".", so the range holds every "stem.something".
         return self._files("folder = ? AND path > ? AND path < ? AND status = 'ok'", folder, f"{stem}.", f"{stem}/")
 
+    def replaced_files(self) -> list[File]:
+        return self._files("status = 'missing' AND stamp = '' AND photo IS NOT NULL")
+
+    def photos_without_files(self) -> list[int]:
+        return [id for (id,) in self._db.rows("SELECT id FROM photos EXCEPT SELECT photo FROM files")]
+
     def files_with_problems(self) -> list[File]:
         return self._files("status != 'ok' OR reason != '' ORDER BY status DESC, path")
 

@@ -83,6 +83,10 @@ class Concepts:
         rows = self._db.rows("SELECT photo, value, source, round, proposed FROM labels WHERE concept = ?", concept)
         return {photo: Label(photo, bool(yes), source, round, bool(asked)) for photo, yes, source, round, asked in rows}
 
+    def is_judged(self, photo: int) -> bool:
+        sql = "SELECT 1 FROM labels WHERE photo = ?1 UNION ALL SELECT 1 FROM checks WHERE photo = ?1 LIMIT 1"
+        return bool(self._db.value(sql, photo))
+
     def label_counts(self, concept: int) -> dict[tuple[str, bool], int]:
         sql = "SELECT source, value, count(*) FROM labels WHERE concept = ? GROUP BY 1, 2"
         return {(source, bool(value)): count for source, value, count in self._db.rows(sql, concept)}

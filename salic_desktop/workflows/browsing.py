@@ -64,7 +64,9 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
     """Photos that probably lack the concept's tag, and those that probably carry it wrongly; surest first."""
     memory = load(library, task)
     checks = memory.rows(check.photo for check in library.concepts.checks(concept.id))
-    missing, wrong = doubtful_tags(learner_for(library, concept, task), AUDIT_LENGTH, checks)
+    missing, wrong = doubtful_tags(
+        learner_for(library, concept, task), AUDIT_LENGTH, np.append(checks, memory.overwritten)
+    )
     return memory.photos[missing], memory.photos[wrong]
 
 

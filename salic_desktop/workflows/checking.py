@@ -55,6 +55,7 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
         raise SalicError("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(memory.rows(truths) if truths else np.arange(memory.pool.size), learner.labels.rows)
+    rows = np.setdiff1d(rows, memory.overwritten)
     if not len(rows):
         raise SalicError("Every photo is already labelled, so none is left to check.")
     seed_scores = labels_only(memory.pool, seed)(memory.pool.features)

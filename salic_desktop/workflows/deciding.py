@@ -41,12 +41,12 @@ def accept_rest(library: Library, concept: Concept) -> int:
 
 
 def skip(library: Library, concept: Concept, photos: Sequence[int]) -> None:
-    """Leave suggestions without a label, and do not suggest them again."""
+    """Leave undecided suggestions without a label, and do not suggest them again."""
     with library.history.step(f"Skip {_photos(len(photos))} for “{concept.name}”") as step:
-        for item in page(library, concept):
+        for item in undecided(library, concept):
             if item.photo in photos:
                 step.put("suggestions", concept=concept.id, round=item.round, photo=item.photo, skipped=True)
-                step.delete("labels", concept=concept.id, photo=item.photo)
+                step.delete("labels", concept=concept.id, photo=item.photo)  # the oracle's, if it had one
 
 
 def clear(library: Library, concept: Concept, photos: Sequence[int]) -> None:

@@ -64,12 +64,26 @@ def _update(library: Library, targets: list[Folder], task: Task, report: ImportR
     finally:
         if report.read:
             library.catalogue.touch()
+    _settle_replaced(library)
     matches = tagging.apply_held_csv(library, task)
     if matches and matches.unmatched:
         report.notes.append(matches.complaint())
     report.notes += encoding.encode_words(library, task)
     report.missing = library.catalogue.status_counts().get("missing", 0)
     library.db.set_meta("import_unfinished", 0)
+
+
+def _settle_replaced(library: Library) -> None:
+    """A photo whose file was overwritten stays listed, as missing, only while it has a label and no other file."""
+    with library.db.transaction():
+        for file in library.catalogue.replaced_files():
+            assert file.photo is not None
+            heir = next((other for other in library.catalogue.files_of(file.photo) if other.status == "ok"), None)
+            if heir:
+                tagging.inherit_csv_tags(library, heir, file)
+            if heir or not library.concepts.is_judged(file.photo):
+                library.catalogue.forget_file(file.id)
+                library.catalogue.touch()
 
 
 def is_unfinished(library: Library) -> bool:
@@ -131,6 +145,9 @@ def _record(library: Library, folder: Folder, reading: Reading, report: ImportRe
         inherited += catalogue.tags(before.id)
     if gone:
         catalogue.forget_file(gone.id)
+    if before and before.photo not in (photo, None):  # its old photo may yet turn up under another name
+        catalogue.save_file(before._replace(path=f"{before.path} (replaced {before.id})", status="missing", stamp=""))
+        before = None
     file = File(
         before.id if before else None,
         folder.id,

@@ -28,6 +28,7 @@ class Memory:
     revision: int
     photos: np.ndarray  # the id of each row of the pool, ascending
     pool: Pool
+    overwritten: np.ndarray  # the rows that no file shows any more, which are never offered
     topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
     learners: dict[tuple[object, ...], Learner] = field(default_factory=dict)
 
@@ -62,7 +63,7 @@ def _read(library: Library, task: Task) -> Memory:
     pictures = library.pictures
     with library.db.snapshot():
         revision, names, meanings = library.catalogue.revision, pictures.words(), pictures.meanings()
-        links = pictures.word_weights()
+        links, overwritten = pictures.word_weights(), library.catalogue.photos_without_files()
         photos, vectors = pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
     if not len(photos):
         raise SalicError("The library has no photos yet. Import a folder first.")
@@ -75,7 +76,7 @@ def _read(library: Library, task: Task) -> Memory:
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    return Memory(revision, photos, Pool(vectors, tags, words, table))
+    return Memory(revision, photos, Pool(vectors, tags, words, table), np.searchsorted(photos, overwritten))
 
 
 def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable[Label] | None = None) -> Learner:

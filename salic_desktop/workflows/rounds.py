@@ -94,9 +94,9 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
 
 
 def _off_limits(library: Library, concept: Concept, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that were skipped, and those of the check photos."""
+    """The rows that were skipped or are gone, and those of the check photos."""
     checks = (check.photo for check in library.concepts.checks(concept.id))
-    return memory.rows(library.concepts.skipped(concept.id)), memory.rows(checks)
+    return np.append(memory.rows(library.concepts.skipped(concept.id)), memory.overwritten), memory.rows(checks)
 
 
 def _open_round(library: Library, step: Step, concept: Concept) -> int:

@@ -22,6 +22,11 @@ def save_read_tags(
     _save(library, file, [*read, *from_csv, *_folder_names(folder, file)])
 
 
+def inherit_csv_tags(library: Library, heir: File, gone: File) -> None:
+    inherited = [tag for tag in library.catalogue.tags(gone.id) if tag[1] == CSV]
+    _save(library, heir, [Tag(*tag) for tag in library.catalogue.tags(heir.id) + inherited])
+
+
 def use_folder_names(library: Library, folder: Folder, wanted: bool, task: Task) -> Folder:
     folder = folder._replace(names_are_tags=wanted)
     files = [file for file in library.catalogue.files() if file.folder == folder.id and file.photo]

@@ -70,7 +70,7 @@ def choose(library: Library, concept: Concept, task: Task, threshold: float | No
     answered[memory.rows(answers)] = True
     chosen = above.copy()
     chosen[memory.rows(answers)] = np.array(list(answers.values()), bool)[memory.has(answers)]
-    rows = np.flatnonzero(chosen & lacks_tag)
+    rows = np.setdiff1d(np.flatnonzero(chosen & lacks_tag), memory.overwritten)
     photos = memory.photos[rows[np.lexsort((scores[rows], answered[rows]))]].tolist()
     if stick := checking.yardstick(library, concept, task):
         return Choice(photos, *stick.measurement.precision_and_recall(above[stick.rows], lacks_tag[stick.rows]))

@@ -46,7 +46,8 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinf
 from salic_desktop.cli.main import main
 library, photos, answers, model = sys.argv[1:]
 for command in (
-    ["import", library, photos], ["label", library, "dog", answers], ["suggest", library, "dog"], ["run", library, "dog"],
+    ["import", library, photos], ["label", library, "dog", answers],
+    ["suggest", library, "dog"], ["run", library, "dog"],
     ["export", "model", library, "dog", model], ["write-tags", library, "dog", "--yes"], ["apply", library, model],
 ):
     assert main(command) == 0, command

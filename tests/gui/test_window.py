@@ -167,7 +167,9 @@ def test_tags_are_shown_before_they_are_written_and_can_be_taken_back(app, demo_
     count = len(dialog.grid.photos)
     assert f"Adds {count} tags, about" in dialog.summary.text() and digests(pictures) == before
     dialog.write.click()
-    assert f"Wrote {count} sidecars" in app.dismiss()
+    message = app.dismiss()
+    assert len(list(pictures.glob("*.xmp"))) >= count > 0  # copies of a photo each get one
+    assert f"Wrote {(count := len(list(pictures.glob('*.xmp'))))}" in message
     app.window.command_actions["unwrite_tags"].trigger()
     assert f"Restored {count}" in app.dismiss() and digests(pictures) == before
 

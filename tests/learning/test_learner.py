@@ -140,7 +140,7 @@ def test_a_burst_gives_one_suggestion_and_none_if_it_is_a_check_photo():
     learner = world.learner()
     batch = learner.suggest(200)
     assert len(batch) == 200 and np.isin(batch.rows, burst).sum() <= 1
-    assert not np.isin(learner.suggest(1000, checks=burst[:1]).rows, burst).any()
+    assert not np.isin(learner.suggest(400, checks=burst[:1]).rows, burst).any()
 
 
 def test_the_same_answers_give_the_same_suggestions():

@@ -35,8 +35,9 @@ def test_a_library_and_a_model_of_format_1_open_whole(released, tmp_path, task):
             one["file"]: one["score"]
             for one in model_file.apply(library, model_file.Model.load(FIXTURES / "format-1.json"))
         }
-        for label in listing.labels(library, concept):
-            assert label["source"] == "bulk" or (scores[label["file"]] > 0.5) == (label["label"] == "yes")
+        given = [label for label in listing.labels(library, concept) if label["source"] == "person"]
+        yes, no = ([scores[label["file"]] for label in given if label["label"] == word] for word in ("yes", "no"))
+        assert min(yes) > max(no)
         exporting.export_model(library, concept, tmp_path / "again.json", task)
         assert library.history.undo()
 

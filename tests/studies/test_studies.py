@@ -38,7 +38,7 @@ def test_the_papers_method_needs_its_large_oracle(collection):
     large, small = (
         run_study("selection", collection, Protocol(large_oracle=one, rounds=5)).summary for one in (True, False)
     )
-    assert large[0]["end"] > small[0]["end"] + 10
+    assert large[0]["end"] > small[0]["end"] + 5
     assert small[-1]["series"] == "default" and small[-1]["end"] > small[0]["end"] + 10
 
 

@@ -1,0 +1,72 @@
+"""Large made-up libraries for the benchmarks, kept in the temporary folder between runs."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from samples import clip
+
+from salic_desktop.photos import decode
+from salic_desktop.workflows import concepts, deciding
+from salic_desktop.workflows.library import Library
+
+SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
+SCRATCH.mkdir(exist_ok=True)
+os.environ["SALIC_HOME"] = str(SCRATCH / "home")
+THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 768, 10_000
+
+
+def shows(photo, thing=0):
+    """Whether a generated photo truly shows a thing; about one in twenty does."""
+    return (np.asarray(photo, np.uint64) * np.uint64(2654435761 + 81006 * thing) >> np.uint64(11)) % np.uint64(20) == 0
+
+
+def library_of(size):
+    """It has one concept, word1, with 10 + 10 labels. Past 100,000 photos there are no thumbnails."""
+    path = SCRATCH / f"{size}.salic"
+    if not path.exists():
+        (draft := path.with_suffix(".draft")).unlink(missing_ok=True)
+        with Library.open_or_create(draft) as library:
+            _fill(library, size)
+            photos, concept = np.arange(1, 2000), concepts.create(library, "word1")
+            deciding.answer(
+                library, concept, {int(p): side for side in (True, False) for p in photos[shows(photos) == side][:10]}
+            )
+        draft.rename(path)
+    return path
+
+
+def _fill(library, size):
+    random, db = np.random.default_rng(0), library.db
+    directions = random.standard_normal((THINGS, WIDTH), np.float32) / WIDTH**0.5
+    folder = library.catalogue.add_folder(SCRATCH / "absent").id
+    pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
+    db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
+    library.pictures.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))
+    for start in range(1, size + 1, CHUNK):
+        ids = np.arange(start, min(start + CHUNK, size + 1))
+        present = np.column_stack([shows(ids, thing) for thing in range(THINGS)])
+        vectors = (
+            0.1 * present @ directions + random.standard_normal((len(ids), WIDTH), np.float32) / WIDTH**0.5
+        ).astype("<f2")
+        rows, things = np.nonzero(present & (random.random(present.shape) < 0.3))
+        others = np.minimum(THINGS + random.zipf(1.3, (len(ids), 4)), WORDS)
+        links = [
+            *zip(ids[rows].tolist(), (things + 1).tolist(), strict=True),
+            *zip(ids.repeat(4).tolist(), others.ravel().tolist(), strict=True),
+        ]
+        with db.transaction():
+            db.write_many("INSERT INTO photos VALUES (?1, ?1)", [(id,) for id in ids.tolist()])
+            db.write_many(
+                "INSERT INTO vectors VALUES (?, ?)", list(zip(ids.tolist(), map(bytes, vectors), strict=True))
+            )
+            files = [(id, folder, f"{id // 500:04}/IMG_{id:07}.jpg") for id in ids.tolist()]
+            db.write_many("INSERT INTO files VALUES (?1, ?2, ?3, ?1, 'ok', '', 4000, 3000, ?1, '', '')", files)
+            db.write_many("INSERT OR IGNORE INTO file_words VALUES (?, ?, 1)", sorted(links))
+            if size <= 100_000:
+                db.write_many("INSERT OR IGNORE INTO tags VALUES (?, 'csv', 'word' || ?)", links)
+                db.write_many("INSERT INTO thumbnails VALUES (?, ?)", [(id, pictures[id % 200]) for id in ids.tolist()])
