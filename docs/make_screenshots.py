@@ -1,0 +1,91 @@
+"""Walk through the demo and save the manual's screenshots. Needs a display, such as Xvfb.
+
+python docs/make_screenshots.py [FOLDER [WIDTHxHEIGHT [Light|Dark]]]
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from salic_desktop.gui import theme
+from salic_desktop.gui.launch import start_application
+from salic_desktop.gui.window import MainWindow
+from salic_desktop.workflows import concepts, deciding, demo
+
+
+class Walk:
+    def __init__(self, folder: Path, size: list[int]) -> None:
+        self.folder, self.window = folder, MainWindow()
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
+        self.window.resize(*size)
+        self.window.show()
+
+    def settle(self) -> None:
+        quiet_since = time.monotonic()
+        while time.monotonic() - quiet_since < 0.3:
+            QApplication.processEvents()
+            time.sleep(0.01)
+            if self.window.workspace and self.window.workspace.session.busy:
+                quiet_since = time.monotonic()
+
+    def do(self, action: str) -> None:
+        self.window.command_actions[action].trigger()
+        self.settle()
+
+    def shoot(self, name: str, widget: QWidget | None = None) -> None:
+        self.settle()
+        (widget or self.window).grab().save(str(self.folder / f"{name}.png"))
+
+    def shoot_dialog(self, action: str, name: str) -> None:
+        self.do(action)
+        self.shoot(name, dialog := QApplication.activeModalWidget())
+        dialog.close()
+
+    def answer(self, count: int) -> None:
+        space = self.window.workspace
+        library, name = space.session.library, space.session.concept.name
+        truth = deciding.read_labels(library, library.path.with_name(demo.TRUE_LABELS), name)[0]
+        for _ in range(count):
+            self.window.command_actions["yes" if truth[space.review.current] else "no"].trigger()
+
+    def run(self) -> None:
+        self.shoot("welcome")
+        self.do("open_demo")
+        session = self.window.workspace.session
+        first = session.concept.id
+        session.select(concepts.create(session.library, "drink").id)
+        self.do("more_examples")
+        self.answer(5)
+        self.shoot("first-examples")
+        self.answer(23)
+        self.shoot_dialog("check", "check")
+        self.do("delete_concept")
+        session.select(first)
+        self.do("tab_1")
+        self.answer(11)
+        self.shoot("review")
+        self.answer(9)
+        for _ in range(2):
+            self.do("next_round")
+            self.answer(20)
+        for number, name in enumerate(("photos", "audit", "training-set", "gain", "compare"), 2):
+            self.do(f"tab_{number}")
+            self.shoot(name)
+        self.shoot_dialog("write_tags", "write-tags")
+        self.window.close()
+
+
+if __name__ == "__main__":
+    defaults = [str(Path(__file__).with_name("images")), "1366x768", theme.LIGHT]
+    folder, size, look = sys.argv[1:] + defaults[len(sys.argv) - 1 :]
+    Path(folder).mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["SALIC_HOME"] = scratch
+        theme.preferences().setValue("theme", look)
+        application = start_application()
+        Walk(Path(folder), list(map(int, size.split("x")))).run()
