@@ -67,6 +67,7 @@ class Walk:
         self.do("delete_concept")
         session.select(first)
         self.do("tab_1")
+        session.said.emit("")
         self.answer(11)
         self.shoot("review")
         self.answer(9)

@@ -110,11 +110,11 @@ class SidePanel(QWidget):
         if suggestion and suggestion.round:
             side = "yes" if suggestion.positive else "no"
             teaches = "a lot" if suggestion.p_v >= 0.55 else "something" if suggestion.p_v > 0.2 else "little"
-            tags = (
-                f"Its tags say {side}, {suggestion.p_t:.0%} sure"
-                if suggestion.p_t > 0.505
-                else f"Tags do not help, so the picture says {side}"
-            )
+            tags = f"Its tags say {side}, {suggestion.p_t:.0%} sure"
+            if suggestion.p_t < 0.505:
+                tags = f"Tags do not help here, so the picture says {side}"
+            elif not suggestion.positive:
+                tags = f"Its tags do not point to it, which means no, {suggestion.p_t:.0%} sure"
             return (
                 f"It would teach the classifier {teaches}: P(S|V) {suggestion.p_v:.2f}. "
                 f"{tags}: P(S|T). Together they rank it {suggestion.p_vt:.2f}."

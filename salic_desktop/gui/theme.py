@@ -85,6 +85,9 @@ def apply() -> None:
         QPushButton[look="primary"] {{ background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
         QPushButton[look="primary"]:focus {{ border-color: {c.text}; }}
         QPushButton:disabled {{ background: {c.window}; color: {c.muted}; border-color: {c.line}; }}
+        QLineEdit {{ background: {c.surface}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px; }}
+        QLineEdit:focus {{ border-color: {c.accent}; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; }}
         QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; border-radius: 5px; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}
         QTabBar::tab {{ padding: 7px 14px; color: {c.muted}; border-bottom: 2px solid transparent; }}

@@ -1,6 +1,6 @@
 """An open library's screen: concepts on the left, tabs in the centre, the current photo on the right."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QSplitter, QTabWidget, QWidget
 
 from salic_desktop.gui import theme
@@ -10,7 +10,6 @@ from salic_desktop.gui.compare_tab import CompareTab
 from salic_desktop.gui.concept_list import ConceptList
 from salic_desktop.gui.gain_tab import GainTab
 from salic_desktop.gui.job_bar import JobBar
-from salic_desktop.gui.photo_grid import DEFAULT_CARD_WIDTH
 from salic_desktop.gui.photos_tab import PhotosTab
 from salic_desktop.gui.review_tab import ReviewTab
 from salic_desktop.gui.session import Session
@@ -19,6 +18,9 @@ from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.training_tab import TrainingTab
 from salic_desktop.gui.widgets import action_button, column, label, panel, row
 from salic_desktop.workflows import importing
+
+CARDS_ACROSS_SCREEN = 10
+MESSAGE_TIME = 10_000  # ms
 
 
 class Workspace(QWidget):
@@ -49,7 +51,9 @@ class Workspace(QWidget):
         self.card_size.setFixedWidth(110)
         self.card_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.card_size.valueChanged.connect(self._resize_cards)
-        self.card_size.setValue(int(str(stored.value("card_width", DEFAULT_CARD_WIDTH))))
+        self.card_size.setValue(
+            int(str(stored.value("card_width", self.screen().size().width() // CARDS_ACROSS_SCREEN)))
+        )
         self.tabs.setCornerWidget(panel(row(label("Size", "muted"), self.card_size, margin=6)))
 
         self.splitter = QSplitter(childrenCollapsible=False)
@@ -82,7 +86,10 @@ class Workspace(QWidget):
         session.changed.connect(self.show_current_photo)
         session.insight_changed.connect(self.show_current_photo)
         session.importing.busy_changed.connect(self._show_import_state)
+        self._message_timer = QTimer(self, singleShot=True, interval=MESSAGE_TIME)
+        self._message_timer.timeout.connect(self.status.clear)
         session.said.connect(self.status.setText)
+        session.said.connect(lambda _: self._message_timer.start())
         self._show_import_state()
 
     @property

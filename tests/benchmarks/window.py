@@ -71,9 +71,8 @@ def drive(path, launched, new_photos, rounds):
         stalls.append(longest_stall(lambda: not session.working.busy))
         presses += [press("Y" if shows(space.review.current) else "N") for _ in session.page]
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
-    print(
-        f"{len(session.labels):,} labels; key press: median {median(presses):.0f} ms, 99% under {sorted(presses)[int(0.99 * len(presses))]:.0f} ms, worst {max(presses):.0f} ms"
-    )
+    nearly_all = sorted(presses)[int(0.99 * len(presses))]
+    print(f"key press: median {median(presses):.0f} ms, 99% under {nearly_all:.0f} ms, worst {max(presses):.0f} ms")
     print(f"training: longest stall {max(stalls):.0f} ms, median round's longest {median(stalls):.0f} ms")
     print(
         "memory by tenths of the rounds (MB):",

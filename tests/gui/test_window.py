@@ -65,7 +65,7 @@ def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     negatives = chart.series[-1]
     place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(negatives.x[0], negatives.y[0])))
     qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=place)
-    assert app.space.review.active is app.space.review.negatives and "tags say no" in app.space.side.why.text()
+    assert app.space.review.active is app.space.review.negatives and "means no" in app.space.side.why.text()
 
 
 def test_blind_mode_gives_nothing_away_until_the_answer(app):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from worlds import World, run_hands_free
@@ -5,7 +8,7 @@ from worlds import World, run_hands_free
 from salic_desktop.learning.audit import doubtful_tags
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.picture_model import NothingToLearnFrom, labels_only
-from salic_desktop.learning.scores import fuse
+from salic_desktop.learning.scores import average_precision, fuse
 
 NO_LABELS = Labels.of([], [])
 
@@ -162,3 +165,9 @@ def test_the_audit_finds_missing_and_wrong_tags():
     missing, wrong = doubtful_tags(world.learner(), 50)
     assert world.truth[missing].mean() > 0.9 and not world.tags[missing, 0].any()
     assert len(wrong) >= 15 and world.truth[wrong[:15]].mean() < 0.2
+
+
+def test_the_manuals_example_learns():
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], names := {})
+    assert average_precision(names["is_dog"], names["log_odds"]) > 0.8
