@@ -34,7 +34,7 @@ CONCEPTS = {
     "music": ["recreation/music"],
     "vehicle": ["transportation/vehicles"],
 }
-QUOTAS = {"animals": 175, "food": 215, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
+QUOTAS = {"animals": 185, "food": 230, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
 QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
 QUOTAS |= {"computer/hardware": 30, "education": 20}
 FIRST_CONCEPT, SEED_PER_SIDE = "animal", 6
@@ -50,14 +50,15 @@ def colourfulness(picture: Image.Image) -> float:
 
 
 def pictures_of(folder: str, count: int) -> list[tuple[Path, Image.Image]]:
-    found = {}
+    found, seen = {}, set()
     for path in sorted((CLIPART / "png" / folder).rglob("*.png")):
         try:
             picture = decode.decode(path, 2 * SIDE).picture
         except decode.Unreadable:
             continue
         picture = picture.crop(ImageOps.invert(picture).getbbox())  # many are drawn in a corner of a page
-        if max(picture.size) >= 120 and max(picture.size) < 2.2 * min(picture.size):
+        if picture.tobytes() not in seen and max(picture.size) >= 120 and max(picture.size) < 2.2 * min(picture.size):
+            seen.add(picture.tobytes())
             picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
             found[path.resolve()] = path, picture
     return sorted(found.values(), key=lambda pair: -colourfulness(pair[1]))[:count]

@@ -8,7 +8,7 @@ import click
 
 from salic_desktop import __version__
 from salic_desktop.cli import concept_commands, library_commands, output_commands
-from salic_desktop.errors import SalicError, describe
+from salic_desktop.errors import Cancelled, SalicError, describe
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         return _fail(error.format_message(), 2)
     except click.Abort:
-        return _fail("Cancelled. Everything done so far is kept.", 130)
+        return _fail(str(Cancelled()), 130)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

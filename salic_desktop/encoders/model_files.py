@@ -109,7 +109,7 @@ class ModelFolder:
 
         constants.HF_HUB_DISABLE_TELEMETRY = True  # or the client describes this machine to the hub
 
-        stage, megabytes = f"Downloading {file.model} (MB)", -(-file.size // MEGABYTE)
+        stage, megabytes = f"Downloading {file.model} (MB)", max(1, file.size // MEGABYTE)
 
         class Reporter(tqdm):
             def __init__(self, **options: Any) -> None:

@@ -7,7 +7,7 @@ from salic_desktop.gui.cards import card_for
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import button, column, label, row
-from salic_desktop.store.concepts import ORACLE, Concept
+from salic_desktop.store.concepts import Concept
 from salic_desktop.workflows import browsing
 
 
@@ -29,7 +29,7 @@ class AuditTab(Tab):
         self.setLayout(column(header, self._guidance, (row(*sides), 1), margin=8))
 
     def is_settled(self, photo: int) -> bool:
-        return photo in self.session.labels and self.session.labels[photo].source != ORACLE
+        return photo in self.session.labels and self.session.labels[photo].seen
 
     def arrive(self) -> None:
         self._listed_for = None

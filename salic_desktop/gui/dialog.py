@@ -29,7 +29,7 @@ class FormDialog(Dialog):
         self.setLayout(self._layout)
         self.setMinimumWidth(560)
 
-    def open(self) -> None:  # type: ignore[override]
+    def open(self) -> None:
         # Made last, so that the fields come first in the tab order.
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton(self._confirm, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("look", "primary")

@@ -10,7 +10,7 @@ from salic_desktop.gui.cards import card_for
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import STRETCH, action_button, button, column, label, panel, row, show_text
-from salic_desktop.store.concepts import HANDS_FREE, ORACLE, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, Suggestion
 from salic_desktop.workflows import browsing
 
 SEED_GOAL = 10
@@ -59,7 +59,7 @@ class ReviewTab(Tab):
 
     def is_settled(self, photo: int) -> bool:
         given = self.session.labels.get(photo)
-        return (given is not None and given.source != ORACLE) or self._by_photo[photo].skipped
+        return (given is not None and given.seen) or self._by_photo[photo].skipped
 
     def refresh(self) -> None:
         session = self.session
@@ -86,7 +86,7 @@ class ReviewTab(Tab):
         if session.concept is None:
             return
         name, left = session.concept.name, sum(not self.is_settled(photo) for photo in self._by_photo)
-        given = [one.value for one in session.labels.values() if one.source != ORACLE]
+        given = [one.value for one in session.labels.values() if one.seen]
         empty = "Nothing on this side. Press Next round for more."
         if session.round is None or session.is_seeding:
             heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."

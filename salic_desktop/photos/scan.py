@@ -1,5 +1,6 @@
 """Finding the photos in a folder, and each one's sidecars, without opening them."""
 
+import hashlib
 import os
 import re
 from collections import deque
@@ -34,6 +35,20 @@ class Scan:
     photos: list[Found] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
     flickr_records: dict[str, tuple[str, str]] = field(default_factory=dict)
+
+
+def has_photo_suffix(name: str) -> bool:
+    return "." in name and name.strip().rpartition(".")[2].lower() in PHOTO_SUFFIXES
+
+
+def file_stamp(file: os.DirEntry[str] | Path) -> str:
+    status = file.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:32]
 
 
 def is_raw(path: str) -> bool:
@@ -78,11 +93,11 @@ def _scan_files(entries: list[os.DirEntry[str]], prefix: str, result: Scan) -> l
             elif name[0] == ".":
                 continue
             elif suffix in sidecars.SUFFIXES:
-                beside[name] = prefix + entry.name, _stamp(entry)
+                beside[name] = prefix + entry.name, file_stamp(entry)
                 if record := sidecars.FLICKR_RECORD.fullmatch(name):
                     result.flickr_records[record[1]] = beside[name]
             elif suffix in PHOTO_SUFFIXES or (not NEVER_PHOTOS.fullmatch(suffix) and _looks_like_photo(entry)):
-                photos.append(Found(prefix + entry.name, _stamp(entry)))
+                photos.append(Found(prefix + entry.name, file_stamp(entry)))
         except OSError as error:
             if suffix in PHOTO_SUFFIXES:
                 result.unreadable[prefix + entry.name] = describe(error)
@@ -92,11 +107,6 @@ def _scan_files(entries: list[os.DirEntry[str]], prefix: str, result: Scan) -> l
         photos = [_with_sidecars(photo, its_own) for photo, its_own in zip(photos, found, strict=True)]
     result.photos += photos
     return subfolders[::-1]
-
-
-def _stamp(entry: os.DirEntry[str]) -> str:
-    status = entry.stat()
-    return f"{status.st_size}:{status.st_mtime_ns}"
 
 
 def _looks_like_photo(entry: os.DirEntry[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
-from salic_desktop.photos.scan import PHOTO_SUFFIXES
+from salic_desktop.photos.scan import has_photo_suffix
 from salic_desktop.photos.text import decode_text, fold
 
 MAX_BYTES = 500_000_000
@@ -26,14 +26,15 @@ class Row(NamedTuple):
     line: int
     file: str
     cells: list[str]  # the value, and any cells that overflow the header
-    source: str
+    others: dict[str, str]  # the other columns, by heading
 
 
 class Answer(NamedTuple):
     line: int
     file: str
     value: bool
-    source: str  # empty unless the file is one of this app's exports
+    source: str  # these two are empty unless the file is one of this app's exports
+    folder: str
 
 
 def read_tags(path: Path) -> list[tuple[str, list[str]]]:
@@ -48,10 +49,16 @@ def read_tags(path: Path) -> list[tuple[str, list[str]]]:
 def read_answers(path: Path, concept: str) -> list[Answer]:
     """The yes or no of each row, from the column named `label` or named after the concept."""
     answers = []
-    for row in _rows(path, [*LABEL_HEADINGS, _heading(concept)]):
+    for row in _rows(path, [*({_heading(concept)} - {*FILE_HEADINGS, "source", "round", "folder"}), *LABEL_HEADINGS]):
+        if _heading(row.others.get("concept") or concept) != _heading(concept):
+            continue
         word = fold(",".join(cell for cell in row.cells if cell))
         if word in ANSWERS:
-            answers.append(Answer(row.line, row.file, ANSWERS[word], fold(row.source)))
+            answers.append(
+                Answer(
+                    row.line, row.file, ANSWERS[word], fold(row.others.get("source", "")), row.others.get("folder", "")
+                )
+            )
         elif word:
             raise SalicError(f"{path.name}, line {row.line}: the label is “{word}”, but must be yes or no.")
     return answers
@@ -97,7 +104,6 @@ def _rows(path: Path, value_headings: list[str]) -> list[Row]:
     file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
     assert file is not None
     value = 1 if value is None else value
-    source = _column(headings, ["source"])
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows, line, first_line = [], 0, 1
     try:
@@ -106,13 +112,16 @@ def _rows(path: Path, value_headings: list[str]) -> list[Row]:
             if line <= header_line or list(map(_heading, cells[: len(headings)])) == headings:
                 continue
             cells = [cell.strip() for cell in cells] + [""] * (len(headings) - len(cells))
-            if line > first_line and any(map(_names_a_photo, re.split(r"[\n,;\t]", "\n".join(cells[value:])))):
+            if line > first_line and any(map(has_photo_suffix, re.split(r"[\n,;\t]", "\n".join(cells[value:])))):
                 raise csv.Error("a quotation mark is not closed")
             overflow = cells[len(headings) :]
             if any(overflow) and value < len(headings) - 1:
                 raise csv.Error(f"it has more cells than the header; put quotes round text that holds “{delimiter}”")
+            first, *rest = re.split(r"[,;\t ]", cells[file])
+            if rest and not cells[value] and has_photo_suffix(first) and not has_photo_suffix(cells[file]):
+                raise csv.Error(f"its cells are not separated by “{delimiter}”, as the header's are")
             if cells[file]:
-                rows.append(Row(line, cells[file], [cells[value], *overflow], "" if source is None else cells[source]))
+                rows.append(Row(line, cells[file], [cells[value], *overflow], dict(zip(headings, cells, strict=False))))
     except csv.Error as error:
         raise SalicError(f"{path.name}, line {first_line}: {error}.") from error
     return rows
@@ -141,10 +150,6 @@ def _find_header(text: str, value_headings: list[str]) -> tuple[str, int, list[s
 def _find_first_row(text: str) -> tuple[str, int, list[str]] | None:
     """A file with no header is read as file, value if its very first row starts with a photo's name."""
     for delimiter, number, cells in _opening_rows(text.lstrip()):
-        if number == 1 and len(cells) > 1 and _names_a_photo(cells[0]):
+        if number == 1 and len(cells) > 1 and has_photo_suffix(cells[0]):
             return delimiter, 0, ["file", "value"]
     return None
-
-
-def _names_a_photo(cell: str) -> bool:
-    return "." in cell and cell.strip().rpartition(".")[2].lower() in PHOTO_SUFFIXES

@@ -24,14 +24,14 @@ class Tag(NamedTuple):
 
 
 def inferred_tag(concept: str) -> str:
-    # Both characters separate levels in some tool, so look-alikes stand in for them.
-    leaf = concept.replace("|", "¦").replace("/", "∕")
+    # Each of these separates levels or keywords in some tool, so look-alikes stand in for them.
+    leaf = concept.translate(str.maketrans("|/,;", "¦∕‚⁏"))
     return f"{INFERRED_BRANCH}|{leaf}{INFERRED_MARK}"
 
 
 def owners_tags(tags: Iterable[Tag]) -> list[Tag]:
     """The tags once each per source, without any that this app inferred or a tool keeps for itself."""
-    paths = [(_levels(tag), tag.source) for tag in tags]
+    paths = [(_levels(part), tag.source) for tag in tags for part in _unjoined(tag)]
     internal = [levels for levels, _ in paths if levels and _is_internal(levels)]
     owned = [levels for levels, _ in paths if len(levels) > 1 and not _is_internal(levels)]
     # darktable also lists each level of its own tags as a flat keyword.
@@ -45,6 +45,13 @@ def owners_tags(tags: Iterable[Tag]) -> list[Tag]:
         for text in "|".join(levels), levels[-1]:
             kept.setdefault((fold(text), source), Tag(text, source))
     return list(kept.values())
+
+
+def _unjoined(tag: Tag) -> list[Tag]:
+    """Some tools join all keywords into one, in which an inferred tag must not hide."""
+    if INFERRED_MARK.lower() not in tag.text.lower():
+        return [tag]
+    return [Tag(part, tag.source) for part in re.split("[,;]", tag.text)]
 
 
 def _levels(tag: Tag) -> list[str]:

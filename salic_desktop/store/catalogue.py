@@ -44,6 +44,9 @@ class Catalogue:
     def folders(self) -> list[Folder]:
         return [Folder(id, Path(path), bool(names)) for id, path, names in self._db.rows("SELECT * FROM folders")]
 
+    def roots(self) -> dict[int, Path]:
+        return {folder.id: folder.path for folder in self.folders()}
+
     def add_folder(self, path: Path) -> Folder:
         return Folder(self._db.write("INSERT INTO folders VALUES (NULL, ?, 0)", str(path)), path, False)
 
@@ -109,7 +112,9 @@ class Catalogue:
         listed = "folder = ? AND path IN (SELECT value FROM json_each(?))"
         parameters = folder, json.dumps(list(paths))
         self._db.write(f"DELETE FROM files WHERE {listed} AND photo IS NULL", *parameters)
-        self._db.write(f"UPDATE files SET status = 'missing', reason = '' WHERE {listed}", *parameters)
+        self._db.write(
+            f"UPDATE files SET status = 'missing', reason = '' WHERE {listed} AND status != 'missing'", *parameters
+        )
 
     def tags(self, file: int | None) -> list[tuple[str, str]]:
         """(text, source) pairs."""

@@ -24,6 +24,11 @@ class Label(NamedTuple):
     round: int
     proposed: bool  # it was given on a page of suggestions
 
+    @property
+    def seen(self) -> bool:
+        """A person gave it, or looked it over."""
+        return self.source != ORACLE
+
 
 class Round(NamedTuple):
     number: int

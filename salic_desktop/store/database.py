@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import sqlite_utils
@@ -32,6 +33,10 @@ class Database:
 
     def __init__(self, path: Path, writable: bool) -> None:
         self.path, self.writable = path.resolve(), writable
+        # Path.as_uri would name a Windows share as a host, which SQLite refuses.
+        self._uri = (
+            f"file://{'' if self.path.as_posix()[0] == '/' else '/'}{quote(os.fsencode(self.path.as_posix()), '/:')}"
+        )
         self._connections: dict[int, sqlite_utils.Database] = {}
         self._writer = threading.RLock()
         self._lock: FileLock | None = None
@@ -80,7 +85,7 @@ class Database:
     def _version(self) -> int:
         # An immutable connection cannot roll back or checkpoint, so a file that is not ours stays untouched.
         foreign = SalicError(f"{self.path.name} is not a SALIC library, or is too damaged to be recognised.")
-        with contextlib.closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as untouched:
+        with contextlib.closing(sqlite3.connect(f"{self._uri}?immutable=1", uri=True)) as untouched:
             untouched.execute("PRAGMA writable_schema = ON")  # tolerates a file cut short by a crash
             try:
                 application, version = (untouched.execute(f"PRAGMA {name}").fetchone()[0] for name in _IDENTITY)
@@ -107,7 +112,7 @@ class Database:
         thread = threading.get_ident()
         if thread not in self._connections:
             # Shared only so that close() can reach a finished thread's connection.
-            connection = sqlite3.connect(f"{self.path.as_uri()}?mode=rw", 15, check_same_thread=False, uri=True)
+            connection = sqlite3.connect(f"{self._uri}?mode=rw", 15, check_same_thread=False, uri=True)
             self._connections[thread] = db = sqlite_utils.Database(connection, execute_plugins=False)
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA synchronous = FULL")

@@ -28,15 +28,20 @@ class Pictures:
     def with_pixels(self, pixels: str) -> int | None:
         return self._db.value("SELECT id FROM photos WHERE pixels = ?", pixels)
 
-    def save(self, photo: int | None, pixels: str, thumbnail: bytes, vector: np.ndarray) -> int:
-        if photo is None:
-            photo = self._db.write("INSERT INTO photos VALUES (NULL, ?)", pixels)
-        else:
-            self._db.write("UPDATE photos SET pixels = ? WHERE id = ?", pixels, photo)
-            self._db.write("DELETE FROM next_vectors WHERE photo = ?", photo)
+    def add(self, pixels: str, thumbnail: bytes, vector: np.ndarray) -> int:
+        photo = self._db.write("INSERT INTO photos VALUES (NULL, ?)", pixels)
         self.save_thumbnail(photo, thumbnail)
-        self._db.write("INSERT OR REPLACE INTO vectors VALUES (?, ?)", photo, _packed(vector))
+        self._db.write("INSERT INTO vectors VALUES (?, ?)", photo, _packed(vector))
         return photo
+
+    def supersede(self, old: int, new: int) -> None:
+        """Give the old photo, which has the labels, the new one's picture and files."""
+        self._db.write("UPDATE photos SET pixels = (SELECT pixels FROM photos WHERE id = ?) WHERE id = ?", new, old)
+        self._db.write("UPDATE photos SET pixels = '' WHERE id = ?", new)
+        self._db.write("UPDATE files SET photo = ? WHERE photo = ?", old, new)
+        self._db.write("DELETE FROM next_vectors WHERE photo = ?", old)
+        for table, column in ("thumbnails", "jpeg"), ("vectors", "vector"):
+            self._db.write(f"REPLACE INTO {table} SELECT ?, {column} FROM {table} WHERE photo = ?", old, new)
 
     def save_thumbnail(self, photo: int, jpeg: bytes) -> None:
         self._db.write("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", photo, jpeg)

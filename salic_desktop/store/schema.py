@@ -117,6 +117,8 @@ CREATE TABLE history (
 CREATE TABLE sidecar_writes (
     batch INTEGER NOT NULL,
     path TEXT NOT NULL,
+    concept INTEGER NOT NULL REFERENCES concepts,
+    photo INTEGER NOT NULL REFERENCES photos,
     tag TEXT NOT NULL,
     added INTEGER NOT NULL,
     before BLOB,

@@ -7,6 +7,8 @@ from salic_desktop.store.database import Database
 
 class SidecarWrite(NamedTuple):
     path: str
+    concept: int
+    photo: int
     tag: str
     added: bool
     before: bytes | None  # None if the sidecar did not exist
@@ -21,18 +23,17 @@ class SidecarJournal:
         return int(self._db.value("SELECT max(batch) FROM sidecar_writes") or 0)
 
     def record(self, batch: int, write: SidecarWrite) -> None:
-        self._db.write("INSERT OR REPLACE INTO sidecar_writes VALUES (?, ?, ?, ?, ?, ?)", batch, *write)
+        self._db.write("INSERT OR REPLACE INTO sidecar_writes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", batch, *write)
+
+    def tags_written(self, concept: int) -> set[str]:
+        return {tag for (tag,) in self._db.rows("SELECT DISTINCT tag FROM sidecar_writes WHERE concept = ?", concept)}
 
     def paths(self, batch: int) -> list[str]:
         return [path for (path,) in self._db.rows("SELECT path FROM sidecar_writes WHERE batch = ?", batch)]
 
     def entry(self, batch: int, path: str) -> SidecarWrite:
-        sql = "SELECT path, tag, added, before, after_digest FROM sidecar_writes WHERE batch = ? AND path = ?"
-        return SidecarWrite(*self._db.rows(sql, batch, path)[0])
+        sql = "SELECT * FROM sidecar_writes WHERE batch = ? AND path = ?"
+        return SidecarWrite(*self._db.rows(sql, batch, path)[0][1:])
 
     def forget(self, batch: int, path: str) -> None:
         self._db.write("DELETE FROM sidecar_writes WHERE batch = ? AND path = ?", batch, path)
-
-    def relink(self, old: str, new: str) -> None:
-        sql = "UPDATE sidecar_writes SET path = ?2 || substr(path, length(?1) + 1) WHERE instr(path, ?1) = 1"
-        self._db.write(sql, old, new)

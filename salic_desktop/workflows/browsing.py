@@ -10,7 +10,7 @@ from salic_desktop.learning.linear import Classifier
 from salic_desktop.learning.picture_model import NothingToLearnFrom
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.photos.text import fold
-from salic_desktop.store.concepts import ORACLE, Concept
+from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.library import Library
 from salic_desktop.workflows.memory import description_direction, learner_for, load
@@ -118,7 +118,7 @@ def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
 def _advice(library: Library, concept: Concept, task: Task) -> str:
     """Advise stopping once two rounds of answers have barely changed which photos rank as positives."""
     labels = list(library.concepts.labels(concept.id).values())
-    answered = sorted({label.round for label in labels if label.round and label.source != ORACLE})
+    answered = sorted({label.round for label in labels if label.round and label.seen})
     earlier = [label for label in labels if len(answered) >= 3 and label.round <= answered[-3]]
     if not any(label.value for label in earlier):
         return ""

@@ -9,7 +9,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.checks import Interval, Measurement, Rankings, draw_checks
 from salic_desktop.learning.picture_model import labels_only
 from salic_desktop.learning.pool import NEAR_DUPLICATE
-from salic_desktop.store.concepts import ORACLE, Concept, Outcome
+from salic_desktop.store.concepts import PERSON, Concept, Outcome
 from salic_desktop.task import Task
 from salic_desktop.workflows import deciding, forecasting
 from salic_desktop.workflows.library import Library
@@ -140,7 +140,7 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
         so_far = [label for label in labels if label.round <= number]
         scores = learner_for(library, concept, task, None if number == numbers[-1] else so_far).fit.scores
         points.append(
-            GainPoint(number, sum(label.source != ORACLE for label in so_far) - len(seed), stick.gain(scores))
+            GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), stick.gain(scores))
         )
     if library.db.writable:
         library.concepts.set_outcome(concept.id, Outcome(points[-1].answers, *points[-1].gain))

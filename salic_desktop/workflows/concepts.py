@@ -56,8 +56,8 @@ def set_threshold(library: Library, concept: Concept, threshold: float) -> None:
 
 def _free_name(library: Library, name: str, own: Concept | None = None) -> str:
     name = tidy(name)
-    if not name or len(name) > MAX_NAME or any(ord(character) < 32 for character in name):
-        raise SalicError(f"A concept needs a name of 1 to {MAX_NAME} ordinary characters.")
+    if not name or len(name) > MAX_NAME:
+        raise SalicError(f"A concept needs a name of 1 to {MAX_NAME} characters.")
     if (other := find(library, name)) and (own is None or other.id != own.id):
         raise SalicError(f"There is already a concept “{other.name}”.")
     return name

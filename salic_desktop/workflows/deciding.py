@@ -20,7 +20,7 @@ def page(library: Library, concept: Concept) -> list[Suggestion]:
 
 def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     labels, checks = library.concepts.labels(concept.id), {check.photo for check in library.concepts.checks(concept.id)}
-    decided = {photo for photo, label in labels.items() if label.source != ORACLE} | checks
+    decided = {photo for photo, label in labels.items() if label.seen} | checks
     return [item for item in page(library, concept) if item.photo not in decided and not item.skipped]
 
 
@@ -66,8 +66,8 @@ def roll_back(library: Library, concept: Concept, number: int) -> None:
         for label in labels:
             if label.round > number and label.source == ORACLE:
                 step.delete("labels", concept=concept.id, photo=label.photo)
-        kept = {label.photo for label in labels if label.source != ORACLE}
-        in_use = {label.round for label in labels if label.source != ORACLE}
+        kept = {label.photo for label in labels if label.seen}
+        in_use = {label.round for label in labels if label.seen}
         for item in store.suggestions(concept.id):
             if item.round > number and (item.photo not in kept or item.round not in in_use):
                 step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)
@@ -79,24 +79,30 @@ def roll_back(library: Library, concept: Concept, number: int) -> None:
 def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[int, bool], list[str]]:
     """A CSV's answers by photo, and notes on the rows that were left out. Nothing is stored."""
     matches, values, lines, inferred = Matches(library), dict[int, bool](), dict[int, int](), 0
-    rows = tables.read_answers(path, concept_name)
-    for row in rows:
-        if row.source in (ORACLE, BULK, "inferred"):
+    concept = concepts.find(library, concept_name)
+    stored = library.concepts.labels(concept.id) if concept else {}
+    for row in tables.read_answers(path, concept_name):
+        if not (files := matches.files(row.file, row.folder)) or not (photo := files[0].photo):
+            continue
+        is_correction = photo in stored and stored[photo].source != PERSON and stored[photo].value != row.value
+        if row.source in (ORACLE, BULK) and not is_correction:
             inferred += 1
-        elif (files := matches.files(row.file)) and (photo := files[0].photo):
-            if values.setdefault(photo, row.value) != row.value:
-                raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
+        elif values.setdefault(photo, row.value) != row.value:
+            raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
+        else:
             lines[photo] = row.line
     notes = [matches.complaint()] if matches.unmatched else []
     if inferred:
-        notes.append(f"{inferred:,} rows came from the oracle and not from a person, and were left out.")
-    if rows and not values:
+        notes.append(f"{inferred:,} rows from the oracle were left out; clear a row's source to make it yours.")
+    if notes and not values:
         raise SalicError(f"{path.name} labels no photo of this library. {' '.join(notes)}")
     return values, notes
 
 
 def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
     values, notes = read_labels(library, path, concept_name)
+    if not values:
+        notes.append(f"{path.name} has no row with a yes or a no for it.")
     with library.db.transaction():
         concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
         answer(library, concept, values)
@@ -124,7 +130,7 @@ def _label(
             step.put("checks", concept=concept.id, photo=photo, value=value)
             continue
         earlier = labels.get(photo)
-        keeps_round = earlier is not None and earlier.source != ORACLE
+        keeps_round = earlier is not None and earlier.seen
         in_round = earlier.round if earlier and keeps_round else number
         proposed = photo in on_page or (earlier is not None and earlier.proposed)
         step.put(

@@ -9,7 +9,7 @@ import numpy as np
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.scores import sigmoid
-from salic_desktop.photos import scan, tables
+from salic_desktop.photos import scan, sidecars, tables
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows import listing
@@ -21,12 +21,18 @@ DEFAULT_THRESHOLD = 0.8
 
 
 def refuse_to_overwrite(library: Library, path: Path) -> None:
-    """Raise if `path` is a library, a sidecar, or a picture inside one of the library's folders."""
+    """Raise if `path` is a library, a picture, or a file named like the sidecar of one."""
     target = path.resolve()
-    suffix = target.suffix.lower().removeprefix(".")
-    inside = any(target.is_relative_to(folder.path) for folder in library.catalogue.folders())
-    precious = target == library.path or suffix in ("salic", "xmp") or (inside and suffix in scan.PHOTO_SUFFIXES)
-    if precious and target.exists():
+    if not target.is_file():
+        return
+    beside = (other.name.lower() for other in target.parent.iterdir() if scan.has_photo_suffix(other.name))
+    is_sidecar = any(target.name.lower() in sidecars.candidate_names(name) for name in beside)
+    if (
+        target == library.path
+        or target.suffix.lower() in (".salic", ".xmp")
+        or scan.has_photo_suffix(target.name)
+        or is_sidecar
+    ):
         raise SalicError(f"{path} is a photo, a sidecar or a library, and will not be replaced. Choose another name.")
 
 

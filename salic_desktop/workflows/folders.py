@@ -1,9 +1,9 @@
 """The folders of a library: adding one, and finding one that has moved."""
 
-import os
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.photos.text import storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.workflows.library import Library
 
@@ -19,6 +19,8 @@ def register(library: Library, path: Path) -> Folder:
             return folder
     if not path.is_dir():
         raise SalicError(f"{path} is not a folder.")
+    if storable(str(path)) != str(path):
+        raise SalicError(f"The name of {storable(str(path))} is not valid Unicode. Rename the folder.")
     for folder in known:
         if not folder.path.is_dir() and _holds_files_of(library, path, folder, same_size=True):
             return relink(library, folder, path)
@@ -37,16 +39,14 @@ def relink(library: Library, folder: Folder, path: Path) -> Folder:
         raise SalicError(f"{path} overlaps another of the library's folders.")
     if not _holds_files_of(library, path, folder, same_size=False):
         raise SalicError(f"{path} does not hold the photos that were in {folder.path}.")
-    with library.db.transaction():
-        library.catalogue.update_folder(moved := folder._replace(path=path))
-        library.sidecar_journal.relink(f"{folder.path}{os.sep}", f"{path}{os.sep}")
+    library.catalogue.update_folder(moved := folder._replace(path=path))
     return moved
 
 
 def folder_at(library: Library, path: Path) -> Folder:
     folders = library.catalogue.folders()
     for folder in folders:
-        if folder.path == path.resolve():
+        if folder.path in (path, path.resolve()):  # a path from another system cannot be resolved
             return folder
     raise SalicError(f"{path} is not in the library, which has: {', '.join(str(known.path) for known in folders)}.")
 

@@ -10,7 +10,7 @@ from salic_desktop.learning import forecast
 from salic_desktop.learning.checks import Interval
 from salic_desktop.learning.forecast import ANSWER_COUNTS, FEATURES, FEWEST_PER_SIDE, Runs
 from salic_desktop.shipped import resource
-from salic_desktop.store.concepts import ORACLE, Concept, Label, Prediction
+from salic_desktop.store.concepts import Concept, Label, Prediction
 from salic_desktop.task import Task
 from salic_desktop.workflows.library import Library
 from salic_desktop.workflows.memory import learner_for
@@ -21,7 +21,7 @@ LOCAL_WEIGHT = 4  # one of the library's own concepts counts as this many shippe
 
 def seed_labels(library: Library, concept: Concept) -> list[Label]:
     """What gain is measured from: the labels from before the first round, or as soon after as has both sides."""
-    given = [label for label in library.concepts.labels(concept.id).values() if label.source != ORACLE]
+    given = [label for label in library.concepts.labels(concept.id).values() if label.seen]
     first_rounds = [
         min((label.round for label in given if label.value == side), default=None) for side in (True, False)
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import scan, tables
+from salic_desktop.photos.text import storable
 from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.task import Task
 from salic_desktop.workflows import encoding, folders, tagging
@@ -13,7 +14,8 @@ from salic_desktop.workflows.library import Library
 from salic_desktop.workflows.reading import Reader, Reading, in_parallel
 
 COMMIT_EVERY = 32
-SAME_PHOTO_EDITED = 0.8  # the cosine between a file's old and new vectors
+SAME_PHOTO_EDITED, SAME_EXPOSURE = 0.8, 0.5  # cosines: of a file before and after, and of a RAW and its JPEG
+OVERWRITTEN = "another picture was saved over it"
 
 
 @dataclass
@@ -79,11 +81,26 @@ def _settle_replaced(library: Library) -> None:
         for file in library.catalogue.replaced_files():
             assert file.photo is not None
             heir = next((other for other in library.catalogue.files_of(file.photo) if other.status == "ok"), None)
+            heir = heir or _edited_version(library, file)
             if heir:
                 tagging.inherit_csv_tags(library, heir, file)
             if heir or not library.concepts.is_judged(file.photo):
                 library.catalogue.forget_file(file.id)
                 library.catalogue.touch()
+
+
+def _edited_version(library: Library, old: File) -> File | None:
+    """The file now at the old one's path, once its picture has been made the old photo's, if it is an edit of it.
+
+    Only a finished scan can tell an edit from the next frame of a burst that was renamed into its place.
+    """
+    new, pictures = library.catalogue.file_at(old.folder, old.path.rpartition(" (replaced")[0]), library.pictures
+    if old.reason != OVERWRITTEN or not (new and new.photo and old.photo) or library.concepts.is_judged(new.photo):
+        return None
+    if pictures.vector(old.photo) @ pictures.vector(new.photo) < SAME_PHOTO_EDITED:
+        return None
+    pictures.supersede(old.photo, new.photo)
+    return new._replace(photo=old.photo)
 
 
 def is_unfinished(library: Library) -> bool:
@@ -99,7 +116,7 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
     with library.db.transaction():
         library.catalogue.mark_missing(folder.id, known)
         for path, reason in found.unreadable.items():
-            _skip(library, folder, path.encode(errors="backslashreplace").decode(), reason)
+            _skip(library, folder, storable(path), reason)
     report.skipped += len(found.unreadable)
 
     # RAW files go last, so that a pair is encoded from its developed half.
@@ -121,7 +138,7 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
 
 
 def _is_text(path: str) -> bool:
-    return path.isascii() or path == path.encode(errors="replace").decode()
+    return storable(path) == path
 
 
 def _skip(library: Library, folder: Folder, path: str, reason: str) -> None:
@@ -146,7 +163,8 @@ def _record(library: Library, folder: Folder, reading: Reading, report: ImportRe
     if gone:
         catalogue.forget_file(gone.id)
     if before and before.photo not in (photo, None):  # its old photo may yet turn up under another name
-        catalogue.save_file(before._replace(path=f"{before.path} (replaced {before.id})", status="missing", stamp=""))
+        path, reason = f"{before.path} (replaced {before.id})", OVERWRITTEN if reading.photo is None else ""
+        catalogue.save_file(before._replace(path=path, status="missing", reason=reason, stamp=""))
         before = None
     file = File(
         before.id if before else None,
@@ -170,7 +188,7 @@ def _has_moved(library: Library, file: File, reading: Reading) -> bool:
     if path == reading.path or scan.is_raw(file.path) != scan.is_raw(reading.found.path):
         return False
     # A copy on an unplugged drive has not moved.
-    root = next(folder.path for folder in library.catalogue.folders() if folder.id == file.folder)
+    root = library.catalogue.roots()[file.folder]
     return (file.status == "missing" or not path.exists()) and root.is_dir() and any(root.iterdir())
 
 
@@ -183,11 +201,9 @@ def _photo_for(library: Library, folder: Folder, reading: Reading, before: File 
         return known
     if reading.vector is None:
         raise SalicError(f"{reading.found.path} changed while it was being imported. Import again.")
-    if before and before.photo and pictures.vector(before.photo) @ reading.vector > SAME_PHOTO_EDITED:
-        return pictures.save(before.photo, reading.pixels, reading.thumbnail, reading.vector)
     stem = reading.found.path.rpartition(".")[0]
     for other in library.catalogue.files_named_like(folder.id, stem):
         is_pair = other.path.rpartition(".")[0] == stem and scan.is_raw(other.path) != scan.is_raw(reading.found.path)
-        if is_pair and other.photo:
+        if is_pair and other.photo and pictures.vector(other.photo) @ reading.vector > SAME_EXPOSURE:
             return other.photo
-    return pictures.save(None, reading.pixels, reading.thumbnail, reading.vector)
+    return pictures.add(reading.pixels, reading.thumbnail, reading.vector)

@@ -53,7 +53,7 @@ class Library:
         return next((path for file in self.catalogue.files_of(photo) if (path := self.locate(file)).is_file()), None)
 
     def locate(self, file: File) -> Path:
-        return next(folder.path for folder in self.catalogue.folders() if folder.id == file.folder) / file.path
+        return self.catalogue.roots()[file.folder] / file.path
 
     def close(self) -> None:
         self.memory = None

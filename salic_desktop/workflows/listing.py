@@ -28,7 +28,7 @@ def per_file(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Recor
     """Each photo's record, for every file that shows it."""
     place = _Places(library)
     for file in library.catalogue.files():
-        if file.photo and file.photo in by_photo and file.status != "skipped":
+        if file.photo and file.photo in by_photo:
             yield {"file": file.path, **place(file.folder), **by_photo[file.photo]}
 
 
@@ -54,7 +54,7 @@ class _Places:
     """Where a library has several folders, a record says which one its `file` is relative to."""
 
     def __init__(self, library: Library) -> None:
-        self._folders = {folder.id: str(folder.path) for folder in library.catalogue.folders()}
+        self._folders = {id: str(path) for id, path in library.catalogue.roots().items()}
 
     def __call__(self, folder: int) -> Record:
         return {"folder": self._folders[folder]} if len(self._folders) > 1 else {}

@@ -23,11 +23,11 @@ class Matches:
         # From the strictest reading to the loosest. The first under which a name matches anything decides.
         self._indexes: list[dict[str, list[File]]] = [defaultdict(list) for _ in range(3)]
         exact, caseless, bare = self._indexes
-        roots = {folder.id: folder.path.as_posix().rstrip("/") for folder in self.library.catalogue.folders()}
-        start = f"{self.within.resolve().as_posix()}/" if self.within else ""
+        roots = {id: path.as_posix().rstrip("/") for id, path in self.library.catalogue.roots().items()}
+        start = self.within.resolve().as_posix().rstrip("/") + "/" if self.within else ""
         for file in self.library.catalogue.files():
             full = f"{roots[file.folder]}/{file.path}"
-            if file.photo is None or not full.startswith(start):
+            if not full.startswith(start):
                 continue
             relative = full.removeprefix(start) if start else file.path
             with_root = f"{(start.rstrip('/') or roots[file.folder]).rpartition('/')[2]}/{relative}"
@@ -36,15 +36,18 @@ class Matches:
                 caseless[_plain(name).lower()].append(file)
             bare[_plain(relative).lower().rpartition("/")[2]].append(file)
 
-    def files(self, name: str) -> list[File]:
+    def files(self, name: str, folder: str = "") -> list[File]:
         """Files that all show one photo, or none."""
         # Exports put an apostrophe before a name that a spreadsheet would run as a formula.
-        for spelling in _plain(name), _plain(name.removeprefix("'")):
+        names = [name, name.removeprefix("'")]
+        for spelling in map(_plain, [f"{folder}/{one}" for one in names if folder] + names):
             for index, key in zip(self._indexes, (spelling, spelling.lower(), spelling.lower()), strict=True):
                 if found := index.get(key):
-                    if len({file.photo for file in found}) == 1:
+                    photos = {file.photo for file in found}
+                    if len(photos) == 1 and None not in photos:
                         return found
-                    self.unmatched.append(f"{name} (fits {len(found)} photos; give its full path)")
+                    why = f"fits {len(found)} photos; give its full path" if len(photos) > 1 else "was skipped"
+                    self.unmatched.append(f"{name} ({why})")
                     return []
         self.unmatched.append(name)
         return []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from salic_desktop.learning.checks import Interval
-from salic_desktop.store.concepts import HANDS_FREE, ORACLE, Concept
+from salic_desktop.store.concepts import HANDS_FREE, PERSON, Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows import checking, forecasting, rounds
 from salic_desktop.workflows.library import Library
@@ -16,7 +16,7 @@ class Standing:
     concept: Concept
     yes: int
     no: int
-    from_oracle: int
+    from_oracle: int  # accepted in bulk, or not seen at all
     predicted: Interval | None  # hands-free
     predicted_for_effort: Interval | None  # for the answers behind `actual`
     actual: Interval | None
@@ -32,7 +32,7 @@ def standings(library: Library) -> list[Standing]:
             store.outcome(concept.id),
         )
         yes, no = (
-            sum(n for (source, value), n in counts.items() if source != ORACLE and value == side)
+            sum(n for (source, value), n in counts.items() if source == PERSON and value == side)
             for side in (True, False)
         )
         found.append(

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from salic_desktop.encoders.registry import Encode, encoder_named
 from salic_desktop.photos import decode, sidecars
-from salic_desktop.photos.scan import Found
+from salic_desktop.photos.scan import Found, file_digest
 from salic_desktop.photos.tags import Tag
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
@@ -52,8 +52,7 @@ class Reader:
         reading = Reading(found, self._folder.path / found.path)
         try:
             decoded = decode.decode(reading.path)
-            with reading.path.open("rb") as content:
-                reading.digest = hashlib.file_digest(content, "sha256").hexdigest()[:32]
+            reading.digest = file_digest(reading.path)
         except (decode.Unreadable, OSError) as error:
             reading.failure = str(error)
             return reading

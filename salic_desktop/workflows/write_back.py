@@ -1,8 +1,10 @@
 """Writing a concept to XMP sidecars: plan it, show it, do it, undo it. Photos are only ever read."""
 
+import contextlib
 import functools
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,13 +18,15 @@ from salic_desktop.learning.scores import logit
 from salic_desktop.photos import scan, sidecars, xmp
 from salic_desktop.photos.tags import EMBEDDED, SIDECAR, Tag, inferred_tag, keywords
 from salic_desktop.store.catalogue import File
-from salic_desktop.store.concepts import ORACLE, Concept
+from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.store.sidecar_journal import SidecarWrite
 from salic_desktop.task import Task
 from salic_desktop.workflows import checking
 from salic_desktop.workflows.exporting import DEFAULT_THRESHOLD
 from salic_desktop.workflows.library import Library
 from salic_desktop.workflows.memory import learner_for, load
+
+VIDEO = re.compile(r"\.(3gp|avi|m2?ts|m4v|mkv|mov|mp4|mpe?g|webm|wmv)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,9 @@ class Change(NamedTuple):
 
 @dataclass
 class Plan:
+    concept: int
     tag: str
+    former_tags: set[str]  # from before the concept was renamed
     changes: list[Change] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -64,7 +70,9 @@ def choose(library: Library, concept: Concept, task: Task, threshold: float | No
     scores = learner.fit.scores
     above = scores >= logit(threshold or concept.threshold or DEFAULT_THRESHOLD)
     store = library.concepts
-    answers = {one.photo: one.value for one in store.labels(concept.id).values() if one.source != ORACLE}
+    # A yes accepted in bulk is still the oracle's, and must pass the threshold.
+    labels = store.labels(concept.id).values()
+    answers = {one.photo: one.value for one in labels if one.source == PERSON or (one.seen and not one.value)}
     answers |= {check.photo: check.value for check in store.checks(concept.id) if check.value is not None}
     answered, lacks_tag = np.zeros(len(scores), bool), ~learner.carries_name
     answered[memory.rows(answers)] = True
@@ -79,18 +87,21 @@ def choose(library: Library, concept: Concept, task: Task, threshold: float | No
 
 def plan(library: Library, concept: Concept, choice: Choice, task: Task) -> Plan:
     """Also takes the app's own tag off photos that no longer earn it."""
-    result, wanted, planned = Plan(inferred_tag(concept.name)), set(choice.photos), set()
-    roots = {folder.id: folder.path for folder in library.catalogue.folders()}
+    former = library.sidecar_journal.tags_written(concept.id) - {
+        inferred_tag(one.name) for one in library.concepts.all()
+    }
+    result, wanted, planned = Plan(concept.id, inferred_tag(concept.name), former), set(choice.photos), set()
+    roots = library.catalogue.roots()
     listing = functools.lru_cache(maxsize=64)(_by_stem)
     files = [file for file in library.catalogue.files() if file.photo and file.status != "skipped"]
     for file in task.each("Reading sidecars", files):
         path, wants = roots[file.folder] / file.path, file.photo in wanted
-        if wants and not path.is_file():
-            result.problems.append(f"{path} is missing.")
+        if wants and not _is_as_imported(path, file):
+            result.problems.append(f"{path} is missing or has changed. Rescan, and write again.")
             continue
         for sidecar in _own_sidecars(path, listing, may_create=wants):
             try:
-                if sidecar not in planned and _edited(library, file, sidecar, result.tag, wants)[1] is not None:
+                if sidecar not in planned and _edited(library, file, sidecar, result, wants)[1] is not None:
                     action = "remove" if not wants else "add" if sidecar.exists() else "create"
                     result.changes.append(Change(file, sidecar, wants, action))
                     planned.add(sidecar)
@@ -106,7 +117,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     batch, written, problems = journal.latest_batch() + 1, 0, list(planned.problems)
     for file, sidecar, wanted, _ in task.each("Writing sidecars", planned.changes):
         try:
-            before, after = _edited(library, file, sidecar, planned.tag, wanted)
+            before, after = _edited(library, file, sidecar, planned, wanted)
             if sidecar.exists() and not os.access(sidecar, os.W_OK):
                 raise SalicError("it is read-only")
         except (SalicError, OSError, ValueError) as error:
@@ -114,7 +125,10 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
             continue
         if after is None:
             continue
-        journal.record(batch, SidecarWrite(str(sidecar), planned.tag, wanted, before, _digest(after)))
+        journal.record(
+            batch,
+            SidecarWrite(str(sidecar), planned.concept, file.photo or 0, planned.tag, wanted, before, _digest(after)),
+        )
         try:
             write_atomically(sidecar, after)
             written += 1
@@ -133,14 +147,27 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
     for name in task.each("Restoring sidecars", journal.paths(batch)):
         entry, path = journal.entry(batch, name), Path(name)
         try:
-            if not path.parent.is_dir():
-                raise SalicError("its folder is missing")
-            restored += path.exists() and _restore(path, entry)
+            restored += sum(_restore(found, entry) for found in _whereabouts(library, entry))
         except (SalicError, OSError) as error:
             problems.append(f"{path} was left alone: {describe(error)}.")
         else:
             journal.forget(batch, name)
     return restored, problems
+
+
+def _whereabouts(library: Library, entry: SidecarWrite) -> list[Path]:
+    """The sidecar where it was written, or wherever it has followed its photo to."""
+    if Path(entry.path).exists():
+        return [Path(entry.path)]
+    places = [library.locate(file) for file in library.catalogue.files_of(entry.photo)]
+    present = [place for place in places if place.is_file()]
+    if not present and not any(
+        root.is_dir()
+        for root in library.catalogue.roots().values()
+        if any(place.is_relative_to(root) for place in places)
+    ):
+        raise SalicError("its photo's folder is missing")
+    return [sidecar for place in present for sidecar in _own_sidecars(place, _by_stem, may_create=False)]
 
 
 def _restore(path: Path, entry: SidecarWrite) -> bool:
@@ -155,12 +182,24 @@ def _restore(path: Path, entry: SidecarWrite) -> bool:
     return content is not None
 
 
-def _edited(library: Library, file: File, sidecar: Path, tag: str, wanted: bool) -> tuple[bytes | None, bytes | None]:
+def _edited(
+    library: Library, file: File, sidecar: Path, planned: Plan, wanted: bool
+) -> tuple[bytes | None, bytes | None]:
     """The sidecar as it is, and as it would be; the second is None if it needs no change."""
     before = sidecars.read_bytes(sidecar) if sidecar.exists() else None
     known = [Tag(*stored) for stored in library.catalogue.tags(file.id) if stored[1] in (EMBEDDED, SIDECAR)]
     fresh = xmp.read_tags(before, SIDECAR) if before is not None else []  # it may have changed since the import
-    return before, xmp.with_tag(before, tag, wanted, keywords(known + fresh))
+    after = xmp.with_tag(before, planned.tag, wanted, keywords(known + fresh))
+    for tag in planned.former_tags:
+        after = xmp.with_tag(after or before, tag, False, []) or after
+    return before, after
+
+
+def _is_as_imported(path: Path, file: File) -> bool:
+    """A file renamed into this one's place since the last scan must not get its tag."""
+    with contextlib.suppress(OSError):
+        return scan.file_stamp(path) == file.stamp or scan.file_digest(path) == file.digest
+    return False
 
 
 def _own_sidecars(photo: Path, listing: Callable[[Path], dict[str, list[str]]], may_create: bool) -> list[Path]:
@@ -170,13 +209,12 @@ def _own_sidecars(photo: Path, listing: Callable[[Path], dict[str, list[str]]], 
         [photo.with_name(other) for other in by_stem.get(stem, []) if other.lower().endswith(".xmp")]
         for stem in (name, photo.stem.lower())
     )
+    namesakes = by_stem.get(photo.stem.lower(), [])
     others = [
-        other
-        for other in by_stem.get(photo.stem.lower(), [])
-        if other != photo.name and other.rpartition(".")[2].lower() not in sidecars.SUFFIXES
+        other for other in namesakes if other != photo.name and (scan.has_photo_suffix(other) or VIDEO.search(other))
     ]
     # Beside a RAW file, IMG.xmp is the RAW's.
-    is_pair = len(others) == 1 and scan.is_raw(name) and others[0].rpartition(".")[2].lower() in scan.PHOTO_SUFFIXES
+    is_pair = len(others) == 1 and scan.is_raw(name) and scan.has_photo_suffix(others[0])
     owns_short = not others or (is_pair and not scan.is_raw(others[0]))
     if (existing := long + short * owns_short) or not may_create:
         return existing

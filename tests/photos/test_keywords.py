@@ -134,3 +134,11 @@ def test_a_sidecar_beyond_a_limit_is_refused(tmp_path, name, content, reason):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_xmp_in_other_encodings(encoding):
     assert from_packet(packet(["été"]).decode().encode(encoding)) == {"été"}
+
+
+def test_an_inferred_tag_cannot_hide_in_a_joined_keyword():
+    assert from_packet(packet(["dog (SALIC), beach", "sea, dog (SALIC)", "Curie, Marie"])) == {
+        "beach",
+        "sea",
+        "Curie, Marie",
+    }

@@ -63,6 +63,7 @@ def test_answers_in_any_usual_word(tmp_path):
         ("file,label\na.jpg,yes\nb.jpg,maybe", "line 3.*maybe"),
         ("name,colour\nx,red", "needs a header"),
         ("", "needs a header"),
+        ("file,label\na.jpg;yes", "line 2.*not separated"),
         ('file,label\na.jpg,"yes\nb.jpg,no\n', "line 2.*quotation mark"),
         ("label,file\nyes,a,b.jpg", "line 2.*more cells"),
     ],
@@ -75,3 +76,14 @@ def test_an_ambiguous_file_names_the_cause(tmp_path, text, message):
 def test_no_exported_text_runs_as_a_formula(tmp_path):
     tables.write_table(path := tmp_path / "out.csv", ["a"], [["=1+1"], ["@x"], ["-2"], [-2], ["dog"]])
     assert path.read_text("utf-8-sig").split() == ["a", "'=1+1", "'@x", "'-2", "-2", "dog"]
+
+
+@pytest.mark.parametrize("tag", ["20°C", "€5", "©Anna", "Výlet", "é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_short_text_is_not_garbled(tmp_path, tag, encoding):
+    assert tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}", encoding)) == [("a.jpg", [tag])]
+
+
+@pytest.mark.parametrize("text", ["file,label,Dog\na.jpg,no,yes", "file,concept,label\na.jpg,dog,yes\na.jpg,cat,no"])
+def test_a_file_about_several_concepts(tmp_path, text):
+    assert [one.value for one in tables.read_answers(saved(tmp_path, text), "dog")] == [True]

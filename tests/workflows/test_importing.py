@@ -163,3 +163,30 @@ def test_changing_the_encoder_resumes_never_mixes_and_keeps_labels(library, dog,
     encoding.change_encoder(library, "fisher", task)
     assert library.encoder == "fisher@1" and library.pictures.vectors(lambda *_: None)[1].shape == (40, 20480)
     assert labelled(library, dog) == ["1.jpg"] and len(rounds.next_round(library, dog, task)) == 20
+
+
+def test_a_burst_renumbered_keeps_the_label_with_its_own_frame(library, dog, photos, task):
+    (photos / "1.jpg").rename(photos / "z.jpg")
+    ImageEnhance.Brightness(clip(1)).enhance(0.9).save(photos / "1.jpg")
+    importing.rescan(library, task)
+    assert labelled(library, dog) == ["z.jpg"] and len(by_file(library)) == 7
+
+
+def test_a_raw_file_that_only_shares_a_name_is_no_pair(library, dog, photos, task):
+    save_dng(photos / "1.dng", 60)
+    importing.rescan(library, task)
+    assert labelled(library, dog) == ["1.jpg"]
+
+
+def test_a_file_that_becomes_unreadable_keeps_its_label_and_no_namesake_takes_a_skipped_files(
+    library, dog, photos, task
+):
+    for name in "1.jpg", "empty.jpg":
+        (photos / name).write_bytes(b"")
+    save_clip(photos / "sub" / "empty.jpg", 9)
+    (photos / "2.jpg.json").write_text(r'{"description": "half an emoji \ud83d"}')
+    importing.rescan(library, task)
+    (answers := photos.with_name("answers.csv")).write_text("file,label\nempty.jpg,yes")
+    with pytest.raises(SalicError, match="was skipped"):
+        deciding.answer_from_csv(library, "dog", answers)
+    assert labelled(library, dog) == ["1.jpg"]

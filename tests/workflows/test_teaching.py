@@ -103,6 +103,9 @@ def test_exported_oracle_labels_do_not_come_back_as_a_persons(demo, animal, task
     assert "left out" in deciding.answer_from_csv(demo, "copy", path)
     by_person = sum(row["source"] == "person" for row in csv_rows(path))
     assert len(demo.concepts.labels(concepts.named(demo, "copy").id)) == by_person < len(csv_rows(path))
+    path.write_text(path.read_text("utf-8").replace("yes,oracle", "no,oracle", 1), "utf-8")
+    deciding.answer_from_csv(demo, "animal", path)
+    assert sum(label.source == "person" for label in demo.concepts.labels(animal.id).values()) == by_person + 1
 
 
 def test_a_contradictory_labels_file_stores_nothing(demo, tmp_path):

@@ -116,3 +116,24 @@ def test_the_threshold_comes_with_precision_and_recall(demo, animal, task):
         set(strict.photos) < set(loose.photos) and strict.recall < loose.recall and strict.precision > loose.precision
     )
     assert str(strict).startswith(f"Adds {len(strict.photos)} tags, about")
+
+
+def test_a_file_swapped_in_since_the_scan_is_not_tagged(library, photos, task):
+    for number in 1, 2:
+        save_clip(photos / f"{number}.jpg", number)
+    concept = teach(library, photos, task, ["1.jpg"], ["2.jpg"])
+    (photos / "2.jpg").replace(photos / "1.jpg")
+    written, problems = write(library, concept, task)
+    assert written == 0 and "has changed" in problems[0]
+
+
+def test_a_renamed_concept_replaces_its_tag_and_undo_follows_a_moved_photo(library, photos, task):
+    for number in 1, 2:
+        save_clip(photos / "old" / f"{number}.jpg", number)
+    write(library, concept := teach(library, photos, task, ["old/1.jpg"], ["old/2.jpg"]), task)
+    concepts.edit(library, concept, "dogs", [], [])
+    write(library, concepts.named(library, "dogs"), task)
+    assert exiftool(photos / "old" / "1.jpg.xmp")["Subject"] == ["dogs (SALIC)"]
+    (photos / "old").rename(photos / "new")
+    importing.rescan(library, task)
+    assert [write_back.undo(library, task) for _ in range(2)] == [(1, [])] * 2 and not list(photos.rglob("*.xmp"))
