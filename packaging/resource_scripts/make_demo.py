@@ -38,7 +38,7 @@ QUOTAS = {"animals": 185, "food": 230, "buildings": 50, "plants": 50, "people/cl
 QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
 QUOTAS |= {"computer/hardware": 30, "education": 20}
 FIRST_CONCEPT, SEED_PER_SIDE = "animal", 6
-UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.15, 0.3, 0.85
+UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.12, 0.35, 0.85
 SIDE = 288
 
 
@@ -73,6 +73,8 @@ def patchy_keywords(path: Path, chance: random.Random) -> list[str]:
     items = [] if root is None else root.iterfind(f".//{xmp.SUBJECT}//{{{xmp.RDF}}}li")
     # The longer ones are contributors' names and the remains of a broken export.
     words = dict.fromkeys(word for item in items if (word := (item.text or "").strip().lower()).isalpha())
+    for remnant in "hash", "unsorted":
+        words.pop(remnant, None)
     folder_words = {part.removesuffix("s") for part in relative.parent.parts}
     keep = {word: KEPT_IF_FOLDER_WORD if word.removesuffix("s") in folder_words else KEPT_OTHERWISE for word in words}
     return [] if chance.random() < UNTAGGED else [word for word in words if chance.random() < keep[word]]

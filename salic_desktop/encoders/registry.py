@@ -61,7 +61,7 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
 
 
 ENCODERS = [
-    Encoder("dinov2", 1, "DINOv2-small: fast and accurate (88 MB download)", _dinov2),
+    Encoder("dinov2", 1, "DINOv2-small: fast and accurate (88 MB, fetched once)", _dinov2),
     Encoder("siglip", 1, "SigLIP: slower, more accurate, searches by description (815 MB)", _siglip, _siglip_text),
     Encoder("fisher", 1, "Fisher vectors: the paper's hand-made features, far less accurate", _fisher(16)),
     Encoder("fisher-256", 1, "Fisher vectors at the paper's size: 655 kB a photo", _fisher(256)),

@@ -46,7 +46,7 @@ MENUS = {
     ],
     "&Concept": [
         Command("new_concept", "New concept…", "Ctrl+N"),
-        Command("edit_concept", "Rename, or name its tags…", "F2"),
+        Command("edit_concept", "Edit its name and tags…", "F2"),
         Command("delete_concept", "Delete", hint="Undo brings it back"),
         Command("more_examples", "More examples", "Ctrl+E", "Propose other likely photos", starts_group=True),
         Command(

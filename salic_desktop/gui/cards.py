@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.theme import Colours
+from salic_desktop.gui.widgets import likelihood
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
 
 SCORES = {
@@ -44,6 +45,14 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
         return Card(f"{_word(label.value)} · overridden", "overridden", scores=scores, caption=caption)
     how = " · in bulk" if label.source == BULK else " · accepted" if suggestion else ""
     return Card(_word(label.value) + how, tone, scores=scores, caption=caption)
+
+
+def named_card(session: Session, photo: int) -> Card:
+    """With the file's name, and how likely it is to show the concept."""
+    files = session.library.catalogue.files_of(photo)
+    name = files[0].path.rpartition("/")[2] + ("" if files[0].status == "ok" else " (missing)") if files else ""
+    probability = session.insight.probability_of(photo) if session.insight and not session.hides(photo) else None
+    return card_for(session, photo, caption=name if probability is None else f"{likelihood(probability)}  {name}")
 
 
 def _word(value: bool) -> str:
@@ -85,12 +94,14 @@ def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None) -> None
 
 
 def paint_card(
-    painter: QPainter, cell: QRect, card: Card, pixmap: QPixmap | None, c: Colours, selected: bool, hovered: bool
+    painter: QPainter, cell: QRect, card: Card, pixmap: QPixmap | None, c: Colours, ring: float, hovered: bool
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(small_font(painter.font()))
-    if selected:
+    if ring:  # the selection's, fainter while the keys go elsewhere
+        painter.setOpacity(ring)
         _pill(painter, cell, "", c.accent, c.accent, radius=8)
+        painter.setOpacity(1)
     tone, frame = getattr(c, card.tone), QRectF(cell).adjusted(GAP + 1, GAP + 1, -GAP - 1, -GAP - 1)
     style = Qt.PenStyle.DashLine if card.tentative else Qt.PenStyle.SolidLine
     painter.setPen(QPen(QColor(tone), 2.2 if card.badge else 1, style))

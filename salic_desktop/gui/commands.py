@@ -57,15 +57,14 @@ class Commands(QObject):
             "undo": idle and back is not None,
             "redo": idle and forward is not None,
             "accept": suggested and not session.page_is_blind,
-            "accept_rest": concept
-            and tab is self._space.review
-            and not session.page_is_blind
-            and not all(map(tab.is_settled, (p for g in tab.grids for p in g.photos))),
+            "accept_rest": tab is self._space.review and self._space.review.undecided > 0 and not session.page_is_blind,
             "new_concept": idle,
             "more_examples": concept and idle and session.is_seeding,
             "cancel": not idle,
             "unwrite_tags": idle and self._library.sidecar_journal.latest_batch() > 0,
         }
+        if session.turning_page and tab is self._space.review:
+            rules |= dict.fromkeys(("yes", "no", "skip", "clear", "accept", "accept_rest"), False)
         for name, action in self._actions.items():
             action.setEnabled(rules.get(name, True))
         self._actions["undo"].setText(literal(f"Undo: {back}" if back else "Undo"))
@@ -193,7 +192,9 @@ class Commands(QObject):
 
     def _review(self, work: ConceptWork, done: Done = lambda _: None) -> None:
         self._space.show_tab(self._space.review)
-        self._run(work, done)
+        if not self._session.working.busy:
+            self._session.begin_turn()
+            self._run(work, done)
 
     def more_examples(self) -> None:
         self._review(rounds.propose_seed)
@@ -222,7 +223,7 @@ class Commands(QObject):
             self._session.run(lambda task: overview.enhance_top(self._library, count, task), done)
 
     def check(self) -> None:
-        def ask(_: object = None) -> None:
+        def ask(drawn: int = 0) -> None:
             if None in self._session.checks.values():
                 dialog = CheckDialog(self._space, self._session)
                 dialog.finished.connect(lambda: self._space.show_tab(self._space.gain))
@@ -230,6 +231,7 @@ class Commands(QObject):
                 dialog.open()
             else:
                 self._space.show_tab(self._space.gain)
+                tell(self._space, f"{drawn} more check photos were drawn, and the imported true labels answered them.")
 
         if None in self._session.checks.values():
             ask()

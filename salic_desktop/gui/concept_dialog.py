@@ -41,10 +41,17 @@ class ConceptDialog(FormDialog):
             field.setCompleter(completer)
             field.setAccessibleName(title)
             self.form.addRow(title, field)
+        self.name.returnPressed.connect(self._accept_through_popup)
         self.add_note(
             "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
         )
         session.aside.start(lambda _: [word for word, _ in session.library.catalogue.word_counts()], self._offer)
+
+    def _accept_through_popup(self) -> None:
+        """The list of completions would otherwise use up the first Enter."""
+        if (popup := self.name.completer().popup()) and popup.isVisible():
+            popup.hide()
+            self.accept()
 
     def _offer(self, words: list[str]) -> None:
         self.vocabulary.setStringList(words)

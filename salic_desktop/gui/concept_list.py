@@ -70,9 +70,11 @@ class ConceptList(QWidget):
         for place, one in enumerate(standings):
             counts = f"{one.yes} yes · {one.no} no" + (f" · {one.from_oracle} oracle" if one.from_oracle else "")
             gain = f"Predicted gain {points(one.predicted.value)}" if one.predicted else "Needs a few more labels"
+            if one.predicted and one.actual:
+                gain = f"Gain {points(one.actual.value)}, predicted {points(one.predicted.value)}"
             item = self.list.item(place)
             item.setText(f"{one.concept.name}\n{counts}\n{gain}")
-            item.setToolTip(tip(f"{one.concept.name}: {counts}. Gain is in points of average precision, hands-free."))
+            item.setToolTip(tip(f"{one.concept.name}: {counts}. Gain is in points of average precision."))
         self.list.setCurrentRow(self._ids.index(self._session.concept.id) if self._session.concept else -1)
         self.list.blockSignals(False)
 

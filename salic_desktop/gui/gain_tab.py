@@ -85,14 +85,19 @@ class GainTab(Tab):
         if report:
             self.headline.setText(f"Actual gain: {_with_range(report.points[-1].gain)}")
             detail = (
-                f"Average precision went from {100 * report.seed_ap.value:.0f} with your first labels alone to "
-                f"{100 * report.ap.value:.0f} ({100 * report.ap.low:.0f} to {100 * report.ap.high:.0f}), "
-                f"judged by {report.checks} check photos."
+                f"Average precision (AP; 100 is a perfect ranking) went from {100 * report.seed_ap.value:.0f} with "
+                f"your first labels alone to {100 * report.ap.value:.0f} ({100 * report.ap.low:.0f} to "
+                f"{100 * report.ap.high:.0f}), judged by {report.checks} check photos."
             )
+            if len(report.points) > 1:
+                first, last = report.points[0].gain.value, report.points[-1].gain.value
+                detail += f" The tags gave {points(first)} before any round, and the rounds {points(last - first)}."
         else:
             self.headline.setText("Actual gain is not measured yet")
             answers = [value for value in self.session.checks.values() if value is not None]
             detail = "Answer about 60 check photos to measure it. They never train anything."
+            if 0 < len(answers) < checking.FEWEST_CHECKS:
+                detail = f"{len(answers)} check photos are answered, and it takes at least {checking.FEWEST_CHECKS}."
             if len(answers) >= checking.FEWEST_CHECKS and not any(answers):
                 detail = "None of the check photos shows the concept, so there is nothing to measure. Check some more."
         if prediction:

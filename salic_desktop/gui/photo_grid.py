@@ -41,12 +41,21 @@ class _CardDelegate(QStyledItemDelegate):
         painter.save()
         painter.setFont(grid.font())
         pixmap = grid.session.thumbnails.get(photo, side)
-        cards.paint_card(painter, option.rect, grid.card(photo), pixmap, theme.colours(), selected, hovered)
+        cards.paint_card(
+            painter,
+            option.rect,
+            grid.card(photo),
+            pixmap,
+            theme.colours(),
+            selected * (1 if grid.hasFocus() else 0.4),
+            hovered,
+        )
         painter.restore()
 
 
 class PhotoGrid(QListView):
     picked = Signal()  # it took the focus, or its current photo changed
+    emptied = Signal()
     answered = Signal(int, bool)
     left_by = Signal(int)  # an arrow key went past the first (-1) or last (1) photo
 
@@ -77,7 +86,7 @@ class PhotoGrid(QListView):
 
     @property
     def answerable(self) -> bool:
-        return self.session.concept is not None
+        return self.session.concept is not None and not self.session.turning_page
 
     @property
     def current(self) -> int | None:
@@ -97,6 +106,8 @@ class PhotoGrid(QListView):
             self.photos = photos
             self._model.setStringList([""] * len(photos))
             self.scrollToTop()
+            if not photos:
+                self.emptied.emit()
             if keep_place:
                 if current in photos:
                     self.go_to(photos.index(current))
@@ -125,6 +136,8 @@ class PhotoGrid(QListView):
         size = QSize(width, cards.card_height(width, self._lines, self.font()))
         if size != self.gridSize():
             self.setGridSize(size)
+            if card_width:
+                self.scrollTo(self.currentIndex())
 
     def _describe(self, row: int) -> None:
         card = self.card(self.photos[row])
@@ -152,12 +165,17 @@ class PhotoGrid(QListView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self.repaint_cards()
         if (
             self.photos
             and event.reason() != Qt.FocusReason.MouseFocusReason
             and not self.selectionModel().hasSelection()
         ):
             self.go_to(max(self.currentIndex().row(), 0))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.repaint_cards()
 
     def keyboardSearch(self, _text: str) -> None:
         """Letters are answers here."""

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import describe
-from salic_desktop.gui.cards import Card, card_for
+from salic_desktop.gui.cards import named_card
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import column, label, likelihood, row
+from salic_desktop.gui.widgets import column, label, row
 from salic_desktop.task import Task
 from salic_desktop.workflows import browsing
 
@@ -29,7 +29,7 @@ class PhotosTab(Tab):
         self.order.setMinimumContentsLength(24)
         self.order.setAccessibleName("Order")
         self.count = label(look="muted")
-        self.grid = self.add_grid("All photos", self._card)
+        self.grid = self.add_grid("All photos", lambda photo: named_card(session, photo))
         self.setLayout(column(row((self.search, 1), self.order, self.count), self.grid, margin=8))
         self.search.textChanged.connect(lambda: self._query())
         self.search.returnPressed.connect(self.take_focus)
@@ -38,15 +38,6 @@ class PhotosTab(Tab):
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
         self._timer.timeout.connect(self._follow_import)
         self._timer.start()
-
-    def _card(self, photo: int) -> Card:
-        session = self.session
-        file = session.library.catalogue.files_of(photo)[:1]
-        caption = file[0].path.rpartition("/")[2] + ("" if file[0].status == "ok" else " (missing)") if file else ""
-        probability = session.insight.probability_of(photo) if session.insight and not session.hides(photo) else None
-        return card_for(
-            session, photo, caption=caption if probability is None else f"{likelihood(probability)}  {caption}"
-        )
 
     def more_like(self, photos: list[int]) -> None:
         self._examples = photos
@@ -76,6 +67,10 @@ class PhotosTab(Tab):
     def arrive(self) -> None:
         self._stale |= isinstance(self.order.currentData(), int)  # the scores may have moved meanwhile
         super().arrive()
+
+    def take_focus(self) -> None:
+        super().take_focus()
+        self.grid.setFocus()  # even while the photos are still on their way
 
     def _photos_changed(self) -> None:
         self._stale = True

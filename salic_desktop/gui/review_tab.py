@@ -14,6 +14,7 @@ from salic_desktop.store.concepts import HANDS_FREE, Suggestion
 from salic_desktop.workflows import browsing
 
 SEED_GOAL = 10
+KEY = "P(S|V): how much it teaches.   P(S|T): how sure the tags (the oracle) are of that side.   P(S|V,T): priority."
 
 
 class ReviewTab(Tab):
@@ -31,6 +32,7 @@ class ReviewTab(Tab):
         )
         self._captions = [label(look="heading", wrap=True) for _ in self.grids]
         self._sides = [panel(column(*pair)) for pair in zip(self._captions, self.grids, strict=True)]
+        self._key = label(KEY, "muted", wrap=True)
         self._more = action_button(actions["more_examples"])
         buttons = [action_button(actions[name]) for name in ("accept_rest", "hands_free")]
         page = column(
@@ -38,6 +40,7 @@ class ReviewTab(Tab):
             self.guidance,
             self.notice,
             (row(*((side, 1) for side in self._sides)), 1),
+            self._key,
             margin=8,
         )
 
@@ -59,7 +62,12 @@ class ReviewTab(Tab):
 
     def is_settled(self, photo: int) -> bool:
         given = self.session.labels.get(photo)
-        return (given is not None and given.seen) or self._by_photo[photo].skipped
+        item = self.suggestion(photo)
+        return (given is not None and given.seen) or item is None or item.skipped
+
+    @property
+    def undecided(self) -> int:
+        return sum(not self.is_settled(photo) for photo in self._by_photo)
 
     def refresh(self) -> None:
         session = self.session
@@ -72,6 +80,7 @@ class ReviewTab(Tab):
         is_new_page |= sides[0] != self.positives.photos
         self._sides[1].setVisible(not session.page_is_blind)
         self._more.setVisible(session.is_seeding)
+        self._key.setVisible(not session.is_seeding)
         for grid, photos in zip(self.grids, sides, strict=True):
             grid.set_look(lines=0 if session.is_seeding else 3)
             grid.set_photos(photos)
@@ -85,7 +94,7 @@ class ReviewTab(Tab):
         session = self.session
         if session.concept is None:
             return
-        name, left = session.concept.name, sum(not self.is_settled(photo) for photo in self._by_photo)
+        name, left = session.concept.name, self.undecided
         given = [one.value for one in session.labels.values() if one.seen]
         empty = "Nothing on this side. Press Next round for more."
         if session.round is None or session.is_seeding:
@@ -107,7 +116,7 @@ class ReviewTab(Tab):
                 else "All decided. Press R for the next round."
             )
         self.heading.setText(heading)
-        self.guidance.setText(guidance)
+        self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
         first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
         for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
             caption.setText(f"{text}  ·  {len(grid.photos)}")

@@ -51,14 +51,14 @@ def _walk(window: MainWindow, library: Path) -> None:
     assert session.concept is not None
     truth, _ = deciding.read_labels(session.library, library.with_name(demo.TRUE_LABELS), session.concept.name)
     for number in 1, 2:
-        _wait("no round came", lambda: not session.working.busy and session.round and session.round.number == number)  # noqa: B023
+        _wait("no round came", lambda: not session.busy and session.round and session.round.number == number)  # noqa: B023
         for item in list(session.page):
             space.review.reveal([item.photo])
             actions["yes" if truth[item.photo] else "no"].trigger()
         if not session.page or any(item.photo not in session.labels for item in session.page):
             raise RuntimeError("the answers were not stored")
         actions["next_round"].trigger()
-    _wait("the last round did not end", lambda: not session.working.busy)
+    _wait("the last round did not end", lambda: not session.busy)
     space.show_tab(space.gain)
     chart = space.gain.by_round
     _wait("the chart stayed empty", lambda: {"Predicted", "Actual"} <= {series.name for series in chart.series})

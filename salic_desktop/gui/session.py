@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from salic_desktop.errors import Cancelled, SalicError
 from salic_desktop.gui import failures
@@ -13,6 +13,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows import browsing, deciding, forecasting
 from salic_desktop.workflows.library import Library
 
+PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
 INSIGHT_DELAY = 700  # ms after the last decision
 
 
@@ -37,6 +38,9 @@ class Session(QObject):
         self.page: list[Suggestion] = []
         self.insight: browsing.Insight | None = None
         self.notice = ""
+        self.turning_page = False
+        self._turned = QTimer(self, singleShot=True, interval=PAGE_TURN)
+        self._turned.timeout.connect(self._end_turn)
         self.blind = bool(library.db.meta("blind"))
         self._wanted = library.db.meta("current_concept")
 
@@ -46,7 +50,7 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._lanes) or self.thumbnails.busy
+        return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page
 
     def refresh(self) -> None:
         """Read the current concept again, and tell every view."""
@@ -58,6 +62,7 @@ class Session(QObject):
         self.page = deciding.page(self.library, concept) if concept else []
         if before != concept:
             self.insight, self.notice = None, ""
+            self.said.emit("")
         self._pondering.drop()
         if concept:
             self._pondering.start(lambda task: self._ponder(concept, task), self._take_insight, _unless_expected)
@@ -126,6 +131,8 @@ class Session(QObject):
             if lane is self.importing:
                 self.thumbnails.clear()
                 self.photos_changed.emit()
+            elif self.turning_page:
+                self._turned.start()
             self.refresh()
 
         def succeeded(result: object) -> None:
@@ -142,12 +149,23 @@ class Session(QObject):
             self.notice = ""
             lane.start(work, succeeded, failed)
 
+    def begin_turn(self) -> None:
+        """The job about to run replaces the page. Keys typed ahead must not answer photos unseen."""
+        self._turned.stop()
+        self.turning_page = True
+        self.changed.emit()
+
+    def _end_turn(self) -> None:
+        self.turning_page = False
+        self.changed.emit()
+
     def announce(self, text: object) -> None:
         self.notice = str(text)
         self.said.emit(self.notice)
         self.changed.emit()
 
     def close(self) -> None:
+        self._turned.stop()
         for lane in self._lanes:
             lane.drop()
         for lane in self._lanes:

@@ -30,6 +30,9 @@ class SettingsDialog(FormDialog):
             settings.model_folder,
             str(own_folder("data") / "models"),
         )
+        if forced := os.environ.get("SALIC_MODELS"):
+            self.models.edit.setPlaceholderText(f"{forced} (set by SALIC_MODELS)")
+            self.models.setEnabled(False)
         self.look = QComboBox()
         self.look.setAccessibleName("Appearance")
         self.look.addItems([theme.SYSTEM, theme.LIGHT, theme.DARK])

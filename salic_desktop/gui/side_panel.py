@@ -68,7 +68,7 @@ class SidePanel(QWidget):
         self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.tags.setMinimumHeight(48)
         self.tags.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.scatter = Chart("This round in the pool", "P(S|V)", "P(S|T)", compact=True)
+        self.scatter = Chart("This round (▼ yes, ■ no) among all photos", "P(S|V)", "P(S|T)", compact=True)
         self.scatter.setToolTip(tip("Curves join equal P(S|V,T). Click a marker to go to its photo."))
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))

@@ -52,6 +52,7 @@ class Tab(QWidget):
         grid = PhotoGrid(self.session, name, card, lines)
         grid.picked.connect(lambda: self._activate(grid))
         grid.answered.connect(lambda photo, value: self.session.answer([photo], value))
+        grid.emptied.connect(self.focus_moved)
         grid.left_by.connect(self.step)
         self.grids.append(grid)
         return grid

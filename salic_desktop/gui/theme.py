@@ -80,15 +80,17 @@ def apply() -> None:
         QLabel[look="title"] {{ font-size: 15pt; font-weight: 600; }}
         QLabel[look="notice"] {{ background: {c.card}; border-left: 3px solid {c.accent}; padding: 6px 9px; }}
         QPushButton {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 5px; padding: 5px 11px; }}
-        QPushButton:hover, QPushButton:focus {{ border-color: {c.accent}; }}
+        QPushButton:hover {{ border-color: {c.accent}; }}
         QPushButton:pressed {{ background: {c.line}; }}
         QPushButton[look="primary"] {{ background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
-        QPushButton[look="primary"]:focus {{ border-color: {c.text}; }}
+        QPushButton:focus, QPushButton[look="primary"]:focus {{ border: 2px solid {c.text}; padding: 4px 10px; }}
+        QMessageBox QLabel#qt_msgbox_label {{ min-width: 300px; }}
         QPushButton:disabled {{ background: {c.window}; color: {c.muted}; border-color: {c.line}; }}
         QLineEdit {{ background: {c.surface}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px; }}
         QLineEdit:focus {{ border-color: {c.accent}; }}
         QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; }}
         QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; border-radius: 5px; }}
+        QListWidget:focus, QTableView:focus {{ border-color: {c.accent}; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}
         QTabBar::tab {{ padding: 7px 14px; color: {c.muted}; border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from salic_desktop.gui import thumbnails
 from salic_desktop.gui.actions import Actions
-from salic_desktop.gui.cards import card_for
+from salic_desktop.gui.cards import card_for, named_card
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import action_button, button, column, label, row
@@ -57,6 +57,10 @@ class Viewer(Dialog):
         self._caption.setText(question + card_for(session, photo, self._tab.suggestion(photo)).badge)
         if photo != self._shown:
             self._shown, self._zoomed = photo, False
+            if not session.hides(photo):
+                self.setWindowTitle(named_card(session, photo).caption.replace("[*]", "[*][*]"))
+            else:
+                self.setWindowTitle("Photo")
             self._take(thumbnails.picture(session.library, photo, THUMBNAIL_SIDE))
             session.aside.start(lambda _: thumbnails.picture(session.library, photo, LARGEST_SIDE), self._take)
 

@@ -1,6 +1,6 @@
 """An open library's screen: concepts on the left, tabs in the centre, the current photo on the right."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QSplitter, QTabWidget, QWidget
 
 from salic_desktop.gui import theme
@@ -102,9 +102,14 @@ class Workspace(QWidget):
     def show_current_photo(self) -> None:
         tab = self.tab
         self.side.setVisible(tab.has_side_panel and (tab is not self.review or self.session.concept is not None))
+        self.tabs.cornerWidget().setEnabled(bool(tab.grids))
         if tab.has_side_panel:
             photo = tab.current
             self.side.show_photo(photo, tab.suggestion(photo) if photo else None, with_scatter=tab is self.review)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self.show_current_photo()  # its tags are coloured by the theme
 
     def remember(self) -> None:
         stored = theme.preferences()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSlider, QWidget
 
 from salic_desktop.errors import describe
-from salic_desktop.gui.cards import card_for
+from salic_desktop.gui.cards import named_card
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.photo_grid import PhotoGrid
 from salic_desktop.gui.session import Session
@@ -17,8 +17,8 @@ from salic_desktop.workflows.exporting import DEFAULT_THRESHOLD
 
 class WriteTagsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Write tags to sidecars")
         assert session.concept is not None
+        super().__init__(parent, f"Write “{session.concept.name}” to sidecars".replace("[*]", "[*][*]"))
         self._session, self._concept, self._parent = session, session.concept, parent
         self._plan: write_back.Plan | None = None
         self.summary, self.files, self._value = label(look="title", wrap=True), label(look="muted", wrap=True), label()
@@ -27,7 +27,7 @@ class WriteTagsDialog(Dialog):
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setValue(round(100 * (self._concept.threshold or DEFAULT_THRESHOLD)))
         self.threshold.valueChanged.connect(self._preview)
-        self.grid = PhotoGrid(session, "Photos that would be tagged", lambda photo: card_for(session, photo), 0)
+        self.grid = PhotoGrid(session, "Photos that would be tagged", lambda photo: named_card(session, photo))
         self.grid.empty_text = "No photo would be tagged. Lower the threshold."
         self.grid.answered.connect(lambda photo, value: session.answer([photo], value))
         QShortcut(QKeySequence("Y"), self, lambda: session.answer(self.grid.selected(), True))
@@ -38,6 +38,7 @@ class WriteTagsDialog(Dialog):
         buttons = row((self.files, 1), button("Cancel", self.reject), self.write)
         self.setLayout(column(self.summary, slider, order, (self.grid, 1), buttons, margin=14))
         self.resize(parent.window().size() * 0.85)
+        self.grid.setFocus()
         session.changed.connect(self._preview)
         self._preview()
 
@@ -49,7 +50,10 @@ class WriteTagsDialog(Dialog):
 
         def show(choice: write_back.Choice) -> None:
             self.summary.setText(str(choice))
-            self.grid.set_photos(choice.photos)
+            place = max(self.grid.currentIndex().row(), 0)
+            self.grid.set_photos(choice.photos, keep_place=True)
+            if choice.photos and self.grid.current is None:
+                self.grid.go_to(min(place, len(choice.photos) - 1))
             self._session.aside.start(
                 lambda task: write_back.plan(library, concept, choice, task), self._show_plan, self._fail
             )
@@ -70,8 +74,10 @@ class WriteTagsDialog(Dialog):
         summary = (
             ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "No sidecar needs a change"
         )
-        self.files.setText(f"{summary}. The tag is “{plan.tag}”. Photos are never changed.")
+        self.files.setText(f"{summary}. The tag is “{plan.tag}”. Copies each get a sidecar. Export can undo this.")
         self.write.setEnabled(bool(plan.changes))
+        if self.grid.photos and not plan.changes and not plan.problems:
+            self.summary.setText(f"All {len(self.grid.photos):,} photos already have the tag.")
 
     def _write(self) -> None:
         session, plan, parent = self._session, self._plan, self._parent

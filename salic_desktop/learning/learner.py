@@ -59,7 +59,7 @@ class Learner:
             return ""
         matching = self.pool.strongest(self.topic.relevance) > 0.5
         if np.delete(matching, self.labels.seen.rows).sum() < 10:
-            return "Few or no other photos have a matching tag, so the pictures lead. You can name tags that count."
+            return "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some."
         return "The photos with matching tags do not look like your examples, so those tags are being ignored."
 
     def suggest(self, count: int, barred: np.ndarray = NO_ROWS, checks: np.ndarray = NO_ROWS) -> Batch:

@@ -97,6 +97,9 @@ class Catalogue:
     def status_counts(self) -> dict[str, int]:
         return dict(self._db.rows("SELECT status, count(*) FROM files GROUP BY status"))
 
+    def count_copies(self) -> int:
+        return int(self._db.value("SELECT count(photo) - count(DISTINCT photo) FROM files WHERE status = 'ok'"))
+
     def save_file(self, file: File) -> int:
         if file.id is None:
             return self._db.write(f"INSERT INTO files VALUES ({', '.join('?' * len(file))})", *file)

@@ -17,6 +17,7 @@ from salic_desktop.workflows.memory import learner_for, load
 
 FIRST_CHECKS, TOP_UP, CHECKS_FROM_TRUTH = 60, 30, 150
 FEWEST_CHECKS = 10
+LARGEST_SPARED_ROUND = 60
 MOST_POINTS = 10
 
 
@@ -67,13 +68,16 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
     task.report("Choosing check photos")
     memory, (rows, rankings) = load(library, task), _rankings(library, concept, task)
     existing, truths = library.concepts.checks(concept.id), library.concepts.truths(concept.id)
-    taken = np.flatnonzero(np.isin(rows, memory.rows(check.photo for check in existing)))
+    on_page = deciding.undecided(library, concept)
+    # An open round is about to be labelled, and so to leave the checks' population. Sparing a huge one would skew it.
+    spared = [one.photo for one in on_page if len(on_page) <= LARGEST_SPARED_ROUND]
+    taken = np.flatnonzero(np.isin(rows, memory.rows([one.photo for one in existing] + spared)))
     if count is None:
         count = CHECKS_FROM_TRUTH if truths else TOP_UP if existing else FIRST_CHECKS
         count = min(count, max(FEWEST_CHECKS, (memory.pool.size - len(existing)) // 3))  # leaves some to learn from
     chosen, chances = draw_checks(rankings, taken, count, library.seed)
     if not len(chosen):
-        raise SalicError("Every photo that could be checked already is a check photo.")
+        raise SalicError("No photo is left to check: each is labelled, in the current round, or already checked.")
     photos = memory.photos[rows[chosen]].tolist()
     task.stop_if_cancelled()
     with library.history.step(f"Draw check photos for “{concept.name}”") as step:
@@ -84,9 +88,7 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
                     "checks", concept=concept.id, photo=photo, position=position, chance=chance, value=truths.get(photo)
                 )
         new_checks = memory.pool.unit_rows(rows[chosen])
-        for item in deciding.undecided(library, concept) + [
-            s for s in deciding.page(library, concept) if s.photo in photos
-        ]:
+        for item in on_page:
             is_twin = (memory.pool.unit_rows(memory.rows([item.photo])) @ new_checks.T > NEAR_DUPLICATE).any()
             if is_twin and item.photo not in labelled:
                 step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)

@@ -23,6 +23,7 @@ class ImportReport:
     read: int = 0
     unchanged: int = 0
     missing: int = 0
+    copies: int = 0
     skipped: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -34,7 +35,8 @@ class ImportReport:
             (self.missing, "missing"),
         )
         summary = ", ".join(f"{count:,} {word}" for count, word in counts if count) or "none found"
-        return " ".join([f"Photos: {summary}.", *self.notes])
+        copies = [f"{self.copies:,} repeat another's picture, and are shown with it."] * bool(self.copies)
+        return " ".join([f"Files: {summary}.", *copies, *self.notes])
 
 
 def import_folder(
@@ -72,6 +74,7 @@ def _update(library: Library, targets: list[Folder], task: Task, report: ImportR
         report.notes.append(matches.complaint())
     report.notes += encoding.encode_words(library, task)
     report.missing = library.catalogue.status_counts().get("missing", 0)
+    report.copies = library.catalogue.count_copies() if report.read else 0
     library.db.set_meta("import_unfinished", 0)
 
 

@@ -68,7 +68,7 @@ def drive(path, launched, new_photos, rounds):
     presses, stalls, megabytes = [], [], []
     for _ in range(int(rounds)):
         press("R")
-        stalls.append(longest_stall(lambda: not session.working.busy))
+        stalls.append(longest_stall(lambda: not session.turning_page))
         presses += [press("Y" if shows(space.review.current) else "N") for _ in session.page]
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
     nearly_all = sorted(presses)[int(0.99 * len(presses))]

@@ -48,7 +48,10 @@ class Driver:
         self.qtbot.waitUntil(lambda: not self.session.busy, timeout=120_000)
 
     def finish_job(self):
-        self.qtbot.waitUntil(lambda: not (self.session.working.busy or self.session.importing.busy), timeout=120_000)
+        self.qtbot.waitUntil(
+            lambda: not (self.session.working.busy or self.session.importing.busy or self.session.turning_page),
+            timeout=120_000,
+        )
 
     def dialog(self):
         self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None, timeout=60_000)

@@ -59,6 +59,14 @@ def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot
     assert [grid.card(photo).badge for photo in grid.photos[1:4]] == ["✕ No · accepted"] * 2 + ["↷ Skipped"]
 
 
+def test_keys_typed_ahead_of_a_round_answer_nothing(app):
+    app.press("R", "Y", "Y", "Ctrl+Return")
+    app.finish_job()
+    assert len(app.session.labels) == 12
+    app.press("Y")
+    assert len(app.session.labels) == 13
+
+
 def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     app.settle()
     chart = app.space.side.scatter
@@ -164,6 +172,10 @@ def test_tags_are_shown_before_they_are_written_and_can_be_taken_back(app, demo_
     app.press("Ctrl+T")
     dialog = app.dialog()
     app.settle()
+    doubted = dialog.grid.current
+    app.press("N")
+    app.settle()
+    assert doubted not in dialog.grid.photos
     count = len(dialog.grid.photos)
     assert f"Adds {count} tags, about" in dialog.summary.text() and digests(pictures) == before
     dialog.write.click()

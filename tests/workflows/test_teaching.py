@@ -68,10 +68,11 @@ def test_every_step_can_be_undone_and_redone(demo, animal, task):
 def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, animal, task):
     item = deciding.page(demo, animal)[0]
     deciding.answer(demo, animal, {item.photo: not item.positive})
-    assert deciding.accept_rest(demo, animal) == 19
     assert rounds.run_hands_free(demo, animal, task).labels > 0
     inferred = deciding.page(demo, animal)[0]
     deciding.answer(demo, animal, {inferred.photo: not inferred.positive})
+    rounds.next_round(demo, animal, task)
+    assert deciding.accept_rest(demo, animal) == 20
     deciding.roll_back(demo, animal, 0)
     labels = demo.concepts.labels(animal.id)
     for one in item, inferred:
@@ -127,6 +128,12 @@ def test_check_photos_measure_but_never_train_steer_or_get_suggested(demo, drink
     report = checking.measure(demo, drink, task)
     assert report.checks == 60 and report.ap.low < report.ap.value <= report.ap.high
     assert checking.draw(demo, drink, task) == 30 and len(demo.concepts.checks(drink.id)) == 90
+
+
+def test_drawing_checks_leaves_the_open_round_alone(demo, drink, task):
+    page = {item.photo for item in rounds.next_round(demo, drink, task, 60)}
+    checking.draw(demo, drink, task)
+    assert not page & {check.photo for check in demo.concepts.checks(drink.id)}
 
 
 def test_imported_true_labels_stay_unseen(demo, drink, task):
