@@ -116,6 +116,7 @@ def _report(verb: str, count: int, problems: list[str]) -> None:
 @click.option("--encoder", default="dinov2", help="The feature space. Default: dinov2.")
 @click.option("--concept", "concepts", multiple=True, help="Only this concept. May be repeated.")
 @click.option("--rounds", type=click.IntRange(1), default=10, help="Default: 10.")
+@click.option("--size", type=click.IntRange(6), help="Photos in the seed and in each batch.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Default: 0.")
 @click.option("--vocabulary", type=INPUT, help="A word list, one a line, in place of the paper's WordNet filter.")
 @click.option("--pca", type=click.IntRange(1), help="Reduce the paper's bag of tags to this many dimensions.")
@@ -128,6 +129,7 @@ def study(
     encoder: str,
     concepts: tuple[str, ...],
     rounds: int,
+    size: int | None,
     seed: int,
     vocabulary: Path | None,
     pca: int | None,
@@ -141,7 +143,7 @@ def study(
 
     study_named(name)
     words = frozenset(map(fold, decode_text(vocabulary.read_bytes()).splitlines())) if vocabulary else None
-    protocol = Protocol(concepts, oracle == "large", rounds, seed=seed, vocabulary=words, components=pca)
+    protocol = Protocol(concepts, oracle == "large", rounds, seed=seed, vocabulary=words, components=pca, size=size)
     result = run_study(name, Collection.load(data, encoder, task := progress()), protocol, task)
     say(f"Wrote {' and '.join(map(str, result.save(out, name)))}.")
     show([*result.records, *result.summary] if as_json else result.summary or result.records, as_json)

@@ -17,7 +17,7 @@ LARGE_SET_SHARE, LARGE_SET_LIMIT = 0.45, 15_000
 
 @dataclass(frozen=True)
 class Protocol:
-    """With a large oracle the sizes are the paper's; with the seed alone they are a curator's."""
+    """Unless `size` is given, with a large oracle the sizes are the paper's; with the seed alone they are a curator's."""
 
     concepts: tuple[str, ...] = ()
     large_oracle: bool = True
@@ -25,14 +25,15 @@ class Protocol:
     seed: int = 0
     vocabulary: frozenset[str] | None = None
     components: int | None = None
+    size: int | None = None  # of the seed and of each batch, both sides together
 
     @property
     def seed_per_side(self) -> int:
-        return 100 if self.large_oracle else 10
+        return self.size // 2 if self.size else 100 if self.large_oracle else 10
 
     @property
     def batch(self) -> int:
-        return 100 if self.large_oracle else 20
+        return self.size or (100 if self.large_oracle else 20)
 
     def chosen(self, collection: Collection) -> list[str]:
         if unknown := set(self.concepts) - set(collection.truth):

@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-KEYS = ["Y", "N", "Y", "N", "S", "Return", "Right", "Left", "Down", "Shift+Right", "Delete", "M", "Space", "Tab", "Esc"]
+KEYS = ["Y", "N", "Y", "N", "S", "Return", "Right", "Left", "Down", "Shift+Right", "Delete", "M", "Space", "Esc"]
 KEYS += [
     "R",
     "Ctrl+Return",
@@ -36,8 +36,10 @@ def test_random_keys(app, qtbot, seed):
             app.space.concepts.list.setCurrentRow(chance.randrange(5))
         elif chance.random() < 0.01:
             app.window.command_actions["delete_concept"].trigger()
-        else:
+        elif not isinstance(app.window.focusWidget(), QPushButton):  # a button might open a blocking file dialog
             app.press(chance.choice(KEYS))
+        else:
+            app.press("Ctrl+2")
         qtbot.wait(chance.choice([1, 1, 1, 60]))
     app.window.close_library()
     for box in QApplication.topLevelWidgets():
