@@ -17,7 +17,7 @@ LARGE_SET_SHARE, LARGE_SET_LIMIT = 0.45, 15_000
 
 @dataclass(frozen=True)
 class Protocol:
-    """Unless `size` is given, with a large oracle the sizes are the paper's; with the seed alone they are a curator's."""
+    """By default the sizes are the paper's with a large oracle, and a curator's with the seed alone."""
 
     concepts: tuple[str, ...] = ()
     large_oracle: bool = True
