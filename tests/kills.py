@@ -16,7 +16,7 @@ from salic_desktop.workflows import demo
 KINDS = "import", "run", "write-tags"
 # Loading takes most of a short command's life, so the clock starts once that is done.
 START = """
-import sys, scipy.sparse.linalg, sklearn.svm, onnxruntime
+import sys, scipy.sparse.linalg, sklearn.svm, salic_desktop.encoders.vit
 from salic_desktop.workflows import importing, rounds, write_back
 from salic_desktop.cli.main import main
 print(flush=True)

@@ -26,7 +26,7 @@ class VisionTransformer:
         grid, patch = self._grid, self._patch
         pixels = np.asarray(picture.resize((grid * patch, grid * patch), Image.Resampling.BICUBIC))
         patches = pixels.reshape(grid, patch, grid, patch * 3).swapaxes(1, 2).reshape(grid * grid, -1)
-        tokens = self._session.run(None, {"input": (patches - self._mean) / self._deviation})[0]
+        tokens = self._session(input=(patches - self._mean) / self._deviation)
         return unit(np.concatenate([unit(tokens[0]), unit(tokens[1:].mean(axis=0))]))
 
 
@@ -61,5 +61,5 @@ class SiglipDescriptions:
     def __call__(self, text: str) -> np.ndarray:
         ids = self._tokenizer.encode(text.lower()).ids[: SIGLIP_TOKENS - 1]
         padded = np.array(ids + [SIGLIP_END] * (SIGLIP_TOKENS - len(ids)), np.int64)
-        embedding = unit(session(self.graph).run(None, {"input": padded})[0][0])
+        embedding = unit(session(self.graph)(input=padded)[0])
         return np.concatenate([embedding, np.zeros_like(embedding)])  # text has no counterpart of the patch tokens

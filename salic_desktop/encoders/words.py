@@ -18,5 +18,5 @@ class WordEncoder:
     def __call__(self, text: str) -> np.ndarray:
         encoding = self._tokenizer.encode(text)
         ids = np.array([encoding.ids[: min(sum(encoding.attention_mask), MAX_TOKENS)]], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(self._session.run(None, inputs)[0][0].mean(axis=0))
+        tokens = self._session(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=np.zeros_like(ids))
+        return unit(tokens[0].mean(axis=0))

@@ -38,7 +38,7 @@ class Answer(NamedTuple):
 
 
 def read_tags(path: Path) -> list[tuple[str, list[str]]]:
-    rows = _rows(path, TAG_HEADINGS)
+    rows = _rows(path, "tags", TAG_HEADINGS)
     cells = [cell for row in rows for cell in row.cells if cell]
     # A comma may be part of a tag, as in "Curie, Marie", unless commas are plainly the separator.
     by_commas = not any(";" in cell for cell in cells) and 2 * sum("," in cell for cell in cells) > len(cells)
@@ -49,7 +49,9 @@ def read_tags(path: Path) -> list[tuple[str, list[str]]]:
 def read_answers(path: Path, concept: str) -> list[Answer]:
     """The yes or no of each row, from the column named `label` or named after the concept."""
     answers = []
-    for row in _rows(path, [*({_heading(concept)} - {*FILE_HEADINGS, "source", "round", "folder"}), *LABEL_HEADINGS]):
+    for row in _rows(
+        path, "label", [*({_heading(concept)} - {*FILE_HEADINGS, "source", "round", "folder"}), *LABEL_HEADINGS]
+    ):
         if _heading(row.others.get("concept") or concept) != _heading(concept):
             continue
         word = fold(",".join(cell for cell in row.cells if cell))
@@ -69,7 +71,7 @@ def read_truth_table(path: Path) -> dict[str, dict[tuple[str, str], bool]]:
     layout = _find_header(decode_text(path.read_bytes()), ["split"])
     if layout is None:
         raise SalicError(f"{path.name} needs the columns “file”, “split” and one for each concept.")
-    splits = {row.line: fold(row.cells[0]) for row in _rows(path, ["split"])}
+    splits = {row.line: fold(row.cells[0]) for row in _rows(path, "split", ["split"])}
     concepts = [name for name in layout[2] if _heading(name) not in (*FILE_HEADINGS, "split")]
     return {name: {(splits[a.line], a.file): a.value for a in read_answers(path, name)} for name in concepts}
 
@@ -90,7 +92,7 @@ def _heading(cell: str) -> str:
     return re.sub(r"[\s_#-]", "", fold(cell))
 
 
-def _rows(path: Path, value_headings: list[str]) -> list[Row]:
+def _rows(path: Path, value_name: str, value_headings: list[str]) -> list[Row]:
     if path.stat().st_size > MAX_BYTES:
         raise SalicError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
     try:
@@ -99,7 +101,7 @@ def _rows(path: Path, value_headings: list[str]) -> list[Row]:
     except (SalicError, csv.Error) as error:
         raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
     if layout is None:
-        raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_headings[0]}”.")
+        raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_name}”.")
     delimiter, header_line, headings = layout[0], layout[1], list(map(_heading, layout[2]))
     file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
     assert file is not None

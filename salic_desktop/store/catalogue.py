@@ -91,7 +91,7 @@ class Catalogue:
 
     def stamps(self, folder: int) -> dict[str, str]:
         """What each file looked like when last read; empty for one that must be read again."""
-        sql = "SELECT path, iif(status = 'ok', stamp || sidecar_stamp, '') FROM files WHERE folder = ?"
+        sql = "SELECT path, iif(status != 'skipped', stamp || sidecar_stamp, '') FROM files WHERE folder = ?"
         return dict(row for batch in self._db.batches(sql, folder) for row in batch)
 
     def status_counts(self) -> dict[str, int]:
@@ -111,9 +111,12 @@ class Catalogue:
         self._db.write("DELETE FROM files WHERE id = ?", file)
 
     def mark_missing(self, folder: int, paths: Iterable[str]) -> None:
-        """A file that never gave a photo has nothing to keep, and is forgotten."""
-        listed = "folder = ? AND path IN (SELECT value FROM json_each(?))"
+        """These are gone and any others are back. A file that never gave a photo is forgotten."""
+        listed = "folder = ?1 AND path IN (SELECT value FROM json_each(?2))"
         parameters = folder, json.dumps(list(paths))
+        self._db.write(
+            f"UPDATE files SET status = 'ok' WHERE status = 'missing' AND folder = ?1 AND NOT ({listed})", *parameters
+        )
         self._db.write(f"DELETE FROM files WHERE {listed} AND photo IS NULL", *parameters)
         self._db.write(
             f"UPDATE files SET status = 'missing', reason = '' WHERE {listed} AND status != 'missing'", *parameters

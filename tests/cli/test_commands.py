@@ -34,7 +34,12 @@ def in_new_python(code, *arguments):
     return done.stdout
 
 
-def test_the_whole_job_never_touches_the_network(tmp_path, photos):
+def test_the_whole_job_never_touches_the_network(tmp_path, photos, monkeypatch):
+    # ONNX Runtime's native telemetry escapes Python's audit hook, but leaves a device id in the home folder.
+    for name in "CI", "ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME":
+        monkeypatch.delenv(name, raising=False)
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
     for number in range(1, 13):
         save_clip(photos / f"{number}.jpg", number, ["puppy"] if number < 5 else ["tool"])
     (answers := tmp_path / "answers.csv").write_text(
@@ -54,6 +59,7 @@ for command in (
 assert "huggingface_hub" not in sys.modules and "torch" not in sys.modules
 """
     assert "12.jpg" in in_new_python(script, tmp_path / "a.salic", photos, answers, tmp_path / "model")
+    assert not any(home.iterdir())
 
 
 def test_help_and_listings_load_nothing_heavy(demo_path):

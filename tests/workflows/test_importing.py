@@ -116,7 +116,7 @@ def test_an_unplugged_drive_deletes_nothing_and_review_goes_on(library, dog, pho
     assert importing.import_folder(library, photos, task).missing == 6
     assert all(library.pictures.thumbnail(item.photo) for item in rounds.next_round(library, dog, task))
     away.rename(photos)
-    assert importing.rescan(library, task).missing == 0
+    assert importing.rescan(library, task) == importing.ImportReport(unchanged=6)
     assert labelled(library, dog) == ["1.jpg"] and not encoded
 
 
