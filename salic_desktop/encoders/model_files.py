@@ -108,6 +108,7 @@ class ModelFolder:
         from tqdm import tqdm
 
         constants.HF_HUB_DISABLE_TELEMETRY = True  # or the client describes this machine to the hub
+        constants.HF_HUB_DISABLE_XET = True  # plain HTTP reports progress on this thread, and so can be cancelled
 
         stage, megabytes = f"Downloading {file.model} (MB)", max(1, file.size // MEGABYTE)
 
