@@ -1,11 +1,13 @@
 """What each action does to an open library, and when it can be used. A method has its action's name."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
+from salic_desktop.errors import SalicError
 from salic_desktop.gui.actions import MENUS, Actions
 from salic_desktop.gui.check_dialog import CheckDialog
 from salic_desktop.gui.concept_dialog import ConceptDialog
@@ -22,6 +24,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows import checking, concepts, deciding, exporting, importing, overview, rounds, write_back
 from salic_desktop.workflows.library import Library
 
+MOST_AT_ONCE = 5000
 ConceptWork = Callable[[Library, Concept, Task], object]
 Export = Callable[[Library, Concept, Path, Task], None]
 
@@ -121,17 +124,16 @@ class Commands(QObject):
 
     def _decide(self, operation: Callable[[Library, Concept, list[int]], object]) -> None:
         tab = self._space.tab
-        if photos := tab.selected():
+        if len(photos := tab.selected()) > MOST_AT_ONCE:
+            raise SalicError(f"Select at most {MOST_AT_ONCE:,} photos at once, or import a CSV of labels.")
+        if photos:
             before = tab.current
             self._session.do(lambda library, concept: operation(library, concept, photos))
             if tab.current == before:
                 tab.move_on()
 
     def _answer(self, value: Callable[[int], bool]) -> None:
-        blind = self._session.blind and self._space.tab is self._space.review
-        self._decide(
-            lambda library, concept, photos: deciding.answer(library, concept, {p: value(p) for p in photos}, blind)
-        )
+        self._decide(lambda library, concept, photos: deciding.answer(library, concept, {p: value(p) for p in photos}))
 
     def yes(self) -> None:
         self._answer(lambda _: True)
@@ -203,7 +205,7 @@ class Commands(QObject):
         self._session.do(deciding.accept_rest)
 
     def next_round(self) -> None:
-        self._review(rounds.next_round)
+        self._review(functools.partial(rounds.next_round, blind=self._session.blind))
 
     def hands_free(self) -> None:
         self._review(rounds.run_hands_free, self._session.announce)

@@ -84,7 +84,7 @@ class Session(QObject):
 
     def set_blind(self, blind: bool) -> None:
         self.blind = blind
-        self.library.db.set_meta("blind", blind)
+        deciding.set_blind(self.library, blind)
         self.refresh()
 
     @property
@@ -112,7 +112,7 @@ class Session(QObject):
 
     def answer(self, photos: Sequence[int], value: bool) -> None:
         values = dict.fromkeys(photos, value)
-        self.do(lambda library, concept: deciding.answer(library, concept, values, self.blind))
+        self.do(lambda library, concept: deciding.answer(library, concept, values))
 
     def travel(self, forward: bool) -> None:
         name = self.library.history.names()[forward]

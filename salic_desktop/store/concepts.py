@@ -116,6 +116,10 @@ class Concepts:
             for round, photo, positive, p_v, p_t, p_vt, skipped, blind in self._db.rows(sql, concept, first, last)
         ]
 
+    def reveal_unanswered(self) -> None:
+        answered = "SELECT concept, photo FROM labels WHERE source = 'person'"
+        self._db.write(f"UPDATE suggestions SET blind = 0 WHERE blind AND (concept, photo) NOT IN ({answered})")
+
     def skipped(self, concept: int) -> list[int]:
         sql = "SELECT photo FROM suggestions WHERE concept = ? AND skipped"
         return [photo for (photo,) in self._db.rows(sql, concept)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import tables
-from salic_desktop.store.concepts import BULK, ORACLE, PERSON, REVIEW, SEED, Concept, Suggestion
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.workflows import concepts
 from salic_desktop.workflows.library import Library
@@ -24,19 +24,19 @@ def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     return [item for item in page(library, concept) if item.photo not in decided and not item.skipped]
 
 
-def answer(library: Library, concept: Concept, values: Mapping[int, bool], blind: bool = False) -> None:
+def answer(library: Library, concept: Concept, values: Mapping[int, bool]) -> None:
     """A person's yes or no for each photo. For a check photo it is the check's answer, and trains nothing."""
     words = {"yes" if value else "no" for value in values.values()}
     name = f"Label {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
     with library.history.step(f"{name} for “{concept.name}”") as step:
-        _label(library, step, concept, values, PERSON, blind)
+        _label(library, step, concept, values, PERSON)
 
 
 def accept_rest(library: Library, concept: Concept) -> int:
     """Give the oracle's side to every undecided suggestion on the page, and return how many there were."""
     values = {item.photo: item.positive for item in undecided(library, concept)}
     with library.history.step(f"Accept {_photos(len(values))} for “{concept.name}”") as step:
-        _label(library, step, concept, values, BULK, blind=False)
+        _label(library, step, concept, values, BULK)
     return len(values)
 
 
@@ -74,6 +74,14 @@ def roll_back(library: Library, concept: Concept, number: int) -> None:
         for later in store.rounds(concept.id):
             if later.number > number and later.number not in in_use:
                 step.delete("rounds", concept=concept.id, number=later.number)
+
+
+def set_blind(library: Library, blind: bool) -> None:
+    """An answer counts as blind only if its round began in blind mode, and stayed in it until the answer."""
+    with library.db.transaction():
+        library.db.set_meta("blind", blind)
+        if not blind:
+            library.concepts.reveal_unanswered()
 
 
 def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[int, bool], list[str]]:
@@ -117,9 +125,7 @@ def put_page(step: Step, concept: Concept, number: int, kind: str, items: Iterab
         step.put("suggestions", concept=concept.id, position=position, **item._asdict())
 
 
-def _label(
-    library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str, blind: bool
-) -> None:
+def _label(library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str) -> None:
     store = library.concepts
     latest, labels = store.latest_round(concept.id), store.labels(concept.id)
     checks = {check.photo for check in store.checks(concept.id)}
@@ -130,16 +136,13 @@ def _label(
             step.put("checks", concept=concept.id, photo=photo, value=value)
             continue
         earlier = labels.get(photo)
-        keeps_round = earlier is not None and earlier.seen
-        in_round = earlier.round if earlier and keeps_round else number
+        in_round = earlier.round if earlier and earlier.seen else number
         proposed = photo in on_page or (earlier is not None and earlier.proposed)
         step.put(
             "labels", concept=concept.id, photo=photo, value=value, source=source, round=in_round, proposed=proposed
         )
         if item := on_page.get(photo):
-            # Once answered the oracle's side is on show, so only a first answer can be blind.
-            unbiased = item.blind if keeps_round else blind and latest is not None and latest.kind in (SEED, REVIEW)
-            step.put("suggestions", concept=concept.id, round=item.round, photo=photo, skipped=False, blind=unbiased)
+            step.put("suggestions", concept=concept.id, round=item.round, photo=photo, skipped=False)
 
 
 def _photos(count: int) -> str:

@@ -48,7 +48,9 @@ def propose_seed(library: Library, concept: Concept, task: Task) -> None:
         deciding.put_page(step, concept, 0, SEED, _suggestions(memory, batch, 0), note)
 
 
-def next_round(library: Library, concept: Concept, task: Task, count: int | None = None) -> list[Suggestion]:
+def next_round(
+    library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False
+) -> list[Suggestion]:
     count = library.settings.batch_size if count is None else count
     if not 1 <= count <= MAX_BATCH:
         raise SalicError(f"A round has 1 to {MAX_BATCH:,} photos.")
@@ -61,7 +63,7 @@ def next_round(library: Library, concept: Concept, task: Task, count: int | None
     task.stop_if_cancelled()
     with library.history.step(f"Next round of “{concept.name}”") as step:
         number = _open_round(library, step, concept)
-        items = _suggestions(memory, batch, number)
+        items = [item._replace(blind=blind) for item in _suggestions(memory, batch, number)]
         deciding.put_page(step, concept, number, REVIEW, items, learner.remark())
     return items
 

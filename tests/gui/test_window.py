@@ -77,13 +77,17 @@ def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
 
 
 def test_blind_mode_gives_nothing_away_until_the_answer(app):
-    app.press("Ctrl+B", "Return", "Ctrl+Return")
+    app.press("Ctrl+B", "R")
+    app.finish_job()
+    app.press("Return", "Ctrl+Return")
     review, side, before = app.space.review, app.space.side, len(app.session.labels)
     photo = review.current
     assert len(review.positives.photos) == 20 and not review.negatives.isVisible() and not side.scatter.isVisible()
     assert not review.positives.card(photo).scores and side.tags.count() == 0 and before == 12
     app.press("Y")
-    assert review.positives.card(photo).scores and next(item for item in app.session.page if item.photo == photo).blind
+    assert review.positives.card(photo).scores
+    app.press("Ctrl+B", "Y")
+    assert [item.photo for item in app.session.page if item.blind] == [photo]
 
 
 def test_photos_can_be_searched_labelled_and_followed_by_likeness(app, qtbot):

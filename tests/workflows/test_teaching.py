@@ -18,10 +18,10 @@ from salic_desktop.workflows import demo as demo_files
 from salic_desktop.workflows.memory import learner_for
 
 
-def answer_page(library, concept, blind=False):
+def answer_page(library, concept):
     truth = demo_truth(library, concept.name)
     values = {item.photo: truth[item.photo] for item in deciding.undecided(library, concept)}
-    deciding.answer(library, concept, values, blind)
+    deciding.answer(library, concept, values)
     return values
 
 
@@ -166,7 +166,7 @@ def test_enhancing_takes_the_most_promising_concepts_first(demo, task):
 
 
 def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
-    page, answers = deciding.page(demo, animal), answer_page(demo, animal, blind=True)
+    page, answers = rounds.next_round(demo, animal, task, blind=True), answer_page(demo, animal)
     rounds.next_round(demo, animal, task)
     deciding.accept_rest(demo, animal)
     before, judged = state(demo), [item for item in page if item.p_t > 0.5]
