@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from salic_desktop.gui import theme
 from salic_desktop.gui.launch import start_application
 from salic_desktop.gui.window import MainWindow
+from salic_desktop.gui.workspace import CARDS_ACROSS_SCREEN
 from salic_desktop.workflows import concepts, deciding, demo
 
 
@@ -38,6 +39,7 @@ class Walk:
         self.settle()
 
     def shoot(self, name: str, widget: QWidget | None = None) -> None:
+        (widget or self.window).activateWindow()
         self.settle()
         (widget or self.window).grab().save(str(self.folder / f"{name}.png"))
 
@@ -68,9 +70,9 @@ class Walk:
         session.select(first)
         self.do("tab_1")
         session.said.emit("")
-        self.answer(11)
+        self.answer(7)
         self.shoot("review")
-        self.answer(9)
+        self.answer(13)
         for _ in range(2):
             self.do("next_round")
             self.answer(20)
@@ -88,5 +90,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SALIC_HOME"] = scratch
         theme.preferences().setValue("theme", look)
+        theme.preferences().setValue("card_width", int(size.split("x")[0]) // CARDS_ACROSS_SCREEN)
         application = start_application()
         Walk(Path(folder), list(map(int, size.split("x")))).run()

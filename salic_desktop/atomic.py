@@ -1,8 +1,8 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
 import os
-import secrets
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,8 +12,10 @@ from pathlib import Path
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch path beside `target`, which takes its place if the block succeeds."""
     target = target.resolve()  # write through a link instead of replacing it
-    scratch = target.with_name(f".salic-{secrets.token_hex(6)}.part")
+    # The same name every time, so that trying again clears away what a crash left.
+    scratch = target.with_name(f".salic-{zlib.crc32(os.fsencode(target.name)):08x}.part")
     try:
+        scratch.unlink(missing_ok=True)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
 from salic_desktop.places import own_folder
@@ -100,7 +102,8 @@ class ModelFolder:
         weights = self.obtain(source, task)
         task.report(f"Preparing {source.model}")
         cached.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(cached, build(weights))
+        with FileLock(cached.with_suffix(".lock")):  # two imports may start at once
+            write_atomically(cached, build(weights))
         return cached
 
     def _download(self, file: ModelFile, task: Task, again: bool) -> None:

@@ -123,9 +123,10 @@ class Chart(QWidget):
         )
         if series.in_legend:
             self._legend.addItem(item, html.escape(series.name))
-        for note, *place in zip(series.notes if self._named_points else (), x, y, strict=False):
-            self.plot.addItem(text := pg.TextItem(note[:20], c.text, anchor=(0, 1)), ignoreBounds=True)  # plain text
-            text.setPos(*place)
+        for rank, index in enumerate(np.argsort(x) if self._named_points and series.notes else []):
+            corner = (0, 0) if rank % 2 else (1, 1)  # neighbours' names go opposite ways
+            self.plot.addItem(text := pg.TextItem(series.notes[index][:20], c.text, anchor=corner), ignoreBounds=True)
+            text.setPos(x[index], y[index])
 
     def point_at(self, place: QPointF) -> tuple[Series, int] | None:
         view, best = self.plot.getViewBox(), None

@@ -74,7 +74,9 @@ class ConceptList(QWidget):
                 gain = f"Gain {points(one.actual.value)}, predicted {points(one.predicted.value)}"
             item = self.list.item(place)
             item.setText(f"{one.concept.name}\n{counts}\n{gain}")
-            item.setToolTip(tip(f"{one.concept.name}: {counts}. Gain is in points of average precision."))
+            item.setToolTip(
+                tip(f"{one.concept.name}: {counts}. Gain is in points of average precision, as last measured.")
+            )
         self.list.setCurrentRow(self._ids.index(self._session.concept.id) if self._session.concept else -1)
         self.list.blockSignals(False)
 

@@ -43,9 +43,8 @@ class Choice:
             return f"{adds}."
         if self.precision is None or self.recall is None:
             return f"{adds}. Answer some check photos to see how many are right."
-        return (
-            f"{adds}, about {self.precision:.0%} right, and finds about {self.recall:.0%} of the photos that lack it."
-        )
+        precision, recall = min(self.precision, 0.99), min(self.recall, 0.99)  # a sample cannot show perfection
+        return f"{adds}, about {precision:.0%} right, and finds about {recall:.0%} of the photos that lack it."
 
 
 class Change(NamedTuple):
