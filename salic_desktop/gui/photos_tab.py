@@ -51,6 +51,7 @@ class PhotosTab(Tab):
         choices: dict[object, str] = {BY_NAME: "In folder order"}
         choices |= {concept.id: f"Most likely {concept.name}" for concept in library.concepts.all()}
         if encoder_named(library.encoder).descriptions:
+            self.search.setPlaceholderText("Search tags, file names and folders, or describe a photo")
             choices[BY_DESCRIPTION] = "Best fit to the typed description"
         if self._examples:
             choices[BY_LIKENESS] = "Most like the chosen photo"
@@ -86,12 +87,12 @@ class PhotosTab(Tab):
             self.order.currentData(),
             self._examples,
         )
-        self._stale = False
+        self._stale, can_read = False, self.order.findData(BY_DESCRIPTION) >= 0
 
         def find(task: Task) -> list[int]:
             photos: np.ndarray = browsing.search(library, "" if order == BY_DESCRIPTION else text, task)
-            if order == BY_DESCRIPTION and text.strip():
-                photos = browsing.by_description(library, text, photos, task)
+            if can_read and text.strip() and (order == BY_DESCRIPTION or not len(photos)):
+                photos = browsing.by_description(library, text, browsing.search(library, "", task), task)
             elif order == BY_LIKENESS:
                 photos = browsing.by_likeness(library, examples, photos, task)
             elif isinstance(order, int) and (concept := library.concepts.get(order)):
@@ -106,7 +107,12 @@ class PhotosTab(Tab):
             self.grid.empty_text = empty or waiting or nothing
             self.grid.set_photos(photos, keep_place)
             self.count.setText(f"{len(photos):,} photos")
-            if self.isVisible() and not self.search.hasFocus() and self.current is None and not keep_place:
+            if (
+                self.isVisible()
+                and not (self.search.hasFocus() or self.order.hasFocus())
+                and self.current is None
+                and not keep_place
+            ):
                 self.take_focus()
             elif photos and self.current is None:
                 self.grid.go_to(0)

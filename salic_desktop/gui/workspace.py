@@ -36,7 +36,7 @@ class Workspace(QWidget):
         )
         self.side = SidePanel(session, actions)
         self.pages: list[Tab] = [self.review, self.photos, self.audit, self.training, self.gain, self.compare]
-        self.tabs = QTabWidget(documentMode=False)
+        self.tabs = QTabWidget(usesScrollButtons=False)
         for tab in self.pages:
             self.tabs.addTab(tab, tab.title)
             tab.focus_moved.connect(self.show_current_photo)

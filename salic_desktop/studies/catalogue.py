@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from salic_desktop.errors import SalicError
-from salic_desktop.studies import gain_studies, selection_studies
+from salic_desktop.studies import gain_studies, personal_study, selection_studies
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Result
 from salic_desktop.studies.selection_studies import compare, error_free_sides, named
@@ -30,6 +30,7 @@ STUDIES: dict[str, Study] = {
     "noisy-oracle": gain_studies.noisy_oracle,
     "gain": gain_studies.gain,
     "checks": gain_studies.checks,
+    "personal": personal_study.personal,
     "audit": gain_studies.audit,
 }
 

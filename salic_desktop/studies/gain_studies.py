@@ -11,16 +11,15 @@ from salic_desktop.learning.audit import doubtful_tags
 from salic_desktop.learning.checks import Measurement, Rankings, draw_checks
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.forecast import ANSWER_COUNTS, Runs
-from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.picture_model import labels_only
 from salic_desktop.learning.scores import average_precision
 from salic_desktop.learning.svm import PICTURE_C, cross_validated, train_svm
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
-from salic_desktop.studies.trials import Protocol, Trial
+from salic_desktop.studies.trials import ANSWERS_A_ROUND, Protocol, Trial
 from salic_desktop.task import Task
 
-SEED_SIZES, REPEATS, BATCH = (5, 10, 25, 50), 2, 20
+SEED_SIZES, REPEATS = (5, 10, 25, 50), 2
 TOP_SHARE = 0.43  # 40 of the paper's 94 concepts
 ORACLE_ACCURACIES = 1, 0.8, 0.67, 0.5, 0
 
@@ -41,13 +40,6 @@ def _trials(collection: Collection, protocol: Protocol, sizes: tuple[int, ...], 
     ]
 
 
-def _answered(trial: Trial, learner: Learner, rounds: int) -> Learner:
-    for _ in range(rounds):
-        rows = learner.suggest(BATCH).rows
-        learner = learner.plus(Labels.of(rows, trial.truth[rows], rounds=learner.labels.rounds.max() + 1))
-    return learner
-
-
 def runs_table(collection: Collection, protocol: Protocol, task: Task, with_answers: bool) -> list[Record]:
     """Real runs from random and tag-led seeds of several sizes: each seed's features, and the gain on the test set."""
     records: list[Record] = []
@@ -55,7 +47,7 @@ def runs_table(collection: Collection, protocol: Protocol, task: Task, with_answ
         start = collection.test_ap(trial.concept, labels_only(collection.pool, trial.seed))
         ends, learner = {0: trial.hands_free()}, trial.learner
         for earlier, answers in zip(ANSWER_COUNTS, ANSWER_COUNTS[1:] if with_answers else (), strict=False):
-            ends[answers] = learner = _answered(trial, learner, (answers - earlier) // BATCH)
+            ends[answers] = learner = trial.answered(learner, (answers - earlier) // ANSWERS_A_ROUND)
         values = forecast.seed_features(trial.learner)
         values |= {
             f"gain_{n}": collection.test_ap(trial.concept, end.fit.classifier) - start for n, end in ends.items()
@@ -134,7 +126,7 @@ def checks(collection: Collection, protocol: Protocol, task: Task) -> Result:
     """The gain that check photos estimate, against the gain over every unlabelled photo of the pool."""
     records: list[Record] = []
     for number, trial in enumerate(task.each("Running trials", _trials(collection, protocol, (5, 10, 25), 1))):
-        end = _answered(trial, trial.learner, 3) if number % 3 == 2 else trial.hands_free()
+        end = trial.answered(trial.learner, 3) if number % 3 == 2 else trial.hands_free()
         rows = np.setdiff1d(np.arange(collection.pool.size), end.labels.rows)
         before, truth = labels_only(collection.pool, trial.seed)(collection.pool.features), trial.truth[rows]
         rankings = Rankings(before[rows], end.fit.scores[rows], end.fit.prevalence)

@@ -12,6 +12,7 @@ from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.strategies import Setting, Strategy, simulate
 from salic_desktop.studies.collection import Collection
 
+ANSWERS_A_ROUND = 20
 LARGE_SET_SHARE, LARGE_SET_LIMIT = 0.45, 15_000
 
 
@@ -94,6 +95,13 @@ class Trial:
         run = HandsFree(self.learner)
         list(run)
         return run.learner
+
+    def answered(self, learner: Learner, rounds: int) -> Learner:
+        """The learner after a person has answered these rounds truthfully."""
+        for _ in range(rounds):
+            rows = learner.suggest(ANSWERS_A_ROUND).rows
+            learner = learner.plus(Labels.of(rows, self.truth[rows], rounds=learner.labels.rounds.max() + 1))
+        return learner
 
     def curve(self, strategy: Strategy, batch: int, rounds: int) -> np.ndarray:
         """Test AP at the start and after each round. It stays level once the strategy finds nothing to add."""
