@@ -1,6 +1,7 @@
 """Concepts and what has been recorded about them. Changes that a person can undo go through history.py."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from salic_desktop.store.database import Database
@@ -84,8 +85,13 @@ class Concepts:
         """A concept that is still hidden. Rows are never removed, so what refers to one stays valid."""
         return self._db.write("INSERT INTO concepts VALUES (NULL, ?, '[]', '[]', NULL, 1)", name)
 
-    def labels(self, concept: int) -> dict[int, Label]:
-        rows = self._db.rows("SELECT photo, value, source, round, proposed FROM labels WHERE concept = ?", concept)
+    def labels(self, concept: int, only: Iterable[int] | None = None) -> dict[int, Label]:
+        sql = "SELECT photo, value, source, round, proposed FROM labels WHERE concept = ?"
+        if only is None:
+            rows = self._db.rows(sql, concept)
+        else:
+            listed = json.dumps(list(map(int, only)))
+            rows = self._db.rows(f"{sql} AND photo IN (SELECT value FROM json_each(?))", concept, listed)
         return {photo: Label(photo, bool(yes), source, round, bool(asked)) for photo, yes, source, round, asked in rows}
 
     def is_judged(self, photo: int) -> bool:

@@ -127,7 +127,7 @@ def put_page(step: Step, concept: Concept, number: int, kind: str, items: Iterab
 
 def _label(library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str) -> None:
     store = library.concepts
-    latest, labels = store.latest_round(concept.id), store.labels(concept.id)
+    latest, labels = store.latest_round(concept.id), store.labels(concept.id, only=values)
     checks = {check.photo for check in store.checks(concept.id)}
     on_page = {item.photo: item for item in page(library, concept)}
     number = latest.number if latest else 0
