@@ -20,11 +20,15 @@ def share_the_interpreter(parent: QObject) -> None:
     """Keep the window responsive, and collect garbage only on its thread: Qt objects must not die on a worker."""
     sys.setswitchinterval(0.001)
     gc.disable()
-    gc.freeze()
+    frozen_modules = 0
 
     def collect() -> None:
+        nonlocal frozen_modules
         counts, limits = gc.get_count(), gc.get_threshold()
-        if counts[0] > limits[0]:
+        if len(sys.modules) != frozen_modules:  # what libraries load lives for good, and is slow to search
+            frozen_modules = len(sys.modules)
+            gc.freeze()
+        elif counts[0] > limits[0]:
             gc.collect(2 if counts[2] > limits[2] else 1 if counts[1] > limits[1] else 0)
 
     timer = QTimer(parent, interval=500)

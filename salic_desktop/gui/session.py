@@ -64,7 +64,7 @@ class Session(QObject):
             self.insight, self.notice = None, ""
             self.said.emit("")
         self._pondering.drop()
-        if concept:
+        if concept and not self.working.busy and not self.turning_page:  # a round is about to train the same thing
             self._pondering.start(lambda task: self._ponder(concept, task), self._take_insight, _unless_expected)
         self.changed.emit()
 
@@ -157,7 +157,7 @@ class Session(QObject):
 
     def _end_turn(self) -> None:
         self.turning_page = False
-        self.changed.emit()
+        self.refresh()
 
     def announce(self, text: object) -> None:
         self.notice = str(text)

@@ -231,7 +231,7 @@ def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
 def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(failures.log, "handlers", [])
-    monkeypatch.setattr(rounds, "next_round", lambda *_: 1 / 0)
+    monkeypatch.setattr(rounds, "next_round", lambda *_, **__: 1 / 0)
     failures.catch_unexpected_errors()
     app.press("R")
     assert "Something went wrong" in app.dismiss() and "ZeroDivisionError" in failures.log_path().read_text()
