@@ -23,6 +23,10 @@ def storable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
+def is_storable(text: str) -> bool:
+    return storable(text) == text
+
+
 def tidy(text: str) -> str:
     return " ".join(CONTROL_CHARACTERS.sub(" ", unicodedata.normalize("NFC", text)).split())
 

@@ -134,6 +134,9 @@ class Concepts:
         rows = self._db.rows("SELECT photo, chance, value FROM checks WHERE concept = ? ORDER BY position", concept)
         return [Check(photo, chance, None if value is None else bool(value)) for photo, chance, value in rows]
 
+    def check_photos(self, concept: int) -> list[int]:
+        return [check.photo for check in self.checks(concept)]
+
     def truths(self, concept: int) -> dict[int, bool]:
         rows = self._db.rows("SELECT photo, value FROM truths WHERE concept = ?", concept)
         return {photo: bool(value) for photo, value in rows}

@@ -63,7 +63,7 @@ def by_description(library: Library, text: str, photos: np.ndarray, task: Task) 
 def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, np.ndarray]:
     """Photos that probably lack the concept's tag, and those that probably carry it wrongly; surest first."""
     memory = load(library, task)
-    checks = memory.rows(check.photo for check in library.concepts.checks(concept.id))
+    checks = memory.rows(library.concepts.check_photos(concept.id))
     missing, wrong = doubtful_tags(
         learner_for(library, concept, task), AUDIT_LENGTH, np.append(checks, memory.overwritten)
     )
@@ -71,7 +71,7 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
 
 
 def concept_ideas(library: Library, task: Task, count: int = 8) -> list[tuple[str, int]]:
-    """Tags whose photos look alike, so that they can be learnt, and that many untagged photos resemble."""
+    """Common tags whose photos look alike, so that they can be learnt, each unlike the others."""
     pool = load(library, task).pool
     common = np.argsort(-pool.word_counts, kind="stable")[:IDEAS_CONSIDERED]
     common = common[(pool.word_counts[common] >= FEWEST_TAGGED) & (pool.word_counts[common] < pool.size / 2)]

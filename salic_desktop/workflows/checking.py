@@ -135,7 +135,8 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
             library.concepts.set_outcome(concept.id, None)
         return None
     labels, seed = list(library.concepts.labels(concept.id).values()), forecasting.seed_labels(library, concept)
-    numbers = sorted({label.round for label in labels if label.round >= max(label.round for label in seed)})
+    seed_round = max(label.round for label in seed)
+    numbers = sorted({label.round for label in labels if label.round >= seed_round})
     spaced = np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_POINTS)).round().astype(int)
     points = []
     for number in task.each("Measuring gain", [numbers[index] for index in spaced] if by_round else numbers[-1:]):

@@ -9,7 +9,7 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.agreement import Bin, cohens_kappa, reliability_diagram
 from salic_desktop.learning.checks import Interval
-from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.evidence import PERSON_WEIGHT, Labels
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.picture_model import WEIGHT_VARIANCE, labels_only
 from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
@@ -109,7 +109,7 @@ def learning_curves(
         memory.pool,
         memory.labels(label._replace(round=0) for label in forecasting.seed_labels(library, concept)),
     )
-    checks = memory.rows(check.photo for check in library.concepts.checks(concept.id))
+    checks = memory.rows(library.concepts.check_photos(concept.id))
 
     def point(labels: Labels, scores: np.ndarray) -> CurvePoint:
         task.report("Comparing")
@@ -120,7 +120,7 @@ def learning_curves(
     curves[TAGS_ONLY] += [point(run.learner.labels, run.learner.fit.scores) for _ in run]
 
     later = now.labels[~np.isin(now.labels.rows, seed.rows)]
-    answers = later[later.weights == 1]
+    answers = later[later.weights == PERSON_WEIGHT]
     curves[PERSON_ONLY] = [point(seed, labels_only(pool, seed)(pool.features))]
     for labels in _growing(seed, answers):
         # As loose a fit as the default allows itself with this many labels, but blind to the tags.

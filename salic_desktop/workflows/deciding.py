@@ -19,9 +19,10 @@ def page(library: Library, concept: Concept) -> list[Suggestion]:
 
 
 def undecided(library: Library, concept: Concept) -> list[Suggestion]:
-    labels, checks = library.concepts.labels(concept.id), {check.photo for check in library.concepts.checks(concept.id)}
-    decided = {photo for photo, label in labels.items() if label.seen} | checks
-    return [item for item in page(library, concept) if item.photo not in decided and not item.skipped]
+    items = page(library, concept)
+    labels = library.concepts.labels(concept.id, only=(item.photo for item in items))
+    decided = {photo for photo, label in labels.items() if label.seen} | set(library.concepts.check_photos(concept.id))
+    return [item for item in items if item.photo not in decided and not item.skipped]
 
 
 def answer(library: Library, concept: Concept, values: Mapping[int, bool]) -> None:
@@ -50,7 +51,7 @@ def skip(library: Library, concept: Concept, photos: Sequence[int]) -> None:
 
 
 def clear(library: Library, concept: Concept, photos: Sequence[int]) -> None:
-    checks = {check.photo for check in library.concepts.checks(concept.id)}
+    checks = set(library.concepts.check_photos(concept.id))
     with library.history.step(f"Clear the label of {_photos(len(photos))} for “{concept.name}”") as step:
         for photo in photos:
             step.delete("labels", concept=concept.id, photo=photo)
@@ -114,7 +115,7 @@ def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
     with library.db.transaction():
         concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
         answer(library, concept, values)
-    if checks := sum(check.photo in values for check in library.concepts.checks(concept.id)):
+    if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
         notes.append(f"{checks:,} are check photos, which measure and do not train.")
     return " ".join([f"Labelled {_photos(len(values))} for “{concept.name}”.", *notes])
 
@@ -128,7 +129,7 @@ def put_page(step: Step, concept: Concept, number: int, kind: str, items: Iterab
 def _label(library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str) -> None:
     store = library.concepts
     latest, labels = store.latest_round(concept.id), store.labels(concept.id, only=values)
-    checks = {check.photo for check in store.checks(concept.id)}
+    checks = set(store.check_photos(concept.id))
     on_page = {item.photo: item for item in page(library, concept)}
     number = latest.number if latest else 0
     for photo, value in values.items():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
-from salic_desktop.photos.text import storable
+from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.workflows.library import Library
 
@@ -19,7 +19,7 @@ def register(library: Library, path: Path) -> Folder:
             return folder
     if not path.is_dir():
         raise SalicError(f"{path} is not a folder.")
-    if storable(str(path)) != str(path):
+    if not is_storable(str(path)):
         raise SalicError(f"The name of {storable(str(path))} is not valid Unicode. Rename the folder.")
     for folder in known:
         if not folder.path.is_dir() and _holds_files_of(library, path, folder, same_size=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import scan, tables
-from salic_desktop.photos.text import storable
+from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.task import Task
 from salic_desktop.workflows import encoding, folders, tagging
@@ -115,7 +115,9 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
     known = library.catalogue.stamps(folder.id)
     changed = [photo for photo in found.photos if known.pop(photo.path, None) != photo.stamp + photo.sidecar_stamp]
     report.unchanged += len(found.photos) - len(changed)
-    found.unreadable |= {photo.path: "its name is not valid Unicode" for photo in changed if not _is_text(photo.path)}
+    found.unreadable |= {
+        photo.path: "its name is not valid Unicode" for photo in changed if not is_storable(photo.path)
+    }
     with library.db.transaction():
         library.catalogue.mark_missing(folder.id, known)
         for path, reason in found.unreadable.items():
@@ -123,7 +125,7 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
     report.skipped += len(found.unreadable)
 
     # RAW files go last, so that a pair is encoded from its developed half.
-    changed = sorted((photo for photo in changed if _is_text(photo.path)), key=lambda photo: scan.is_raw(photo.path))
+    changed = sorted((photo for photo in changed if is_storable(photo.path)), key=lambda photo: scan.is_raw(photo.path))
     if not changed:
         return
     reader = Reader(library, folder, task)
@@ -138,10 +140,6 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
                 with library.db.transaction():
                     for reading in batch:
                         _record(library, folder, reading, report)
-
-
-def _is_text(path: str) -> bool:
-    return storable(path) == path
 
 
 def _skip(library: Library, folder: Folder, path: str, reason: str) -> None:

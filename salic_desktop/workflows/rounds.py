@@ -81,7 +81,7 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
         with library.history.step(f"Hands-free round of “{concept.name}”") as step:
             number = _open_round(library, step, concept)
             # The person may have labelled some of these while the round was training.
-            taken = {*library.concepts.labels(concept.id), *(c.photo for c in library.concepts.checks(concept.id))}
+            taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}
             items = [item for item in _suggestions(memory, batch, number) if item.photo not in taken]
             deciding.put_page(step, concept, number, HANDS_FREE, items, "")
             for item in items:
@@ -97,7 +97,7 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
 
 def _off_limits(library: Library, concept: Concept, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
     """The rows that were skipped or are gone, and those of the check photos."""
-    checks = (check.photo for check in library.concepts.checks(concept.id))
+    checks = library.concepts.check_photos(concept.id)
     return np.append(memory.rows(library.concepts.skipped(concept.id)), memory.overwritten), memory.rows(checks)
 
 
