@@ -6,7 +6,7 @@ import numpy as np
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels, Topic
-from salic_desktop.learning.linear import Classifier, logistic
+from salic_desktop.learning.linear import LARGEST_DIRECT, Classifier, in_working_precision, logistic, solve_iteratively
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import logit, sigmoid
 from salic_desktop.learning.tag_prior import TagPrior, ramp, tag_prior
@@ -16,6 +16,7 @@ PRIOR_MEAN, PRIOR_DEVIATION = 1.3, 1.2  # of the tag direction's coefficient
 DESCRIPTION_MEAN = 0.6
 SPREAD_STEPS, SPREAD_SHARE, SHARPENING = 2, 0.7, 1.3
 ANCHOR_BASE, ANCHOR_PER_WEIGHT = 3.0, 5.0  # how many unlabelled photos a label outweighs while spreading
+SPREAD_TOLERANCE = 1e-4
 PROPOSED_SEED_SHARE = 0.55
 ENOUGH_LABELS = 30, 100
 PREVALENCE_HALF_LIFE = 60  # answers
@@ -76,14 +77,16 @@ def learn(pool: Pool, topic: Topic, labels: Labels) -> Fit:
 
 def _fit(pool: Pool, labels: Labels, variance: float, hints: list[tuple[np.ndarray, float, float]]) -> Classifier:
     """Each hint is a direction, with the mean and deviation of the coefficient expected for it."""
-    features, values, weights = pool.features[labels.rows].astype(float), labels.values, labels.weights
+    features, values, weights = in_working_precision(pool.features[labels.rows]), labels.values, labels.weights
     width = features.shape[1]
     if len(labels.seen) and not labels.seen.has_both_sides:  # the library's average photo stands in for the other side
-        features, values = np.vstack([features, np.zeros(width)]), np.append(values, not labels.seen.values[0])
+        features, values = np.pad(features, [(0, 1), (0, 0)]), np.append(values, not labels.seen.values[0])
         weights = np.append(weights, weights.sum())
     directions = np.array([direction for direction, _, _ in hints]).reshape(-1, width)
+    along_hints = features @ directions.T.astype(features.dtype)
+    features = np.column_stack([features, along_hints, np.ones(len(features), features.dtype)])
     coefficients = logistic(
-        np.column_stack([features, features @ directions.T, np.ones(len(features))]),
+        features,
         values,
         weights,
         mean=np.array([0.0] * width + [mean for _, mean, _ in hints] + [0.0]),
@@ -136,12 +139,15 @@ def _spread(pool: Pool, verdicts: np.ndarray, labels: Labels) -> np.ndarray:
     verdicts[labels.rows] = labels.values
     targets = verdicts - verdicts.mean()
     weights = pool.spread_inverse @ (targets @ pool.features) * pool.row_weight
-    features = pool.features[labels.rows].astype(float)
-    extra, errors = ANCHOR_BASE + ANCHOR_PER_WEIGHT * labels.weights, targets[labels.rows] - features @ weights
-    if len(labels) < len(weights):
-        pulls = features @ pool.spread_inverse
-        weights = weights + np.linalg.solve(pulls @ features.T + np.diag(1 / extra), errors) @ pulls
+    features = in_working_precision(pool.features[labels.rows])
+    extra = ANCHOR_BASE + ANCHOR_PER_WEIGHT * labels.weights
+    errors = targets[labels.rows] - Classifier(weights, 0)(features)
+
+    def pull(amounts: np.ndarray) -> np.ndarray:
+        return pool.spread_inverse @ (amounts.astype(features.dtype) @ features)
+
+    if len(labels) <= LARGEST_DIRECT:
+        amounts = np.linalg.solve(features @ pool.spread_inverse @ features.T + np.diag(1 / extra), errors)
     else:
-        pulls = pool.spread_inverse @ features.T * extra
-        weights = weights + np.linalg.solve(np.eye(len(weights)) + pulls @ features, pulls @ errors)
-    return pool.standardised(weights)
+        amounts = solve_iteratively(lambda x: Classifier(pull(x), 0)(features) + x / extra, errors, SPREAD_TOLERANCE)
+    return pool.standardised(weights + pull(amounts))

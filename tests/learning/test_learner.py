@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from worlds import World, run_hands_free
 
+from salic_desktop.learning import linear, picture_model
 from salic_desktop.learning.audit import doubtful_tags
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.picture_model import NothingToLearnFrom, labels_only
@@ -53,6 +54,16 @@ def test_a_tag_named_against_pulls_against():
     plain, against = world.learner(), world.learner(tags_against=["cat"])
     assert against.oracle.word_pulls[1] < plain.oracle.word_pulls[1] - 0.3
     assert against.fit.scores[cats].mean() < plain.fit.scores[cats].mean()
+
+
+@pytest.mark.parametrize("count", [310, 1500])
+def test_many_labels_give_the_classifier_that_a_direct_solve_would(monkeypatch, count):
+    world = World(width=400)
+    labels = Labels.of(np.arange(count), world.truth[:count], rounds=np.arange(count) // 20)
+    iterated = world.learner(labels=labels).fit.scores
+    for module in linear, picture_model:
+        monkeypatch.setattr(module, "LARGEST_DIRECT", 10_000)
+    assert iterated == pytest.approx(world.learner(labels=labels).fit.scores, abs=0.01)
 
 
 def uncertainty_ap(world, learner):

@@ -63,7 +63,7 @@ def test_reliability_diagram_groups_by_stated_confidence():
     assert [tuple(one) for one in bins] == [pytest.approx((0.55, 0.5, 2)), pytest.approx((0.975, 1, 2))]
 
 
-@pytest.mark.parametrize("shape", [(15, 40), (80, 6)], ids=["dual", "primal"])
+@pytest.mark.parametrize("shape", [(15, 40), (80, 6), (500, 320)], ids=["dual", "primal", "iterative"])
 def test_logistic_matches_scikit_learn(shape):
     random = np.random.default_rng(0)
     features, labels, weights = random.normal(size=shape), random.random(shape[0]) < 0.5, random.random(shape[0])
