@@ -39,7 +39,7 @@ class AuditTab(Tab):
         """The lists hold still while they are being answered."""
         concept, library = self.session.concept, self.session.library
         for grid in self.grids:
-            grid.repaint_cards()
+            grid.refresh_cards()
         if concept is None:
             self._show(([], []), "Make a concept first, with Ctrl+N.")
         elif concept != self._listed_for:

@@ -37,6 +37,10 @@ class Series:
     size: int = 7  # of the markers
     in_legend: bool = True
 
+    @property
+    def look(self) -> tuple[object, ...]:
+        return self.name, self.colour, self.line, self.dashed, self.size, self.in_legend
+
 
 class Chart(QWidget):
     clicked = Signal(str, int)  # a series' name, and the index of its point
@@ -44,6 +48,7 @@ class Chart(QWidget):
     def __init__(self, title: str, x_label: str, y_label: str, compact: bool = False) -> None:
         super().__init__()
         self.series: list[Series] = []
+        self._items: list[pg.PlotDataItem] = []  # one for each series
         self._labels, self._empty, self._named_points = (x_label, y_label), "", False
         self.plot = pg.PlotWidget(enableMenu=False)
         self.plot.setAccessibleName(title)
@@ -66,8 +71,20 @@ class Chart(QWidget):
         self._export.setVisible(not compact)
 
     def show_series(self, series: Sequence[Series], empty: str = "", named_points: bool = False) -> None:
+        before, plain = self.series, not (named_points or self._named_points)
         self.series, self._empty, self._named_points = list(series), empty, named_points
-        self._draw()
+        plain &= all(one.low is None for one in (*before, *series))
+        if series and plain and [one.look for one in before] == [one.look for one in series]:
+            self._move_points(before)
+        else:
+            self._draw()
+
+    def _move_points(self, before: list[Series]) -> None:
+        """Several times quicker than making the plot's items again."""
+        for item, old, new in zip(self._items, before, self.series, strict=True):
+            if not (np.array_equal(old.x, new.x) and np.array_equal(old.y, new.y)):
+                item.setData(np.asarray(new.x, float), np.asarray(new.y, float))
+        self._space_ticks()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_export"):
@@ -90,13 +107,15 @@ class Chart(QWidget):
             axis.setStyle(maxTickLevel=1)
             axis.setVisible(bool(self.series))
         self.plot.showGrid(x=True, y=True, alpha=0.35)
-        for series in self.series:
-            self._draw_series(series, c)
+        self._items = [self._draw_series(series, c) for series in self.series]
+        self._space_ticks()
+
+    def _space_ticks(self) -> None:
         places = np.concatenate([[0], *(series.x for series in self.series)])
         counts_a_few = (places % 1 == 0).all() and 0 < places.max() <= 12
         self.plot.getAxis("bottom").setTickSpacing(levels=[(1, 0)] if counts_a_few else None)
 
-    def _draw_series(self, series: Series, c: theme.Colours) -> None:
+    def _draw_series(self, series: Series, c: theme.Colours) -> pg.PlotDataItem:
         colour, x, y = (
             QColor(c.series[series.colour % len(c.series)]),
             np.asarray(series.x, float),
@@ -120,6 +139,7 @@ class Chart(QWidget):
             symbolPen=None,
             symbolBrush=colour if series.size > 4 else faint,
             antialias=True,
+            dynamicRangeLimit=None,  # which would lay the points out again whenever the range changes
         )
         if series.in_legend:
             self._legend.addItem(item, html.escape(series.name))
@@ -127,6 +147,7 @@ class Chart(QWidget):
             corner = (0, 0) if rank % 2 else (1, 1)  # neighbours' names go opposite ways
             self.plot.addItem(text := pg.TextItem(series.notes[index][:20], c.text, anchor=corner), ignoreBounds=True)
             text.setPos(x[index], y[index])
+        return item
 
     def point_at(self, place: QPointF) -> tuple[Series, int] | None:
         view, best = self.plot.getViewBox(), None

@@ -128,7 +128,7 @@ class Commands(QObject):
             raise SalicError(f"Select at most {MOST_AT_ONCE:,} photos at once, or import a CSV of labels.")
         if photos:
             before = tab.current
-            self._session.do(lambda library, concept: operation(library, concept, photos))
+            self._session.do(lambda library, concept: operation(library, concept, photos), photos)
             if tab.current == before:
                 tab.move_on()
 
@@ -202,7 +202,7 @@ class Commands(QObject):
         self._review(rounds.propose_seed)
 
     def accept_rest(self) -> None:
-        self._session.do(deciding.accept_rest)
+        self._session.do(deciding.accept_rest, [item.photo for item in self._session.page])
 
     def next_round(self) -> None:
         self._review(functools.partial(rounds.next_round, blind=self._session.blind))

@@ -11,8 +11,10 @@ from salic_desktop.gui.session import Session
 from salic_desktop.gui.side_panel import NOTABLE_PULL, tag_pulls
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import Table, column, label, row
-from salic_desktop.store.concepts import Suggestion
+from salic_desktop.store.concepts import Concept, Suggestion
 from salic_desktop.workflows import comparing
+
+TRAINING = "Training each way of learning…"
 
 
 class CompareTab(Tab):
@@ -20,12 +22,15 @@ class CompareTab(Tab):
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
-        self._lane, self._added, self._overridden = session.lane(delay=100), list[str](), dict[int, Suggestion]()
+        self._tallying, self._training = session.lane(), session.lane(delay=100)
+        self._added, self._overridden = list[str](), dict[int, Suggestion]()
+        self._shown_for: Concept | None = None
+        self._listed = False
         self.summary = label(wrap=True)
         self.blind, self.blind_only = QCheckBox("Review blind"), QCheckBox("Count blind answers only")
         self.blind.setToolTip(actions["blind"].toolTip())
         self.blind.clicked.connect(actions["blind"].trigger)
-        self.blind_only.toggled.connect(lambda: self.refresh())
+        self.blind_only.toggled.connect(lambda: self.arrive())
         self.strategies = QComboBox()
         self.strategies.setAccessibleName("Add or remove a strategy")
         self.strategies.activated.connect(self._toggle_strategy)
@@ -52,32 +57,50 @@ class CompareTab(Tab):
     def _toggle_strategy(self, index: int) -> None:
         if name := self.strategies.itemData(index):
             self._added = [other for other in self._added if other != name] + [name] * (name not in self._added)
+            self.curves.show_series([], TRAINING)
             self.refresh()
 
+    def arrive(self) -> None:
+        self._shown_for = None
+        self.refresh()
+
     def refresh(self) -> None:
+        """The overridden photos hold still while they are being corrected."""
         library, concept = self.session.library, self.session.concept
         self.blind.setChecked(self.session.blind)
-        self.strategies.clear()
-        self.strategies.addItem("Add a strategy…")
+        self.overridden.refresh_cards()
         if concept is None:
-            self._lane.drop()
-            self.summary.setText("Make a concept and review a round, and the comparison appears here.")
+            self._tallying.drop()
+            self._training.drop()
             self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, [], []))
+            self._list([])
+            self.summary.setText("Make a concept and review a round, and the comparison appears here.")
             self.curves.show_series([])
+            self._shown_for = None
             return
         offered = comparing.available_strategies(library, concept)
+        self.strategies.clear()
+        self.strategies.addItem("Add a strategy…")
         for name in offered:
             self.strategies.addItem(f"✓ {name}" if name in self._added else name, name)
-        agreement = comparing.agreement(library, concept, self.blind_only.isChecked())
-        self.summary.setText(str(agreement))
-        self._show_agreement(agreement)
-        added = [name for name in self._added if name in offered]
-        self.curves.show_series([], "Training each way of learning…")
-        self._lane.start(
+        added, blind_only = [name for name in self._added if name in offered], self.blind_only.isChecked()
+        if self._shown_for != concept:
+            self._shown_for, self._listed = concept, False
+            self._list([])
+            self.curves.show_series([], TRAINING)
+        self._tallying.start(lambda _: comparing.agreement(library, concept, blind_only), self._show_agreement)
+        self._training.start(
             lambda task: comparing.learning_curves(library, concept, task, added),
             self._show_curves,
             lambda error: self.curves.show_series([], describe(error)),
         )
+
+    def _list(self, overridden: list[Suggestion]) -> None:
+        self.overridden.set_photos([])
+        self._overridden = {item.photo: item for item in overridden}
+        self.overridden.set_photos(list(self._overridden))
+        if overridden and self.isVisible():
+            self.take_focus()
 
     def _show_agreement(self, agreement: comparing.Agreement) -> None:
         self.table.set_rows(
@@ -86,9 +109,10 @@ class CompareTab(Tab):
                 for one in agreement.tallies
             ]
         )
-        self.overridden.set_photos([])
-        self._overridden = {item.photo: item for item in agreement.overridden}
-        self.overridden.set_photos(list(self._overridden))
+        self.summary.setText(str(agreement))
+        if not self._listed:
+            self._listed = True
+            self._list(agreement.overridden)
         bins = agreement.reliability
         ideal = Series("Perfect", [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
         notes = [f"{one.photos} photos" for one in bins]

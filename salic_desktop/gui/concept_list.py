@@ -58,11 +58,22 @@ class ConceptList(QWidget):
         self.setLayout(column(label("Concepts", "heading"), self.list, *buttons, margin=8))
         self.setMinimumWidth(170)
         self._ids: list[int] = []
-        session.changed.connect(self.refresh)
-        session.insight_changed.connect(self.refresh)
+        self._standings: dict[int, overview.Standing] = {}
+        session.reloaded.connect(self.refresh)
+        session.changed.connect(self._refresh_current)
+        session.insight_changed.connect(self._refresh_current)
 
     def refresh(self) -> None:
-        standings = overview.standings(self._session.library)
+        self._standings = {one.concept.id: one for one in overview.standings(self._session.library)}
+        self._show()
+
+    def _refresh_current(self) -> None:
+        if concept := self._session.concept:
+            self._standings[concept.id] = overview.standing(self._session.library, concept)
+            self._show()
+
+    def _show(self) -> None:
+        standings = overview.ranked(self._standings.values())
         self._ids = [one.concept.id for one in standings]
         self.list.blockSignals(True)
         while self.list.count() != len(standings):

@@ -18,7 +18,8 @@ Failed = Callable[[Exception], object]
 
 def share_the_interpreter(parent: QObject) -> None:
     """Keep the window responsive, and collect garbage only on its thread: Qt objects must not die on a worker."""
-    sys.setswitchinterval(0.001)
+    # The window waits this long for a busy job each time that it comes back from Qt or SQLite.
+    sys.setswitchinterval(0.0001)
     gc.disable()
     frozen_modules = 0
 

@@ -8,13 +8,14 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QSize,
     QStringListModel,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from salic_desktop.gui import cards, theme
 from salic_desktop.gui.session import Session
@@ -35,6 +36,7 @@ class _CardDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, photo = self._grid, self._grid.photos[index.row()]
+        card = grid.painted[index.row()] = grid.card(photo)
         side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable
@@ -44,7 +46,7 @@ class _CardDelegate(QStyledItemDelegate):
         cards.paint_card(
             painter,
             option.rect,
-            grid.card(photo),
+            card,
             pixmap,
             theme.colours(),
             selected * (1 if grid.hasFocus() else 0.4),
@@ -63,7 +65,8 @@ class PhotoGrid(QListView):
         super().__init__()
         self.session, self.card, self._lines = session, card, lines
         self.photos: list[int] = []
-        self.empty_text = ""
+        self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
+        self._empty_text = ""
         self._card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
         self._model = QStringListModel(self)
@@ -81,8 +84,19 @@ class PhotoGrid(QListView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        session.thumbnails.arrived.connect(self.repaint_cards)
-        session.insight_changed.connect(self.repaint_cards)
+        session.thumbnails.arrived.connect(self._show_picture)
+        session.photos_changed.connect(self._repaint)
+        session.insight_changed.connect(self.refresh_cards)
+
+    @property
+    def empty_text(self) -> str:
+        return self._empty_text
+
+    @empty_text.setter
+    def empty_text(self, text: str) -> None:
+        self._empty_text = text
+        if not self.photos:
+            self._repaint()
 
     @property
     def answerable(self) -> bool:
@@ -103,7 +117,7 @@ class PhotoGrid(QListView):
         if photos != self.photos:
             current, scrolled = self.current, self.verticalScrollBar().value()
             self._model.setStringList([])
-            self.photos = photos
+            self.photos, self.painted = photos, {}
             self._model.setStringList([""] * len(photos))
             self.scrollToTop()
             if not photos:
@@ -115,15 +129,32 @@ class PhotoGrid(QListView):
                 self.verticalScrollBar().setValue(scrolled)
         for row in range(len(photos) if len(photos) <= DESCRIBED else 0):
             self._describe(row)
-        self.repaint_cards()
+        self.refresh_cards()
 
     def go_to(self, row: int) -> None:
         index = self._model.index(row)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.scrollTo(index)
 
-    def repaint_cards(self) -> None:
+    def refresh_cards(self) -> None:
+        """Paint again those that now say something else: painting all of them takes most of a key press."""
+        for row, card in self.painted.items() if self.isVisible() else ():
+            if self.card(self.photos[row]) != card:
+                self._describe(row)
+                self.update(self._model.index(row))
+
+    def _show_picture(self, photo: int) -> None:
+        for row in self.painted:
+            if self.photos[row] == photo:
+                self.update(self._model.index(row))
+
+    def _repaint(self) -> None:
         self.viewport().update()
+
+    def _rows_in_sight(self) -> range:
+        cell, view = self.gridSize(), self.viewport().size()
+        first = self.indexAt(QPoint(1, 1)).row()
+        return range(first, first + (view.width() // cell.width() + 1) * (view.height() // cell.height() + 2))
 
     def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
         self._card_width = card_width or self._card_width
@@ -145,6 +176,10 @@ class PhotoGrid(QListView):
         words = filter(None, (f"Photo {row + 1}", card.caption, card.badge or "undecided", *scores))
         self._model.setData(self._model.index(row), ", ".join(words))
 
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        # The text is only for screen readers, and QListView would lay every row out again for it.
+        QAbstractItemView.dataChanged(self, first, last, roles)
+
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(30)
@@ -165,7 +200,7 @@ class PhotoGrid(QListView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self.repaint_cards()
+        self._repaint()
         if (
             self.photos
             and event.reason() != Qt.FocusReason.MouseFocusReason
@@ -175,7 +210,7 @@ class PhotoGrid(QListView):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self.repaint_cards()
+        self._repaint()
 
     def keyboardSearch(self, _text: str) -> None:
         """Letters are answers here."""
@@ -222,6 +257,8 @@ class PhotoGrid(QListView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        in_sight = self._rows_in_sight()
+        self.painted = {row: card for row, card in self.painted.items() if row in in_sight}
         if not self.photos:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(theme.colours().muted))

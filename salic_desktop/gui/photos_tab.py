@@ -61,7 +61,7 @@ class PhotosTab(Tab):
             for key, text in choices.items():
                 self.order.addItem(text, key)
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
-        self.grid.repaint_cards()
+        self.grid.refresh_cards()
         if self._stale:
             self._query(keep_place=True)
 

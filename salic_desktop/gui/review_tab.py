@@ -95,10 +95,10 @@ class ReviewTab(Tab):
         if session.concept is None:
             return
         name, left = session.concept.name, self.undecided
-        given = [one.value for one in session.labels.values() if one.seen]
         empty = "Nothing on this side. Press Next round for more."
         if session.round is None or session.is_seeding:
             heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."
+            given = [one.value for one in session.labels.values() if one.seen]
             ready = min(sum(given), len(given) - sum(given)) >= SEED_GOAL
             advice = "That is enough: press Next round." if ready else "About ten of each make a good start."
             guidance = (

@@ -1,6 +1,7 @@
 """An open library as the window sees it: the current concept, its jobs, and one signal when anything changes."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,10 +16,12 @@ from salic_desktop.workflows.library import Library
 
 PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
 INSIGHT_DELAY = 700  # ms after the last decision
+NAMES_KEPT = 2000
 
 
 class Session(QObject):
     changed = Signal()  # labels, rounds, concepts or the current concept
+    reloaded = Signal()  # comes first, when more changed than some photos' labels
     photos_changed = Signal()
     insight_changed = Signal()
     said = Signal(str)
@@ -43,6 +46,7 @@ class Session(QObject):
         self._turned.timeout.connect(self._end_turn)
         self.blind = bool(library.db.meta("blind"))
         self._wanted = library.db.meta("current_concept")
+        self.file_name = functools.lru_cache(NAMES_KEPT)(self._file_name)
 
     def lane(self, delay: int = 0) -> Lane:
         self._lanes.append(lane := Lane(self, self.library.db.release_thread, delay))
@@ -52,21 +56,38 @@ class Session(QObject):
     def busy(self) -> bool:
         return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page
 
-    def refresh(self) -> None:
-        """Read the current concept again, and tell every view."""
+    def refresh(self, only: Collection[int] | None = None) -> None:
+        """Read the current concept again, and tell every view. `only` names the photos whose labels may differ."""
         store, before = self.library.concepts, self.concept
         concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
-        self.labels = store.labels(concept.id) if concept else {}
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
         self.round = store.latest_round(concept.id) if concept else None
         self.page = deciding.page(self.library, concept) if concept else []
+        if whole := only is None or concept is None or before != concept:
+            self.labels = store.labels(concept.id) if concept else {}
+        else:
+            self._reread_labels(
+                {*only, *(item.photo for item in self.page)}
+            )  # a running job may have labelled the page
         if before != concept:
             self.insight, self.notice = None, ""
             self.said.emit("")
         self._pondering.drop()
         if concept and not self.working.busy and not self.turning_page:  # a round is about to train the same thing
             self._pondering.start(lambda task: self._ponder(concept, task), self._take_insight, _unless_expected)
+        if whole:
+            self.reloaded.emit()
         self.changed.emit()
+
+    def _reread_labels(self, photos: set[int]) -> None:
+        assert self.concept is not None
+        for photo in photos:
+            self.labels.pop(photo, None)
+        self.labels |= self.library.concepts.labels(self.concept.id, only=photos)
+
+    def _file_name(self, photo: int) -> str:
+        files = self.library.catalogue.files_of(photo)
+        return files[0].path.rpartition("/")[2] + ("" if files[0].status == "ok" else " (missing)") if files else ""
 
     def _ponder(self, concept: Concept, task: Task) -> browsing.Insight | None:
         insight = browsing.insight(self.library, concept, task)
@@ -77,15 +98,16 @@ class Session(QObject):
         self.insight = insight
         self.insight_changed.emit()
 
-    def select(self, concept: int) -> None:
-        self._wanted = concept
-        self.library.db.set_meta("current_concept", concept)
-        self.refresh()
+    def select(self, concept: int, only: Collection[int] | None = None) -> None:
+        if concept != self._wanted:
+            self._wanted = concept
+            self.library.db.set_meta("current_concept", concept)
+        self.refresh(only)
 
     def set_blind(self, blind: bool) -> None:
         self.blind = blind
         deciding.set_blind(self.library, blind)
-        self.refresh()
+        self.refresh(only=())
 
     @property
     def page_is_blind(self) -> bool:
@@ -101,27 +123,29 @@ class Session(QObject):
             return self.checks[photo] is None
         return self.page_is_blind and photo not in self.labels and any(item.photo == photo for item in self.page)
 
-    def do(self, operation: Callable[[Library, Concept], object]) -> None:
+    def do(self, operation: Callable[[Library, Concept], object], only: Collection[int] | None = None) -> None:
         """A quick change to the current concept, on the window's own thread."""
         if self.concept:
             try:
                 operation(self.library, self.concept)
             except SalicError as error:
                 failures.report(error)
-            self.refresh()
+            self.refresh(only)
 
     def answer(self, photos: Sequence[int], value: bool) -> None:
         values = dict.fromkeys(photos, value)
-        self.do(lambda library, concept: deciding.answer(library, concept, values))
+        self.do(lambda library, concept: deciding.answer(library, concept, values), photos)
 
     def travel(self, forward: bool) -> None:
         name = self.library.history.names()[forward]
         touched = self.library.history.redo() if forward else self.library.history.undo()
         if touched:
             self.notice = ""
-            self.select(touched[0].get("concept") or touched[0]["id"])
+            photos = [row["photo"] for row in touched if "photo" in row]
+            is_small = len(photos) == len(touched)
+            self.select(touched[0].get("concept") or touched[0]["id"], photos if is_small else None)
             self.said.emit(f"{'Redone' if forward else 'Undone'}: {name}")
-            self.travelled.emit([row["photo"] for row in touched if "photo" in row])
+            self.travelled.emit(photos)
 
     def run(self, work: Work, done: Done = lambda _: None, lane: Lane | None = None) -> None:
         """Long work that changes the library. The views refresh however it ends."""
@@ -129,6 +153,7 @@ class Session(QObject):
 
         def ended() -> None:
             if lane is self.importing:
+                self.file_name.cache_clear()
                 self.thumbnails.clear()
                 self.photos_changed.emit()
             elif self.turning_page:
@@ -157,7 +182,7 @@ class Session(QObject):
 
     def _end_turn(self) -> None:
         self.turning_page = False
-        self.refresh()
+        self.refresh(only=())
 
     def announce(self, text: object) -> None:
         self.notice = str(text)

@@ -32,11 +32,17 @@ class PictureView(QWidget):
         self.photo: int | None = None
         self.setAccessibleName("The current photo")
         self.setMinimumSize(120, 120)
-        session.thumbnails.arrived.connect(self.update)
+        session.thumbnails.arrived.connect(self._sharpen)
+        session.photos_changed.connect(self.update)
 
     def show_photo(self, photo: int | None) -> None:
-        self.photo = photo
-        self.update()
+        if photo != self.photo:
+            self.photo = photo
+            self.update()
+
+    def _sharpen(self, photo: int) -> None:
+        if photo == self.photo:
+            self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -97,8 +103,8 @@ class SidePanel(QWidget):
         shown = with_scatter and not session.is_seeding and not any(session.hides(item.photo) for item in session.page)
         self.scatter.setVisible(shown)
         batch = [item[:6] for item in session.page]
-        if shown and self._plotted != (id(session.insight), batch):
-            self._plotted = id(session.insight), batch
+        if shown and self._plotted != (session.insight, batch):
+            self._plotted = session.insight, batch
             self._plot()
 
     def _explanation(self, photo: int | None, suggestion: Suggestion | None) -> str:
@@ -129,8 +135,8 @@ class SidePanel(QWidget):
         for level in 0.25, 0.5, 0.75, 0.9:  # Eq. 4, solved for P(S|T)
             t = level * (1 - v) / (level * (1 - v) + (1 - level) * v)
             series.append(Series("", v[t >= 0.48], t[t >= 0.48], colour=-1, dashed=True, size=0, in_legend=False))
-        if insight:
-            series.append(Series("Pool", insight.p_v, insight.p_t, colour=-1, line=False, size=3, in_legend=False))
+        p_v, p_t = (insight.p_v, insight.p_t) if insight else (np.zeros(0), np.zeros(0))
+        series.append(Series("Pool", p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
         for (name, side), colour in zip(SIDES.items(), (2, 1), strict=True):
             items = [item for item in self._session.page if item.positive == side]
             series.append(

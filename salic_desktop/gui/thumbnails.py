@@ -4,14 +4,17 @@ import contextlib
 import threading
 from collections import OrderedDict
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal
-from PySide6.QtGui import QImage, QPixmap
+from PIL import Image
+from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import decode
 from salic_desktop.workflows.library import Library
 
-CACHE_BYTES = 80_000_000
+SCREENS_KEPT = 3  # the cache holds this many screenfuls of pixels
+FULL_HD = 1920 * 1080
+SIDE_STEP = 32
 MOST_WAITING = 300
 Key = tuple[int, int]  # a photo, and the longest side wanted
 
@@ -20,10 +23,16 @@ def picture(library: Library, photo: int, side: int) -> QImage:
     """From the original when the stored thumbnail is too small and the original is at hand."""
     with contextlib.suppress(SalicError):
         if side > decode.THUMBNAIL_SIDE and (original := library.original(photo)):
-            decoded = decode.decode(original, side).picture
-            return QImage(decoded.tobytes(), *decoded.size, 3 * decoded.width, QImage.Format.Format_RGB888).copy()
-        return QImage.fromData(library.pictures.thumbnail(photo))
+            return _fitted(decode.decode(original, side).picture, side)
+    with contextlib.suppress(SalicError, OSError):
+        # Pillow lets other threads run while it decodes and shrinks. QImage would hold up the window's.
+        return _fitted(decode.from_thumbnail(library.pictures.thumbnail(photo)), side)
     return QImage()
+
+
+def _fitted(picture: Image.Image, side: int) -> QImage:
+    picture.thumbnail((side, side))
+    return QImage(picture.tobytes(), *picture.size, 3 * picture.width, QImage.Format.Format_RGB888).copy()
 
 
 class _Loader(QThread):
@@ -59,21 +68,17 @@ class _Loader(QThread):
                 if self._stopping:
                     break
                 (photo, side), _ = self._waiting.popitem()
-            image = picture(self._library, photo, side)
-            if max(image.width(), image.height()) > side:
-                smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-                image = image.scaled(side, side, *smooth)
-            self.loaded.emit(photo, side, image)
+            self.loaded.emit(photo, side, picture(self._library, photo, side))
         self._library.db.release_thread()
 
 
 class Thumbnails(QObject):
-    arrived = Signal()
+    arrived = Signal(int)
 
     def __init__(self, parent: QObject, library: Library) -> None:
         super().__init__(parent)
         self._cache: OrderedDict[Key, QPixmap] = OrderedDict()
-        self._bytes = 0
+        self._pixels = 0
         # Originals are slow, and must not hold up the stored thumbnails.
         self._stored, self._originals = _Loader(library), _Loader(library)
         for loader in self._stored, self._originals:
@@ -86,20 +91,20 @@ class Thumbnails(QObject):
 
     def get(self, photo: int, side: int) -> QPixmap | None:
         """The sharpest picture at hand; `arrived` fires when there is a better one."""
-        side = -(-side // 32) * 32
+        side = -(-side // SIDE_STEP) * SIDE_STEP
         if (photo, side) in self._cache:
             self._cache.move_to_end((photo, side))
             return self._cache[photo, side]
-        if side <= decode.THUMBNAIL_SIDE:
-            self._stored.request((photo, side))
-            return None
-        self._originals.request((photo, side))
-        return self.get(photo, decode.THUMBNAIL_SIDE)
+        if side > decode.THUMBNAIL_SIDE:
+            self._originals.request((photo, side))
+            return self.get(photo, decode.THUMBNAIL_SIDE)
+        self._stored.request((photo, side))
+        others = ((photo, other) for other in range(decode.THUMBNAIL_SIDE, 0, -SIDE_STEP))
+        return next((self._cache[key] for key in others if key in self._cache), None)
 
     def clear(self) -> None:
         self._cache.clear()
-        self._bytes = 0
-        self.arrived.emit()
+        self._pixels = 0
 
     def close(self) -> None:
         self._stored.stop()
@@ -109,8 +114,15 @@ class Thumbnails(QObject):
         if (photo, side) in self._cache:
             return
         self._cache[photo, side] = QPixmap.fromImage(image)
-        self._bytes += 4 * image.width() * image.height()
-        while self._bytes > CACHE_BYTES and len(self._cache) > 1:
+        self._pixels += image.width() * image.height()
+        room = SCREENS_KEPT * _largest_screen()
+        while self._pixels > room and len(self._cache) > 1:
             oldest = self._cache.popitem(last=False)[1]
-            self._bytes -= 4 * oldest.width() * oldest.height()
-        self.arrived.emit()
+            self._pixels -= oldest.width() * oldest.height()
+        self.arrived.emit(photo)
+
+
+def _largest_screen() -> int:
+    """In pixels."""
+    sizes = (screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    return max([FULL_HD, *(size.width() * size.height() for size in sizes)])

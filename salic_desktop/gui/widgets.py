@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None
+MEASURED_ROWS = 30  # a column is as wide as these need
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
@@ -108,6 +109,7 @@ def tell(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> QMes
 class Table(QTableWidget):
     def __init__(self, name: str, headings: Sequence[str]) -> None:
         super().__init__(0, len(headings))
+        self._rows: Sequence[Sequence[object]] = []
         self.setAccessibleName(name)
         self.setHorizontalHeaderLabels(list(headings))
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -120,11 +122,13 @@ class Table(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setResizeContentsPrecision(MEASURED_ROWS)
 
     def set_rows(self, rows: Sequence[Sequence[object]]) -> None:
+        before, self._rows = self._rows, rows
         self.setRowCount(len(rows))
         for number, cells in enumerate(rows):
-            for place, cell in enumerate(cells):
+            for place, cell in enumerate(cells) if number >= len(before) or before[number] != cells else ():
                 self.setItem(number, place, item := QTableWidgetItem(str(cell)))
                 item.setToolTip(tip(str(cell)))
         for place in range(self.columnCount() - 1):

@@ -98,9 +98,12 @@ class Concepts:
         sql = "SELECT 1 FROM labels WHERE photo = ?1 UNION ALL SELECT 1 FROM checks WHERE photo = ?1 LIMIT 1"
         return bool(self._db.value(sql, photo))
 
-    def label_counts(self, concept: int) -> dict[tuple[str, bool], int]:
-        sql = "SELECT source, value, count(*) FROM labels WHERE concept = ? GROUP BY 1, 2"
-        return {(source, bool(value)): count for source, value, count in self._db.rows(sql, concept)}
+    def label_counts(self, concept: int) -> tuple[int, int, int]:
+        """The person's yeses, their noes, and all the others."""
+        sql = """SELECT count(*), count(*) FILTER (WHERE source = ?2), count(*) FILTER (WHERE value AND source = ?2)
+                 FROM labels WHERE concept = ?1"""
+        every, given, yes = self._db.rows(sql, concept, PERSON)[0]
+        return yes, given - yes, every - given
 
     def rounds(self, concept: int) -> list[Round]:
         sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number"
@@ -140,6 +143,9 @@ class Concepts:
     def truths(self, concept: int) -> dict[int, bool]:
         rows = self._db.rows("SELECT photo, value FROM truths WHERE concept = ?", concept)
         return {photo: bool(value) for photo, value in rows}
+
+    def has_truths(self, concept: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM truths WHERE concept = ? LIMIT 1", concept))
 
     def prediction(self, concept: int) -> Prediction | None:
         """The latest one."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from salic_desktop.learning.audit import doubtful_tags
+from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.linear import Classifier
 from salic_desktop.learning.picture_model import NothingToLearnFrom
 from salic_desktop.learning.scores import sigmoid
@@ -88,7 +89,7 @@ def concept_ideas(library: Library, task: Task, count: int = 8) -> list[tuple[st
     return [(pool.words[common[index]], round(counts[index])) for index in chosen]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Insight:
     """What the learner makes of a concept just now, for the window to explain."""
 
@@ -112,19 +113,17 @@ def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
         return None
     sample = learner.scored[:: 1 + memory.pool.size // 1500]
     pulls = dict(zip(memory.pool.words, learner.oracle.word_pulls.tolist(), strict=True))
-    return Insight(memory.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, _advice(library, concept, task))
+    return Insight(memory.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, _advice(learner))
 
 
-def _advice(library: Library, concept: Concept, task: Task) -> str:
+def _advice(learner: Learner) -> str:
     """Advise stopping once two rounds of answers have barely changed which photos rank as positives."""
-    labels = list(library.concepts.labels(concept.id).values())
-    answered = sorted({label.round for label in labels if label.round and label.seen})
-    earlier = [label for label in labels if len(answered) >= 3 and label.round <= answered[-3]]
-    if not any(label.value for label in earlier):
+    labels = learner.labels
+    answered = np.setdiff1d(labels.seen.rounds, [0])
+    if len(answered) < 3 or not (earlier := labels[labels.rounds <= answered[-3]]).values.any():
         return ""
-    now = learner_for(library, concept, task).fit.scores
+    now, before = learner.fit.scores, Learner(learner.pool, learner.topic, earlier).fit.scores
     count = max(10, int((now > 0).sum()))
-    before = learner_for(library, concept, task, earlier).fit.scores
     kept = len(np.intersect1d(np.argsort(-now)[:count], np.argsort(-before)[:count])) / min(count, len(now))
     if kept < 0.95:
         return ""

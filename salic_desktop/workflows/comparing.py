@@ -1,5 +1,6 @@
 """The tags beside the person. Nothing here changes a concept."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -73,15 +74,13 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
         np.array([item.positive for item in judged]),
         np.array([labels[item.photo].value for item in judged]),
     )
-    tallies = []
-    for number, side in sorted({(item.round, item.positive) for item in judged + bulk}):
-        group = [labels[item.photo].value == side for item in judged if (item.round, item.positive) == (number, side)]
-        in_bulk = sum((item.round, item.positive) == (number, side) for item in bulk)
-        tallies.append(Tally(number, side, sum(group), len(group), in_bulk))
+    agreed = [item for item in judged if labels[item.photo].value == item.positive]
+    counts = [Counter((item.round, item.positive) for item in group) for group in (agreed, judged, bulk)]
+    tallies = [Tally(*key, *(count[key] for count in counts)) for key in sorted(counts[1] | counts[2])]
     return Agreement(
         tallies,
         len(judged),
-        int((oracle == person).sum()),
+        len(agreed),
         sum(item.blind for item in judged),
         len(bulk),
         cohens_kappa(oracle, person),
@@ -91,7 +90,7 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
 
 
 def available_strategies(library: Library, concept: Concept) -> list[str]:
-    has_truth = bool(library.concepts.truths(concept.id))
+    has_truth = library.concepts.has_truths(concept.id)
     return [name for name, strategy in STRATEGIES.items() if has_truth or not strategy.needs_truth]
 
 

@@ -1,9 +1,10 @@
 """All concepts side by side: which are worth the time, and running the most promising."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from salic_desktop.learning.checks import Interval
-from salic_desktop.store.concepts import HANDS_FREE, PERSON, Concept
+from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows import checking, forecasting, rounds
 from salic_desktop.workflows.library import Library
@@ -22,31 +23,26 @@ class Standing:
     actual: Interval | None
 
 
+def standing(library: Library, concept: Concept) -> Standing:
+    """From what is stored."""
+    store = library.concepts
+    prediction, outcome = store.prediction(concept.id), store.outcome(concept.id)
+    return Standing(
+        concept,
+        *store.label_counts(concept.id),
+        forecasting.expected_gain(prediction) if prediction else None,
+        forecasting.expected_gain(prediction, outcome.answers) if prediction and outcome else None,
+        Interval(*outcome[1:]) if outcome else None,
+    )
+
+
+def ranked(standings: Iterable[Standing]) -> list[Standing]:
+    """Highest predicted gain first."""
+    return sorted(standings, key=lambda one: (-one.predicted.value if one.predicted else 1, one.concept.name.lower()))
+
+
 def standings(library: Library) -> list[Standing]:
-    """From what is stored, highest predicted gain first."""
-    store, found = library.concepts, []
-    for concept in store.all():
-        counts, prediction, outcome = (
-            store.label_counts(concept.id),
-            store.prediction(concept.id),
-            store.outcome(concept.id),
-        )
-        yes, no = (
-            sum(n for (source, value), n in counts.items() if source == PERSON and value == side)
-            for side in (True, False)
-        )
-        found.append(
-            Standing(
-                concept,
-                yes,
-                no,
-                sum(counts.values()) - yes - no,
-                forecasting.expected_gain(prediction) if prediction else None,
-                forecasting.expected_gain(prediction, outcome.answers) if prediction and outcome else None,
-                Interval(*outcome[1:]) if outcome else None,
-            )
-        )
-    return sorted(found, key=lambda one: (-one.predicted.value if one.predicted else 1, one.concept.name.lower()))
+    return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
 def refresh(library: Library, task: Task) -> list[Standing]:
@@ -62,8 +58,8 @@ def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept,
     for concept in library.concepts.all():
         forecasting.ensure_prediction(library, concept, task)
     waiting = [
-        standing.concept
-        for standing in standings(library)
-        if standing.predicted and all(past.kind != HANDS_FREE for past in library.concepts.rounds(standing.concept.id))
+        one.concept
+        for one in standings(library)
+        if one.predicted and all(past.kind != HANDS_FREE for past in library.concepts.rounds(one.concept.id))
     ]
     return [(concept, rounds.run_hands_free(library, concept, task)) for concept in waiting[:count]]

@@ -1,42 +1,30 @@
 """The window on 100,000 photos: launch, key presses, stalls and memory. Needs a display, such as Xvfb.
 
-python tests/benchmarks/window.py
+python tests/benchmarks/window.py [ROUNDS]
 """
 
+import itertools
 import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
 
 ROUNDS = 200
+PACED_KEYS = 20  # in each tab
 
 
-def drive(path, launched, new_photos, rounds):
-    from salic_desktop.gui.launch import start_application
+class Curator:
+    """Uses the window, and times it."""
 
-    application = start_application()
-    from pathlib import Path
+    def __init__(self, application, window):
+        self.application, self.window = application, window
+        self.space, self.session = window.workspace, window.workspace.session
 
-    from salic_desktop.gui.window import MainWindow
+    def longest_stall(self, done, each_tick=lambda: None):
+        from PySide6.QtCore import QEventLoop, QTimer
 
-    window = MainWindow()
-    window.show()
-    window.open_path(Path(path))
-    space, session = window.workspace, window.workspace.session
-    while session.thumbnails.busy or not window.windowHandle().isExposed():
-        application.processEvents()
-    application.processEvents()
-    print(f"usable after {time.time() - float(launched):.2f} s")
-
-    import psutil
-    from generated import shows
-    from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtTest import QTest
-
-    from salic_desktop.gui.import_dialog import ImportRequest
-
-    def longest_stall(done, each_tick=lambda: None):
         loop, ticks, timer = QEventLoop(), [time.perf_counter()], QTimer(interval=2)
 
         def tick():
@@ -47,45 +35,119 @@ def drive(path, launched, new_photos, rounds):
         timer.start()
         loop.exec()
         timer.stop()
-        return 1000 * max(b - a for a, b in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
+        return 1000 * max(later - earlier for earlier, later in itertools.pairwise(ticks))
 
-    def press(key):
-        started = time.perf_counter()
-        QTest.keySequence(window.focusWidget(), key)
+    def settle(self):
+        return self.longest_stall(lambda: not self.session.busy)
+
+    def press(self, key, due=None):
+        """From when the key was due until its result is painted."""
+        from PySide6.QtTest import QTest
+
+        due = due or time.perf_counter()
+        self.longest_stall(lambda: time.perf_counter() >= due) if due > time.perf_counter() else None
+        QTest.keySequence(self.window.focusWidget(), key)
+        self.application.processEvents()
+        return 1000 * (time.perf_counter() - due)
+
+    def answer(self, due=None):
+        from generated import shows
+
+        return self.press("Y" if shows(self.space.tab.current) else "N", due)
+
+    def at_a_persons_pace(self, press):
+        """About a key a second, so that keys arrive at every stage of the training that the last one began."""
+        return [press(time.perf_counter() + 0.6 + 0.8 * step / PACED_KEYS) for step in range(PACED_KEYS)]
+
+    def next_round(self):
+        return max(self.press("R"), self.longest_stall(lambda: not self.session.turning_page))
+
+    def open_tab(self, tab):
+        return max(self.press(f"Ctrl+{self.space.pages.index(tab) + 1}"), self.settle())
+
+
+def report_keys(what, times):
+    nearly_all = f"99% under {sorted(times)[int(0.99 * len(times))]:.0f} ms, " if len(times) > 100 else ""
+    print(f"{len(times)} keys {what}: median {median(times):.0f} ms, {nearly_all}worst {max(times):.0f} ms")
+
+
+def launch(path, launched):
+    from salic_desktop.gui.launch import start_application
+
+    application = start_application()
+    from salic_desktop.gui.window import MainWindow
+
+    window = MainWindow()
+    window.show()
+    window.open_path(Path(path))
+    while window.workspace.session.thumbnails.busy or not window.windowHandle().isExposed():
         application.processEvents()
-        return 1000 * (time.perf_counter() - started)
-
+    application.processEvents()
+    print(f"usable after {time.time() - float(launched):.2f} s")
     window.activateWindow()
-    print(f"loading: longest stall {longest_stall(lambda: not session.busy):.0f} ms")
-    space.show_tab(space.photos)
-    print(f"listing every photo: longest stall {longest_stall(lambda: not session.busy):.0f} ms")
-    bar = space.photos.grid.verticalScrollBar()
-    stall = longest_stall(
+    return Curator(application, window)
+
+
+def browse(curator):
+    print(f"loading: longest stall {curator.settle():.0f} ms")
+    print(f"listing every photo: longest stall {curator.open_tab(curator.space.photos):.0f} ms")
+    bar = curator.space.photos.grid.verticalScrollBar()
+    stall = curator.longest_stall(
         lambda: bar.value() == bar.maximum(), lambda: bar.setValue(bar.value() + bar.maximum() // 600)
     )
     print(f"scrolling: longest stall {stall:.0f} ms")
-    space.show_tab(space.review)
+
+
+def review(curator, rounds):
+    import psutil
+
+    curator.open_tab(curator.space.review)
     presses, stalls, megabytes = [], [], []
-    for _ in range(int(rounds)):
-        press("R")
-        stalls.append(longest_stall(lambda: not session.turning_page))
-        presses += [press("Y" if shows(space.review.current) else "N") for _ in session.page]
+    for _ in range(rounds):
+        stalls.append(curator.next_round())
+        presses += [curator.answer() for _ in curator.session.page]
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
-    nearly_all = sorted(presses)[int(0.99 * len(presses))]
-    print(f"key press: median {median(presses):.0f} ms, 99% under {nearly_all:.0f} ms, worst {max(presses):.0f} ms")
+    report_keys("back to back", presses)
     print(f"training: longest stall {max(stalls):.0f} ms, median round's longest {median(stalls):.0f} ms")
-    print(
-        "memory by tenths of the rounds (MB):",
-        *(f"{value:.0f}" for value in megabytes[:: max(1, len(megabytes) // 10)]),
-        f"{megabytes[-1]:.0f}",
-    )
-    space.show_tab(space.photos)
-    window.commands.start_import(ImportRequest(Path(new_photos)))
-    print(f"importing: longest stall {longest_stall(lambda: not session.busy):.0f} ms")
+    tenths = (f"{value:.0f}" for value in [*megabytes[:: max(1, rounds // 10)], megabytes[-1]])
+    print("memory by tenths of the rounds (MB):", *tenths)
+
+
+def answer_everywhere(curator):
+    space = curator.space
+    curator.next_round()
+    for tab in space.review, space.photos, space.audit, space.training, space.compare:
+        stall = curator.open_tab(tab)
+        tab.move_on(from_start=True)
+        change = curator.answer
+        if tab in (space.training, space.compare):  # their photos have labels, which only a correction changes
+
+            def change(due, tab=tab):
+                return curator.press("N" if curator.session.labels[tab.current].value else "Y", due)
+
+        report_keys(f"in {tab.title} (opened in {stall:.0f} ms)", curator.at_a_persons_pace(change))
+    curator.open_tab(space.review)
+    report_keys("of undo", curator.at_a_persons_pace(lambda due: curator.press("Ctrl+Z", due)))
+
+
+def import_more(curator, folder):
     import resource
 
+    from salic_desktop.gui.import_dialog import ImportRequest
+
+    curator.open_tab(curator.space.photos)
+    curator.window.commands.start_import(ImportRequest(Path(folder)))
+    print(f"importing: longest stall {curator.settle():.0f} ms")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
-    window.close()
+
+
+def drive(path, launched, new_photos, rounds):
+    curator = launch(path, launched)
+    browse(curator)
+    review(curator, int(rounds))
+    answer_everywhere(curator)
+    import_more(curator, new_photos)
+    curator.window.close()
 
 
 if __name__ == "__main__" and len(sys.argv) > 2:
