@@ -69,9 +69,7 @@ def _update(library: Library, targets: list[Folder], task: Task, report: ImportR
         if report.read:
             library.catalogue.touch()
     _settle_replaced(library)
-    matches = tagging.apply_held_csv(library, task)
-    if matches and matches.unmatched:
-        report.notes.append(matches.complaint())
+    report.notes += tagging.apply_held_csv(library, task)
     report.notes += encoding.encode_words(library, task)
     report.missing = library.catalogue.status_counts().get("missing", 0)
     report.copies = library.catalogue.count_copies() if report.read else 0

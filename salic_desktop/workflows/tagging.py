@@ -40,18 +40,21 @@ def hold_csv(library: Library, folder: Path, rows: list[tuple[str, list[str]]]) 
     library.db.set_meta("held_csv", json.dumps([*_held(library), (str(folder.resolve()), rows)]))
 
 
-def apply_held_csv(library: Library, task: Task) -> Matches | None:
-    matches = None
-    for folder, rows in _held(library):
+def apply_held_csv(library: Library, task: Task) -> list[str]:
+    """Returns a note for each CSV with rows that match no photo."""
+    held, notes = _held(library), []
+    for folder, rows in held:
         matches = Matches(library, Path(folder))
         tags: dict[File, list[Tag]] = defaultdict(list)
         for name, texts in rows:
             for file in matches.files(name):
                 tags[file] += [Tag(text, CSV) for text in texts]
         _replace(library, CSV, tags, task)
-    if matches:
+        if matches.unmatched:
+            notes.append(matches.complaint())
+    if held:
         library.db.set_meta("held_csv", None)
-    return matches
+    return notes
 
 
 def _held(library: Library) -> list[tuple[str, list[tuple[str, list[str]]]]]:

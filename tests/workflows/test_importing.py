@@ -74,6 +74,17 @@ def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path
     )
 
 
+def test_each_tags_file_that_waited_for_the_import_reports_its_unmatched_rows(library, photos, tmp_path, task):
+    save_clip(photos / "1.jpg", 1)
+    (tags := tmp_path / "tags.csv").write_text("file,tags\nfirst.jpg,rex")
+    (stopped := Task()).cancel()
+    with pytest.raises(Cancelled):
+        importing.import_folder(library, photos, stopped, tags)
+    tags.write_text("file,tags\nsecond.jpg,rex")
+    report = str(importing.import_folder(library, photos, task, tags))
+    assert "first.jpg" in report and "second.jpg" in report
+
+
 def test_a_rescan_reads_only_what_changed_sidecars_included(library, dog, photos, task, monkeypatch, encoded):
     opened, real = [], decode.decode
     monkeypatch.setattr(decode, "decode", lambda path: opened.append(path.name) or real(path))
