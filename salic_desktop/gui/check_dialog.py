@@ -40,7 +40,12 @@ class CheckDialog(Dialog):
         )
         self.resize(parent.window().size() * 0.8)
         self.picture.setFocus()
+        session.checking = True
         self._show()
+
+    def done(self, result: int) -> None:
+        self._session.checking = False
+        super().done(result)
 
     def _show(self) -> None:
         earlier = self._session.checks[self._photos[self._place]]

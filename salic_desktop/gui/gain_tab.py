@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication
 
 from salic_desktop.errors import describe
 from salic_desktop.gui.actions import Actions
 from salic_desktop.gui.chart import Chart, Series
-from salic_desktop.gui.check_dialog import CheckDialog
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import action_button, column, label, points, row
@@ -59,7 +57,7 @@ class GainTab(Tab):
 
     def refresh(self) -> None:
         library, concept = self.session.library, self.session.concept
-        if isinstance(QApplication.activeModalWidget(), CheckDialog):  # a running total would sway the answers
+        if self.session.checking:  # a running total would sway the answers
             return
         if concept is None:
             self.lane.drop()
@@ -67,10 +65,9 @@ class GainTab(Tab):
             return
 
         def find(task: Task) -> Findings:
-            standings = overview.refresh(library, task)
-            return Findings(
-                library.concepts.prediction(concept.id), checking.measure(library, concept, task), standings
-            )
+            overview.refresh(library, task, but=concept)
+            prediction = forecasting.ensure_prediction(library, concept, task)
+            return Findings(prediction, checking.measure(library, concept, task), overview.standings(library))
 
         self.headline.setText("Measuring…")
         self.lane.start(find, self._show, lambda error: self.headline.setText(describe(error)))

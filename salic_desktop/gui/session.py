@@ -42,6 +42,7 @@ class Session(QObject):
         self.insight: browsing.Insight | None = None
         self.notice = ""
         self.turning_page = False
+        self.checking = False  # check photos are being answered
         self._turned = QTimer(self, singleShot=True, interval=PAGE_TURN)
         self._turned.timeout.connect(self._end_turn)
         self.blind = bool(library.db.meta("blind"))
@@ -56,31 +57,30 @@ class Session(QObject):
     def busy(self) -> bool:
         return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page
 
-    def refresh(self, only: Collection[int] | None = None) -> None:
+    def refresh(self, *, only: Collection[int] | None = None) -> None:
         """Read the current concept again, and tell every view. `only` names the photos whose labels may differ."""
         store, before = self.library.concepts, self.concept
         concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
         self.round = store.latest_round(concept.id) if concept else None
         self.page = deciding.page(self.library, concept) if concept else []
-        if whole := only is None or concept is None or before != concept:
-            self.labels = store.labels(concept.id) if concept else {}
-        else:
-            self._reread_labels(
-                {*only, *(item.photo for item in self.page)}
-            )  # a running job may have labelled the page
         if before != concept:
+            only = None
             self.insight, self.notice = None, ""
             self.said.emit("")
+        self._read_labels(only)
         self._pondering.drop()
         if concept and not self.working.busy and not self.turning_page:  # a round is about to train the same thing
             self._pondering.start(lambda task: self._ponder(concept, task), self._take_insight, _unless_expected)
-        if whole:
+        if only is None:
             self.reloaded.emit()
         self.changed.emit()
 
-    def _reread_labels(self, photos: set[int]) -> None:
-        assert self.concept is not None
+    def _read_labels(self, only: Collection[int] | None) -> None:
+        if only is None or self.concept is None:
+            self.labels = self.library.concepts.labels(self.concept.id) if self.concept else {}
+            return
+        photos = {*only, *(item.photo for item in self.page)}  # a running job may have labelled the page
         for photo in photos:
             self.labels.pop(photo, None)
         self.labels |= self.library.concepts.labels(self.concept.id, only=photos)
@@ -102,7 +102,7 @@ class Session(QObject):
         if concept != self._wanted:
             self._wanted = concept
             self.library.db.set_meta("current_concept", concept)
-        self.refresh(only)
+        self.refresh(only=only)
 
     def set_blind(self, blind: bool) -> None:
         self.blind = blind
@@ -130,7 +130,7 @@ class Session(QObject):
                 operation(self.library, self.concept)
             except SalicError as error:
                 failures.report(error)
-            self.refresh(only)
+            self.refresh(only=only)
 
     def answer(self, photos: Sequence[int], value: bool) -> None:
         values = dict.fromkeys(photos, value)

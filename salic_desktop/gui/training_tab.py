@@ -1,7 +1,9 @@
 """Training set: every label with its source and round, and the rounds to roll back to."""
 
 from collections import Counter
+from collections.abc import Sequence
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox
 
 from salic_desktop.gui.cards import Card, card_for
@@ -12,6 +14,7 @@ from salic_desktop.store.concepts import BULK, ORACLE, PERSON, SEED
 from salic_desktop.workflows import deciding
 
 SOURCES = {PERSON: "you", BULK: "in bulk", ORACLE: "oracle"}
+REGROUP_DELAY = 250  # ms in which a corrected photo shows its new label, before it moves to the other side
 
 
 class TrainingTab(Tab):
@@ -20,12 +23,15 @@ class TrainingTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._numbers: list[int] = []
+        self._soon = QTimer(self, singleShot=True, interval=REGROUP_DELAY)
+        self._soon.timeout.connect(self._regroup_if_shown)
+        session.reloaded.connect(self._regroup_if_shown)
         self.source = QComboBox()
         self.source.setAccessibleName("Whose labels to show")
         choices = {"": "All labels", PERSON: "Given by you", BULK: "Accepted in bulk", ORACLE: "Given by the oracle"}
         for source, text in choices.items():
             self.source.addItem(text, source)
-        self.source.currentIndexChanged.connect(lambda: self.refresh())
+        self.source.currentIndexChanged.connect(lambda: self._regroup())
         self.yes, self.no = (self.add_grid(f"Labelled {word}", self._card) for word in ("yes", "no"))
         self._captions = [label(look="heading") for _ in self.grids]
         self.rounds = Table("Rounds", ["Round", "Kind", "By you", "In bulk", "By the oracle"])
@@ -44,7 +50,23 @@ class TrainingTab(Tab):
         when = "" if given is None else f"Round {given.round}" if given.round else "Seed"
         return card_for(self.session, photo, caption=f"{when} · {SOURCES[given.source]}" if given else "")
 
+    def arrive(self) -> None:
+        self._regroup()
+
     def refresh(self) -> None:
+        for grid in self.grids:
+            grid.refresh_cards()
+        self._soon.start()
+
+    def reveal(self, photos: Sequence[int]) -> None:
+        self._regroup_if_shown()
+        super().reveal(photos)
+
+    def _regroup_if_shown(self) -> None:
+        if self.isVisible():
+            self._regroup()
+
+    def _regroup(self) -> None:
         session, source = self.session, self.source.currentData()
         labels = sorted(session.labels.values(), key=lambda one: (-one.round, one.photo))
         active, place = self.active, self.active.currentIndex().row() if self.active else -1

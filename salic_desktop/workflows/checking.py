@@ -7,6 +7,7 @@ import numpy as np
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.checks import Interval, Measurement, Rankings, draw_checks
+from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.picture_model import labels_only
 from salic_desktop.learning.pool import NEAR_DUPLICATE
 from salic_desktop.store.concepts import PERSON, Concept, Outcome
@@ -49,11 +50,16 @@ class Yardstick:
         return self.measurement.gain(pool_scores[self.rows])
 
 
-def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, Rankings]:
-    memory, learner = load(library, task), learner_for(library, concept, task)
-    seed = memory.labels(forecasting.seed_labels(library, concept))
+def _seed(library: Library, concept: Concept, task: Task) -> Labels:
+    seed = load(library, task).labels(forecasting.seed_labels(library, concept))
     if not seed.has_both_sides:
         raise SalicError("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
+    return seed
+
+
+def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, Rankings]:
+    memory, learner = load(library, task), learner_for(library, concept, task)
+    seed = _seed(library, concept, task)
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(memory.rows(truths) if truths else np.arange(memory.pool.size), learner.labels.rows)
     rows = np.setdiff1d(rows, memory.overwritten)
@@ -98,7 +104,7 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
 def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> str:
     """Keep true labels where the learner cannot see them, and draw check photos from among them."""
     values, notes = deciding.read_labels(library, path, concept.name)
-    _rankings(library, concept, task)  # fails, before anything is stored, if there is no seed
+    _seed(library, concept, task)  # fails, before anything is stored, if there is no seed
     with library.history.step(f"Import true labels for “{concept.name}”") as step:
         for photo, value in values.items():
             step.put("truths", concept=concept.id, photo=photo, value=value)

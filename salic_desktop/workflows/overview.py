@@ -45,12 +45,13 @@ def standings(library: Library) -> list[Standing]:
     return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
-def refresh(library: Library, task: Task) -> list[Standing]:
+def refresh(library: Library, task: Task, but: Concept | None = None) -> None:
+    """Bring the stored predictions and measured gains up to date."""
     for concept in library.concepts.all():
         task.stop_if_cancelled()
-        forecasting.ensure_prediction(library, concept, task)
-        checking.measure(library, concept, task, by_round=False)
-    return standings(library)
+        if concept != but:
+            forecasting.ensure_prediction(library, concept, task)
+            checking.measure(library, concept, task, by_round=False)
 
 
 def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept, rounds.RunReport]]:

@@ -45,8 +45,9 @@ class Curator:
         from PySide6.QtTest import QTest
 
         due = due or time.perf_counter()
-        self.longest_stall(lambda: time.perf_counter() >= due) if due > time.perf_counter() else None
-        QTest.keySequence(self.window.focusWidget(), key)
+        if due > time.perf_counter():
+            self.longest_stall(lambda: time.perf_counter() >= due)
+        QTest.keySequence((self.application.activeModalWidget() or self.window).focusWidget(), key)
         self.application.processEvents()
         return 1000 * (time.perf_counter() - due)
 
@@ -130,6 +131,21 @@ def answer_everywhere(curator):
     report_keys("of undo", curator.at_a_persons_pace(lambda due: curator.press("Ctrl+Z", due)))
 
 
+def check(curator):
+    from generated import shows
+
+    def answer(due=None):
+        return curator.press("Y" if shows(curator.application.activeModalWidget().picture.photo) else "N", due)
+
+    print(f"hands-free: longest stall {max(curator.press('Ctrl+Shift+R'), curator.settle()):.0f} ms")
+    print(f"drawing check photos: longest stall {max(curator.press('Ctrl+K'), curator.settle()):.0f} ms")
+    report_keys("on check photos", curator.at_a_persons_pace(answer))
+    while curator.session.checking:
+        last = answer()
+    print(f"measuring and charting gain: longest stall {max(last, curator.settle()):.0f} ms")
+    print(f"comparing: longest stall {curator.open_tab(curator.space.compare):.0f} ms")
+
+
 def import_more(curator, folder):
     import resource
 
@@ -146,6 +162,7 @@ def drive(path, launched, new_photos, rounds):
     browse(curator)
     review(curator, int(rounds))
     answer_everywhere(curator)
+    check(curator)
     import_more(curator, new_photos)
     curator.window.close()
 

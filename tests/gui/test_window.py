@@ -118,7 +118,7 @@ def test_the_viewer_keeps_the_answer_keys(app):
     app.press("Space")
 
 
-def test_the_audit_and_the_training_set_take_the_same_keys(app):
+def test_the_audit_and_the_training_set_take_the_same_keys(app, qtbot):
     app.press("Ctrl+3")
     app.settle()
     photo = app.space.audit.current
@@ -128,7 +128,9 @@ def test_the_audit_and_the_training_set_take_the_same_keys(app):
     training = app.space.training
     training.reveal([photo])
     app.press("N")
-    assert photo in training.no.photos and any(label.source == "oracle" for label in app.session.labels.values())
+    assert training.yes.card(photo).badge == "✕ No"
+    qtbot.waitUntil(lambda: photo in training.no.photos)
+    assert any(label.source == "oracle" for label in app.session.labels.values())
     training.rounds.selectRow(0)
     training.roll_back.click()
     assert len(app.session.labels) == 13 and "Roll" in app.window.command_actions["undo"].text()
@@ -169,6 +171,28 @@ def test_a_strategy_can_be_added_to_the_comparison(app):
     tab.strategies.activated.emit(tab.strategies.findData("two-step"))
     app.settle()
     assert [series.name for series in tab.curves.series][-1] == "two-step" and "1 of 2" in tab.summary.text()
+
+
+def test_overridden_photos_can_be_corrected_one_after_another(app):
+    app.press("N", "N", "N", "Ctrl+6")
+    app.settle()
+    tab = app.space.compare
+    photos = list(tab.overridden.photos)
+    app.press("Y", "Y")
+    app.settle()
+    assert tab.overridden.photos == photos and tab.current == photos[2] and "2 of 3" in tab.summary.text()
+
+
+def test_answers_show_without_reading_everything_again(app, qtbot):
+    app.settle()
+    grid, reloads = app.space.review.positives, []
+    app.session.reloaded.connect(lambda: reloads.append(1))
+    app.press("Y", "N", "S", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Return", "Right", "Delete")
+    app.settle()
+    assert not reloads and app.session.labels == app.session.library.concepts.labels(app.session.concept.id)
+    assert "7 yes · 7 no" in app.space.concepts.list.currentItem().text()
+    qtbot.waitUntil(lambda: all(card == grid.card(grid.photos[row]) for row, card in grid.painted.items()))
+    assert grid.painted[1].badge == "✕ No · overridden"
 
 
 def test_tags_are_shown_before_they_are_written_and_can_be_taken_back(app, demo_path):

@@ -161,7 +161,8 @@ def test_predictions_learn_from_the_librarys_finished_concepts(demo, drink, task
 
 
 def test_enhancing_takes_the_most_promising_concepts_first(demo, task):
-    order = [standing.concept for standing in overview.refresh(demo, task)]
+    overview.refresh(demo, task)
+    order = [standing.concept for standing in overview.standings(demo)]
     assert [concept for concept, _ in overview.enhance_top(demo, 2, task)] == order[:2]
 
 
