@@ -1,11 +1,13 @@
 """Work in QThreads. A job gets a Task, and its result comes back on the window's thread."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from threadpoolctl import threadpool_limits
 
 from salic_desktop.errors import Cancelled
 from salic_desktop.gui import failures
@@ -35,6 +37,11 @@ def share_the_interpreter(parent: QObject) -> None:
     timer = QTimer(parent, interval=500)
     timer.timeout.connect(collect)
     timer.start()
+
+
+def share_the_cores(most: int) -> None:
+    """Training runs between key presses, so it leaves a core for the window."""
+    threadpool_limits(max(1, min(most, (os.cpu_count() or 1) - 1)))
 
 
 class _Job(QThread):

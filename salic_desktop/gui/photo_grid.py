@@ -151,6 +151,9 @@ class PhotoGrid(QListView):
     def _repaint(self) -> None:
         self.viewport().update()
 
+    def _repaint_selection(self) -> None:
+        self.viewport().update(self.visualRegionForSelection(self.selectionModel().selection()))
+
     def _rows_in_sight(self) -> range:
         cell, view = self.gridSize(), self.viewport().size()
         first = self.indexAt(QPoint(1, 1)).row()
@@ -199,8 +202,7 @@ class PhotoGrid(QListView):
             self.picked.emit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._repaint()
+        self._repaint_selection()  # where the base class would paint every card again
         if (
             self.photos
             and event.reason() != Qt.FocusReason.MouseFocusReason
@@ -209,8 +211,7 @@ class PhotoGrid(QListView):
             self.go_to(max(self.currentIndex().row(), 0))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self._repaint()
+        self._repaint_selection()
 
     def keyboardSearch(self, _text: str) -> None:
         """Letters are answers here."""

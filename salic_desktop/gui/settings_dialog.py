@@ -3,9 +3,8 @@
 import os
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QSpinBox, QWidget
-from threadpoolctl import threadpool_limits
 
-from salic_desktop.gui import theme
+from salic_desktop.gui import jobs, theme
 from salic_desktop.gui.dialog import FormDialog, PathField
 from salic_desktop.places import own_folder
 from salic_desktop.workflows.settings import LIMITS, Settings
@@ -48,6 +47,6 @@ class SettingsDialog(FormDialog):
             setattr(self._settings, name, box.value())
         self._settings.model_folder = str(self.models.path or "")
         self._settings.save()
-        threadpool_limits(self._settings.workers)
+        jobs.share_the_cores(self._settings.workers)
         theme.preferences().setValue("theme", self.look.currentText())
         theme.apply()

@@ -7,10 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
-from threadpoolctl import threadpool_limits
 
 from salic_desktop.errors import SalicError
-from salic_desktop.gui import failures, theme
+from salic_desktop.gui import failures, jobs, theme
 from salic_desktop.gui.actions import MENUS, make_actions
 from salic_desktop.gui.commands import Commands
 from salic_desktop.gui.help_dialogs import ABOUT, ShortcutSheet
@@ -61,8 +60,7 @@ class MainWindow(QMainWindow):
         self.close_library()
         with _reporting():
             self.settings = Settings.load()
-            if self.settings.cores:
-                threadpool_limits(self.settings.cores)
+        jobs.share_the_cores(self.settings.workers)
 
     def _perform(self, name: str) -> None:
         with _reporting():
