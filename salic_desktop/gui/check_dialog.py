@@ -50,6 +50,8 @@ class CheckDialog(Dialog):
     def _show(self) -> None:
         earlier = self._session.checks[self._photos[self._place]]
         self.picture.show_photo(self._photos[self._place])
+        if self.isVisible() and self._place + 1 < len(self._photos):
+            self.picture.prepare(self._photos[self._place + 1])
         self.progress.setValue(self._place)
         said = "" if earlier is None else f"You said {'yes' if earlier else 'no'}  ·  "
         self._count.setText(f"{said}{self._place + 1} of {len(self._photos)}")

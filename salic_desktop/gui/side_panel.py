@@ -40,6 +40,9 @@ class PictureView(QWidget):
             self.photo = photo
             self.update()
 
+    def prepare(self, photo: int) -> None:
+        self._session.thumbnails.fitting(photo, self)
+
     def _sharpen(self, photo: int) -> None:
         if photo == self.photo:
             self.update()
@@ -48,8 +51,7 @@ class PictureView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().surface))
             if self.photo is not None:
-                side = round(max(self.width(), self.height()) * self.devicePixelRatioF())
-                draw_picture(painter, self.rect(), self._session.thumbnails.get(self.photo, side))
+                draw_picture(painter, self.rect(), self._session.thumbnails.fitting(self.photo, self))
 
 
 class SidePanel(QWidget):

@@ -68,6 +68,15 @@ class Tab(QWidget):
     def current(self) -> int | None:
         return self.active.current if self.active else None
 
+    @property
+    def upcoming(self) -> int | None:
+        """The photo after the current one."""
+        place, count = self._places()
+        if place + 1 >= count:
+            return None
+        grid, row = self._locate(place + 1)
+        return grid.photos[row]
+
     def selected(self) -> list[int]:
         return self.active.selected() if self.active else []
 

@@ -5,14 +5,15 @@ import threading
 from collections import OrderedDict
 
 from PIL import Image
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, QSize, Qt, QThread, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import decode
 from salic_desktop.workflows.library import Library
 
-SCREENS_KEPT = 3  # the cache holds this many screenfuls of pixels
+SCREENS_KEPT = 4  # the cache holds this many screenfuls of pixels
 FULL_HD = 1920 * 1080
 SIDE_STEP = 32
 MOST_WAITING = 300
@@ -42,17 +43,28 @@ class _Loader(QThread):
         super().__init__()
         self._library, self._wanted = library, threading.Condition()
         self._waiting: dict[Key, None] = {}
+        self._on_its_way: set[Key] = set()
         self._stopping = False
-        self.working = False
+        self.loaded.connect(self._deliver)
+
+    @property
+    def working(self) -> bool:
+        with self._wanted:
+            return bool(self._waiting or self._on_its_way)
 
     def request(self, key: Key) -> None:
         with self._wanted:
+            if key in self._on_its_way:
+                return
             self._waiting.pop(key, None)
             self._waiting[key] = None
             if len(self._waiting) > MOST_WAITING:  # long since scrolled away
                 del self._waiting[next(iter(self._waiting))]
-            self.working = True
             self._wanted.notify()
+
+    def _deliver(self, photo: int, side: int) -> None:
+        with self._wanted:
+            self._on_its_way.discard((photo, side))
 
     def stop(self) -> None:
         with self._wanted:
@@ -63,11 +75,11 @@ class _Loader(QThread):
     def run(self) -> None:
         while True:
             with self._wanted:
-                self.working = bool(self._waiting)
                 self._wanted.wait_for(lambda: self._waiting or self._stopping)
                 if self._stopping:
                     break
                 (photo, side), _ = self._waiting.popitem()
+                self._on_its_way.add((photo, side))
             self.loaded.emit(photo, side, picture(self._library, photo, side))
         self._library.db.release_thread()
 
@@ -77,6 +89,7 @@ class Thumbnails(QObject):
 
     def __init__(self, parent: QObject, library: Library) -> None:
         super().__init__(parent)
+        self._catalogue = library.catalogue
         self._cache: OrderedDict[Key, QPixmap] = OrderedDict()
         self._pixels = 0
         # Originals are slow, and must not hold up the stored thumbnails.
@@ -101,6 +114,13 @@ class Thumbnails(QObject):
         self._stored.request((photo, side))
         others = ((photo, other) for other in range(decode.THUMBNAIL_SIDE, 0, -SIDE_STEP))
         return next((self._cache[key] for key in others if key in self._cache), None)
+
+    def fitting(self, photo: int, view: QWidget) -> QPixmap | None:
+        """With as many pixels as the view can show of it."""
+        files, room = self._catalogue.files_of(photo), view.size() * view.devicePixelRatioF()
+        shape = QSize(files[0].width or 1, files[0].height or 1) if files else room
+        fitted = shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        return self.get(photo, max(fitted.width(), fitted.height(), 1))
 
     def clear(self) -> None:
         self._cache.clear()

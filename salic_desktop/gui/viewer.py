@@ -10,7 +10,6 @@ from salic_desktop.gui.cards import card_for, named_card
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.widgets import action_button, button, column, label, row
-from salic_desktop.photos.decode import THUMBNAIL_SIDE
 
 LARGEST_SIDE = 6000
 
@@ -46,6 +45,7 @@ class Viewer(Dialog):
         self.resize(tab.window().size() * 0.94)
         tab.focus_moved.connect(self._follow)
         self._session.changed.connect(self._follow)
+        self._session.thumbnails.arrived.connect(self._sharpen)
         self._follow()
 
     def _follow(self) -> None:
@@ -61,11 +61,30 @@ class Viewer(Dialog):
                 self.setWindowTitle(named_card(session, photo).caption.replace("[*]", "[*][*]"))
             else:
                 self.setWindowTitle("Photo")
-            self._take(thumbnails.picture(session.library, photo, THUMBNAIL_SIDE))
-            session.aside.start(lambda _: thumbnails.picture(session.library, photo, LARGEST_SIDE), self._take)
+            self._load()
 
-    def _take(self, image: QImage) -> None:
-        self.picture.setPixmap(QPixmap.fromImage(image))
+    def _load(self) -> None:
+        """Only as many pixels as the view can show, until it is zoomed."""
+        session, photo = self._session, self._shown
+        if photo is None:
+            return
+        if self._zoomed:
+            session.aside.start(lambda _: thumbnails.picture(session.library, photo, LARGEST_SIDE), self._take_image)
+            return
+        session.aside.drop()
+        if upcoming := self._tab.upcoming:  # asked for first, since the latest request is served first
+            session.thumbnails.fitting(upcoming, self)
+        self._take(session.thumbnails.fitting(photo, self) or QPixmap())
+
+    def _sharpen(self, photo: int) -> None:
+        if photo == self._shown and not self._zoomed:
+            self._take(self._session.thumbnails.fitting(photo, self) or QPixmap())
+
+    def _take_image(self, image: QImage) -> None:
+        self._take(QPixmap.fromImage(image))
+
+    def _take(self, pixmap: QPixmap) -> None:
+        self.picture.setPixmap(pixmap)
         self._scene.setSceneRect(self.picture.boundingRect())
         self._fit()
 
@@ -78,7 +97,7 @@ class Viewer(Dialog):
 
     def _zoom(self) -> None:
         self._zoomed = not self._zoomed
-        self._fit()
+        self._load()
 
     def _back(self) -> None:
         self._tab.step(-1)
@@ -88,10 +107,12 @@ class Viewer(Dialog):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        if not self._zoomed:
+            self._load()
 
     def done(self, result: int) -> None:
         self._session.aside.drop()
         self._tab.focus_moved.disconnect(self._follow)
         self._session.changed.disconnect(self._follow)
+        self._session.thumbnails.arrived.disconnect(self._sharpen)
         super().done(result)

@@ -110,11 +110,26 @@ def test_the_viewer_keeps_the_answer_keys(app):
     app.press("Space")
     viewer = app.dialog()
     app.press("N", "Z")
+    app.settle()
     assert (
         not app.session.labels[first].value
         and app.space.review.current != first
         and not viewer.picture.pixmap().isNull()
     )
+    app.press("Space")
+
+
+def test_the_viewer_reads_every_pixel_of_the_original_only_when_zoomed(app):
+    photo = app.space.review.current
+    Image.new("RGB", (4000, 3000), "teal").save(app.session.library.original(photo), "JPEG")
+    app.session.thumbnails.clear()
+    app.press("Space")
+    viewer = app.dialog()
+    app.settle()
+    assert 320 < viewer.picture.pixmap().width() <= viewer.width() + 32
+    app.press("Z")
+    app.settle()
+    assert viewer.picture.pixmap().width() == 4000
     app.press("Space")
 
 
