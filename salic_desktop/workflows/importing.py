@@ -25,6 +25,7 @@ class ImportReport:
     missing: int = 0
     copies: int = 0
     skipped: int = 0
+    tagged_from_csv: int = 0
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -36,7 +37,8 @@ class ImportReport:
         )
         summary = ", ".join(f"{count:,} {word}" for count, word in counts if count) or "none found"
         copies = [f"{self.copies:,} repeat another's picture, and are shown with it."] * bool(self.copies)
-        return " ".join([f"Files: {summary}.", *copies, *self.notes])
+        tagged = [f"The tags file tagged {self.tagged_from_csv:,}."] * bool(self.tagged_from_csv)
+        return " ".join([f"Files: {summary}.", *tagged, *copies, *self.notes])
 
 
 def import_folder(
@@ -69,8 +71,8 @@ def _update(library: Library, targets: list[Folder], task: Task, report: ImportR
         if report.read:
             library.catalogue.touch()
     _settle_replaced(library)
-    report.notes += tagging.apply_held_csv(library, task)
-    report.notes += encoding.encode_words(library, task)
+    report.tagged_from_csv, unmatched = tagging.apply_held_csv(library, task)
+    report.notes += unmatched + encoding.encode_words(library, task)
     report.missing = library.catalogue.status_counts().get("missing", 0)
     report.copies = library.catalogue.count_copies() if report.read else 0
     library.db.set_meta("import_unfinished", 0)

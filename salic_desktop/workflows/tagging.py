@@ -40,9 +40,9 @@ def hold_csv(library: Library, folder: Path, rows: list[tuple[str, list[str]]]) 
     library.db.set_meta("held_csv", json.dumps([*_held(library), (str(folder.resolve()), rows)]))
 
 
-def apply_held_csv(library: Library, task: Task) -> list[str]:
-    """Returns a note for each CSV with rows that match no photo."""
-    held, notes = _held(library), []
+def apply_held_csv(library: Library, task: Task) -> tuple[int, list[str]]:
+    """Returns how many files they tagged, and a note for each CSV with rows that match no photo."""
+    held, tagged, notes = _held(library), set[File](), []
     for folder, rows in held:
         matches = Matches(library, Path(folder))
         tags: dict[File, list[Tag]] = defaultdict(list)
@@ -50,11 +50,12 @@ def apply_held_csv(library: Library, task: Task) -> list[str]:
             for file in matches.files(name):
                 tags[file] += [Tag(text, CSV) for text in texts]
         _replace(library, CSV, tags, task)
+        tagged.update(file for file in tags if tags[file])
         if matches.unmatched:
             notes.append(matches.complaint())
     if held:
         library.db.set_meta("held_csv", None)
-    return notes
+    return len(tagged), notes
 
 
 def _held(library: Library) -> list[tuple[str, list[tuple[str, list[str]]]]]:

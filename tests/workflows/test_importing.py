@@ -74,6 +74,14 @@ def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path
     )
 
 
+def test_the_report_counts_the_files_that_a_tags_file_tagged(library, photos, tmp_path, task):
+    for number in 1, 2, 3:
+        save_clip(photos / f"{number}.jpg", number)
+    importing.import_folder(library, photos, task)
+    (tags := tmp_path / "tags.csv").write_text("file,tags\n1.jpg,rex\n1.jpg,park\n2.jpg,\n3.jpg,rex")
+    assert str(importing.import_folder(library, photos, task, tags)) == "Files: 3 unchanged. The tags file tagged 2."
+
+
 def test_each_tags_file_that_waited_for_the_import_reports_its_unmatched_rows(library, photos, tmp_path, task):
     save_clip(photos / "1.jpg", 1)
     (tags := tmp_path / "tags.csv").write_text("file,tags\nfirst.jpg,rex")
