@@ -16,7 +16,7 @@ from salic_desktop.workflows.library import Library
 SCREENS_KEPT = 4  # the cache holds this many screenfuls of pixels
 FULL_HD = 1920 * 1080
 SIDE_STEP = 32
-MOST_WAITING = 300
+FEWEST_WAITING = 3  # the viewer's photo, its next, and the side panel's
 Key = tuple[int, int]  # a photo, and the longest side wanted
 
 
@@ -43,6 +43,7 @@ class _Loader(QThread):
         super().__init__()
         self._library, self._wanted = library, threading.Condition()
         self._waiting: dict[Key, None] = {}
+        self._waiting_pixels = 0
         self._on_its_way: set[Key] = set()
         self._stopping = False
         self.loaded.connect(self._deliver)
@@ -52,15 +53,23 @@ class _Loader(QThread):
         with self._wanted:
             return bool(self._waiting or self._on_its_way)
 
-    def request(self, key: Key) -> None:
+    def request(self, key: Key, most_pixels: int) -> None:
+        """The latest request is served first, and the earliest are dropped: they have long left the screen."""
         with self._wanted:
             if key in self._on_its_way:
                 return
-            self._waiting.pop(key, None)
+            if key in self._waiting:
+                self._withdraw(key)
             self._waiting[key] = None
-            if len(self._waiting) > MOST_WAITING:  # long since scrolled away
-                del self._waiting[next(iter(self._waiting))]
+            self._waiting_pixels += key[1] ** 2
+            while self._waiting_pixels > most_pixels and len(self._waiting) > FEWEST_WAITING:
+                self._withdraw(next(iter(self._waiting)))
             self._wanted.notify()
+
+    def _withdraw(self, key: Key) -> Key:
+        del self._waiting[key]
+        self._waiting_pixels -= key[1] ** 2
+        return key
 
     def _deliver(self, photo: int, side: int) -> None:
         with self._wanted:
@@ -78,7 +87,7 @@ class _Loader(QThread):
                 self._wanted.wait_for(lambda: self._waiting or self._stopping)
                 if self._stopping:
                     break
-                (photo, side), _ = self._waiting.popitem()
+                photo, side = self._withdraw(next(reversed(self._waiting)))
                 self._on_its_way.add((photo, side))
             self.loaded.emit(photo, side, picture(self._library, photo, side))
         self._library.db.release_thread()
@@ -108,10 +117,11 @@ class Thumbnails(QObject):
         if (photo, side) in self._cache:
             self._cache.move_to_end((photo, side))
             return self._cache[photo, side]
+        most_pixels = _room() // 2  # more would push what is on screen out of the cache
         if side > decode.THUMBNAIL_SIDE:
-            self._originals.request((photo, side))
+            self._originals.request((photo, side), most_pixels)
             return self.get(photo, decode.THUMBNAIL_SIDE)
-        self._stored.request((photo, side))
+        self._stored.request((photo, side), most_pixels)
         others = ((photo, other) for other in range(decode.THUMBNAIL_SIDE, 0, -SIDE_STEP))
         return next((self._cache[key] for key in others if key in self._cache), None)
 
@@ -135,14 +145,14 @@ class Thumbnails(QObject):
             return
         self._cache[photo, side] = QPixmap.fromImage(image)
         self._pixels += image.width() * image.height()
-        room = SCREENS_KEPT * _largest_screen()
+        room = _room()
         while self._pixels > room and len(self._cache) > 1:
             oldest = self._cache.popitem(last=False)[1]
             self._pixels -= oldest.width() * oldest.height()
         self.arrived.emit(photo)
 
 
-def _largest_screen() -> int:
-    """In pixels."""
+def _room() -> int:
+    """The cache's, in pixels."""
     sizes = (screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens())
-    return max([FULL_HD, *(size.width() * size.height() for size in sizes)])
+    return SCREENS_KEPT * max([FULL_HD, *(size.width() * size.height() for size in sizes)])
