@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 
 from salic_desktop.gui.session import Session
@@ -84,6 +84,13 @@ def answer_buttons(cell: QRect) -> dict[bool, QRect]:
     }
 
 
+def hint_at(place: QPoint, cell: QRect, card: Card, font: QFont) -> str:
+    """For the line of text under the mouse. The picture has none, which would cover its buttons and neighbours."""
+    line = (place.y() - picture_area(cell).bottom() - 3) // QFontMetrics(small_font(font)).height()
+    hints = [f"{name}: {meaning}" for name, meaning in SCORES.items()] if card.scores else [card.caption]
+    return hints[line] if 0 <= line < len(hints) else ""
+
+
 def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None) -> None:
     if pixmap and not pixmap.isNull():
         target = QRect(area.topLeft(), pixmap.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
@@ -120,11 +127,18 @@ def paint_card(
         )
     painter.setOpacity(1)
     if card.badge:
-        width = min(painter.fontMetrics().horizontalAdvance(card.badge) + 10, area.width() + 6)
-        _pill(painter, QRect(area.x() - 3, area.y() - 3, width, line + 3), card.badge, tone, c.on_accent)
+        badge = badge_within(card.badge, area.width() + 2, painter.fontMetrics())
+        width = min(painter.fontMetrics().horizontalAdvance(badge) + 10, area.width() + 6)
+        _pill(painter, QRect(area.x() - 3, area.y() - 3, width, line + 3), badge, tone, c.on_accent)
     if hovered:
         for value, place in answer_buttons(cell).items():
             _pill(painter, place, _word(value), c.yes if value else c.no, c.on_accent)
+
+
+def badge_within(badge: str, width: int, metrics: QFontMetrics) -> str:
+    """Where “✕ No · overridden” does not fit, “✕ overridden” says the same."""
+    how = badge.partition(" · ")[2]
+    return f"{badge[0]} {how}" if how and metrics.horizontalAdvance(badge) > width else badge
 
 
 def _pill(painter: QPainter, place: QRect, text: str, fill: str, ink: str, radius: int = 4) -> None:

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QFileDialog, QGraphicsEllipseItem, QSizePolicy, QToolTip, QWidget
 
 from salic_desktop.atomic import write_atomically
 from salic_desktop.gui import theme
@@ -19,6 +19,7 @@ from salic_desktop.photos import tables
 
 Numbers = Sequence[float] | np.ndarray
 REACH = 14  # pixels within which the mouse is on a point
+RING = 8  # the radius around a marked point, in pixels
 SYMBOLS = "o", "s", "t", "d", "t1", "p", "star", "h"
 FORMATS = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg", "CSV table (*.csv)": ".csv"}
 
@@ -35,11 +36,12 @@ class Series:
     line: bool = True
     dashed: bool = False
     size: int = 7  # of the markers
+    symbol: str = ""  # pyqtgraph's name; by default each colour has its own
     in_legend: bool = True
 
     @property
     def look(self) -> tuple[object, ...]:
-        return self.name, self.colour, self.line, self.dashed, self.size, self.in_legend
+        return self.name, self.colour, self.line, self.dashed, self.size, self.symbol, self.in_legend
 
 
 class Chart(QWidget):
@@ -55,12 +57,18 @@ class Chart(QWidget):
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
+        self.plot.setAntialiasing(True)
         self.plot.getPlotItem().setContentsMargins(4, 8, 10, 4)
         self.plot.setMinimumHeight(130)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._legend = pg.LegendItem(colCount=4, horSpacing=12, verSpacing=-6)
         if not compact:
             self.plot.getPlotItem().layout.addItem(self._legend, 4, 1)
+        self.ring = QGraphicsEllipseItem(-RING, -RING, 2 * RING, 2 * RING)
+        self.ring.setFlag(self.ring.GraphicsItemFlag.ItemIgnoresTransformations)
+        self.ring.hide()
+        self.plot.getViewBox().addItem(self.ring, ignoreBounds=True)
+        self.ring.setZValue(1000)
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.title, self._message = label(title, "heading", wrap=True), label(look="muted", wrap=True)
@@ -79,6 +87,11 @@ class Chart(QWidget):
         else:
             self._draw()
 
+    def mark(self, point: tuple[float, float] | None) -> None:
+        self.ring.setVisible(point is not None)
+        if point:
+            self.ring.setPos(*point)
+
     def _move_points(self, before: list[Series]) -> None:
         """Several times quicker than making the plot's items again."""
         for item, old, new in zip(self._items, before, self.series, strict=True):
@@ -96,6 +109,7 @@ class Chart(QWidget):
         self._legend.clear()
         self._legend.setLabelTextColor(c.text)
         self.plot.setBackground(c.surface)
+        self.ring.setPen(pg.mkPen(c.accent, width=2.5))
         self._message.setText("" if self.series else self._empty)
         self._export.setEnabled(bool(self.series))
         for side, text in zip(("bottom", "left"), self._labels, strict=True):
@@ -134,7 +148,7 @@ class Chart(QWidget):
             x,
             y,
             pen=pg.mkPen(colour, width=2 if series.size else 1.2, style=style) if series.line else None,
-            symbol=SYMBOLS[max(series.colour, 0) % len(SYMBOLS)] if series.size else None,
+            symbol=(series.symbol or SYMBOLS[max(series.colour, 0) % len(SYMBOLS)]) if series.size else None,
             symbolSize=series.size,
             symbolPen=None,
             symbolBrush=colour if series.size > 4 else faint,

@@ -34,7 +34,7 @@ class Commands(QObject):
         super().__init__(workspace)
         self._space, self._session, self._actions = workspace, workspace.session, actions
         self._library = self._session.library
-        workspace.review.idea_chosen.connect(self._start_concept)
+        workspace.review.ideas.chosen.connect(self._start_concept)
         workspace.tabs.currentChanged.connect(self.enable)
         for signal in self._session.changed, self._session.working.busy_changed, self._session.importing.busy_changed:
             signal.connect(self.enable)
@@ -90,7 +90,9 @@ class Commands(QObject):
     def _import(self, work: Callable[[Task], importing.ImportReport]) -> None:
         def done(report: importing.ImportReport) -> None:
             self._session.said.emit(str(report))
-            if self._session.concept is None and not self._space.photos.search.text():
+            if self._session.concept is None and self._space.photos.is_being_browsed:
+                self._session.said.emit(f"{report} Go to Review (Ctrl+1) to choose what it should learn.")
+            elif self._session.concept is None:
                 self._space.show_tab(self._space.review)
             if report.skipped or report.notes:
                 skipped = [f"{f.path}: {f.reason}" for f in self._library.catalogue.files_with_problems() if f.reason]

@@ -67,7 +67,7 @@ class PhotoGrid(QListView):
         self.photos: list[int] = []
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
         self._empty_text = ""
-        self._card_width = DEFAULT_CARD_WIDTH
+        self.card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
         self._model = QStringListModel(self)
         self.setModel(self._model)
@@ -160,13 +160,13 @@ class PhotoGrid(QListView):
         return range(first, first + (view.width() // cell.width() + 1) * (view.height() // cell.height() + 2))
 
     def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
-        self._card_width = card_width or self._card_width
+        self.card_width = card_width or self.card_width
         self._lines = self._lines if lines is None else lines
         # Qt reserves room for the scroll bar even while it is hidden.
         room = (
             self.width() - self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent) - 2 * self.frameWidth() - 3
         )
-        width = max(room // max(1, round(room / self._card_width)), 60)
+        width = max(room // max(1, round(room / self.card_width)), 60)
         size = QSize(width, cards.card_height(width, self._lines, self.font()))
         if size != self.gridSize():
             self.setGridSize(size)
@@ -250,9 +250,8 @@ class PhotoGrid(QListView):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
-            card = self.card(self.photos[index.row()])
-            explained = (f"{name}: {meaning}" for name, meaning in cards.SCORES.items() if card.scores)
-            QToolTip.showText(event.globalPos(), "<br>".join(map(tip, filter(None, [card.caption, *explained]))), self)
+            hint = cards.hint_at(event.pos(), self.visualRect(index), self.card(self.photos[index.row()]), self.font())
+            QToolTip.showText(event.globalPos(), tip(hint), self)
             return True
         return super().viewportEvent(event)
 

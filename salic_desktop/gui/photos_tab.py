@@ -39,6 +39,11 @@ class PhotosTab(Tab):
         self._timer.timeout.connect(self._follow_import)
         self._timer.start()
 
+    @property
+    def is_being_browsed(self) -> bool:
+        has_moved = self.grid.verticalScrollBar().value() > 0 or self.grid.currentIndex().row() > 0
+        return self.isVisible() and (has_moved or bool(self.search.text()))
+
     def more_like(self, photos: list[int]) -> None:
         self._examples = photos
         self.refresh()

@@ -1,25 +1,27 @@
 """Review: the suggested positives and negatives of the current round."""
 
+import math
 import random
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QStackedLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedLayout
 
 from salic_desktop.gui.actions import Actions
 from salic_desktop.gui.cards import card_for
+from salic_desktop.gui.concept_ideas import ConceptIdeas
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import STRETCH, action_button, button, column, label, panel, row, show_text
+from salic_desktop.gui.widgets import action_button, column, label, panel, row, show_text
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
-from salic_desktop.workflows import browsing
 
 SEED_GOAL = 10
+FEWEST_COLUMNS = 2  # of a side
+AROUND_CARDS = 64  # pixels of margins and scroll bars
 KEY = "P(S|V): how much it teaches.   P(S|T): how sure the tags (the oracle) are of that side.   P(S|V,T): priority."
 
 
 class ReviewTab(Tab):
     title = "Review"
-    idea_chosen = Signal(str)
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
@@ -32,6 +34,7 @@ class ReviewTab(Tab):
         )
         self._captions = [label(look="heading", wrap=True) for _ in self.grids]
         self._sides = [panel(column(*pair)) for pair in zip(self._captions, self.grids, strict=True)]
+        self._side_by_side = row(*((side, 1) for side in self._sides))
         self._key = label(KEY, "muted", wrap=True)
         self._more = action_button(actions["more_examples"])
         buttons = [action_button(actions[name]) for name in ("accept_rest", "hands_free")]
@@ -39,22 +42,15 @@ class ReviewTab(Tab):
             row((self.heading, 1), self._more, *buttons, action_button(actions["next_round"], look="primary")),
             self.guidance,
             self.notice,
-            (row(*((side, 1) for side in self._sides)), 1),
+            (self._side_by_side, 1),
             self._key,
             margin=8,
         )
 
-        self._ideas_lane, self._ideas, self._ideas_note = session.lane(), QGridLayout(), label(look="muted")
-        invitation = column(
-            label("What should it learn?", "title"),
-            label("A concept is anything you can see in a photo: dog, sunset, Grandma's garden.", "muted"),
-            row(action_button(actions["new_concept"], "New concept…", "primary"), STRETCH),
-            self._ideas_note,
-            self._ideas,
-        )
+        self.ideas = ConceptIdeas(session, actions)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
-        self._pages.addWidget(panel(column(STRETCH, row(STRETCH, invitation, STRETCH), STRETCH, STRETCH)))
+        self._pages.addWidget(self.ideas)
         session.insight_changed.connect(self._show_words)
 
     def suggestion(self, photo: int) -> Suggestion | None:
@@ -85,10 +81,30 @@ class ReviewTab(Tab):
             grid.set_look(lines=0 if session.is_seeding else 3)
             grid.set_photos(photos)
         if is_new_page:
+            self._share_width()
             self.move_on(from_start=True)
         self._show_words()
-        if session.concept is None and session.library.pictures.count():
-            self._ideas_lane.start(lambda task: browsing.concept_ideas(session.library, task), self._show_ideas)
+        if session.concept is None:
+            self.ideas.refresh()
+
+    def resize_cards(self, width: int) -> None:
+        super().resize_cards(width)
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """The fuller side gets more columns, so that the page needs as little scrolling as it can."""
+        across = round((self.width() - AROUND_CARDS) / self.positives.card_width)
+        first, second = (len(grid.photos) for grid in self.grids)
+        splits = [(columns, across - columns) for columns in range(FEWEST_COLUMNS, across - FEWEST_COLUMNS + 1)]
+
+        def rows_then_imbalance(split: tuple[int, int]) -> tuple[int, int]:
+            return max(math.ceil(first / split[0]), math.ceil(second / split[1])), abs(split[0] - split[1])
+
+        for place, columns in enumerate(min(splits, key=rows_then_imbalance, default=(1, 1))):
+            self._side_by_side.setStretch(place, columns)
 
     def _show_words(self) -> None:
         session = self.session
@@ -118,6 +134,7 @@ class ReviewTab(Tab):
         self.heading.setText(heading)
         self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
         first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
+        first += ", and some near misses" * session.is_seeding
         for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
             caption.setText(f"{text}  ·  {len(grid.photos)}")
             grid.empty_text = empty
@@ -126,12 +143,3 @@ class ReviewTab(Tab):
             session.insight.advice if session.insight else "",
         )
         show_text(self.notice, " ".join(filter(None, notes)))
-
-    def _show_ideas(self, ideas: list[tuple[str, int]]) -> None:
-        while item := self._ideas.takeAt(0):
-            if widget := item.widget():
-                widget.deleteLater()
-        self._ideas_note.setText("\nOr start from a tag whose photos look alike:" if ideas else "")
-        for index, (word, count) in enumerate(ideas):
-            choose = button(f"{word[:24]}  ({count:,})", lambda word=word: self.idea_chosen.emit(word))  # type: ignore[misc]
-            self._ideas.addWidget(choose, *divmod(index, 4))

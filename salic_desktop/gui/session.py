@@ -126,6 +126,7 @@ class Session(QObject):
     def do(self, operation: Callable[[Library, Concept], object], only: Collection[int] | None = None) -> None:
         """A quick change to the current concept, on the window's own thread."""
         if self.concept:
+            self.said.emit("")
             try:
                 operation(self.library, self.concept)
             except SalicError as error:

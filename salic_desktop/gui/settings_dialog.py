@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QSpinBox, QWidget
 
 from salic_desktop.gui import jobs, theme
 from salic_desktop.gui.dialog import FormDialog, PathField
+from salic_desktop.gui.widgets import tip
 from salic_desktop.places import own_folder
 from salic_desktop.workflows.settings import LIMITS, Settings
 
@@ -22,6 +23,7 @@ class SettingsDialog(FormDialog):
             box.setAccessibleName(title)
             self.form.addRow(title, box)
         self.numbers["cores"].setSpecialValueText("All")
+        self.numbers["cores"].setToolTip(tip("Training always leaves one core for the window."))
         self.numbers["cores"].setMaximum(os.cpu_count() or 1)
         self.models = PathField(
             "Model folder",

@@ -76,8 +76,10 @@ class SidePanel(QWidget):
         self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.tags.setMinimumHeight(48)
         self.tags.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.scatter = Chart("This round (▼ yes, ■ no) among all photos", "P(S|V)", "P(S|T)", compact=True)
-        self.scatter.setToolTip(tip("Curves join equal P(S|V,T). Click a marker to go to its photo."))
+        self.scatter = Chart("This round (▲ yes, ▼ no) among all photos", "P(S|V)", "P(S|T)", compact=True)
+        self.scatter.setToolTip(
+            tip("The ring is this photo. Curves join equal P(S|V,T). Click a marker to go to its photo.")
+        )
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
         parts = (self.picture, 7), self.name, row(*answers), self.why, (self.tags, 2), (self.scatter, 6)
@@ -108,6 +110,7 @@ class SidePanel(QWidget):
         if shown and self._plotted != (session.insight, batch):
             self._plotted = session.insight, batch
             self._plot()
+        self.scatter.mark((suggestion.p_v, suggestion.p_t) if shown and suggestion else None)
 
     def _explanation(self, photo: int | None, suggestion: Suggestion | None) -> str:
         session = self._session
@@ -139,11 +142,10 @@ class SidePanel(QWidget):
             series.append(Series("", v[t >= 0.48], t[t >= 0.48], colour=-1, dashed=True, size=0, in_legend=False))
         p_v, p_t = (insight.p_v, insight.p_t) if insight else (np.zeros(0), np.zeros(0))
         series.append(Series("Pool", p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
-        for (name, side), colour in zip(SIDES.items(), (2, 1), strict=True):
+        for (name, side), colour, symbol in zip(SIDES.items(), (2, 1), ("t1", "t"), strict=True):
             items = [item for item in self._session.page if item.positive == side]
-            series.append(
-                Series(name, [i.p_v for i in items], [i.p_t for i in items], colour=colour, line=False, size=8)
-            )
+            x, y = [item.p_v for item in items], [item.p_t for item in items]
+            series.append(Series(name, x, y, colour=colour, line=False, size=9, symbol=symbol))
         self.scatter.show_series(series)
         self.scatter.plot.setRange(xRange=(0, 1), yRange=(0.5, 1), padding=0.03)
 

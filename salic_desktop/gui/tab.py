@@ -40,6 +40,10 @@ class Tab(QWidget):
         """Whether the focus passes over this photo as it moves on."""
         return False
 
+    def resize_cards(self, width: int) -> None:
+        for grid in self.grids:
+            grid.set_look(width)
+
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.arrive()

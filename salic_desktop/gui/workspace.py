@@ -124,8 +124,7 @@ class Workspace(QWidget):
 
     def _resize_cards(self, width: int) -> None:
         for tab in self.pages:
-            for grid in tab.grids:
-                grid.set_look(width)
+            tab.resize_cards(width)
 
     def _show_import_state(self) -> None:
         self.unfinished.setVisible(not self.session.importing.busy and importing.is_unfinished(self.session.library))

@@ -71,6 +71,10 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
     return memory.photos[missing], memory.photos[wrong]
 
 
+def has_tags(library: Library, task: Task) -> bool:
+    return bool(load(library, task).pool.tagged.any())
+
+
 def concept_ideas(library: Library, task: Task, count: int = 8) -> list[tuple[str, int]]:
     """Common tags whose photos look alike, so that they can be learnt, each unlike the others."""
     pool = load(library, task).pool

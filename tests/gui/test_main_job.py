@@ -4,7 +4,7 @@ import shutil
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
 from PySide6.QtGui import QDropEvent
-from samples import csv_rows, photo_ids
+from samples import csv_rows, photo_ids, save_clip
 
 from salic_desktop.learning import learner
 
@@ -91,3 +91,25 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     driver.settle()
     assert (driver.session.labels, driver.session.page, driver.session.checks) == before
     assert driver.space.gain.headline.text() == headline and driver.window.command_actions["undo"].isEnabled()
+
+
+def test_a_library_with_no_tags_offers_to_add_some_and_an_import_does_not_interrupt_browsing(driver, photos):
+    for number in range(1, 13):
+        save_clip(photos / "pets" / f"{number}.jpg", number)
+    driver.window.open_path(photos, ask=False)
+    driver.settle()
+    ideas = driver.space.review.ideas
+    assert "no tags" in ideas.note.text() and ideas.add_tags.isVisible()
+
+    driver.press("Ctrl+2")
+    driver.settle()
+    driver.press("Right", "F5")
+    driver.settle()
+    assert driver.space.tab is driver.space.photos and "Ctrl+1" in driver.space.status.text()
+
+    driver.press("Ctrl+1")
+    ideas.add_tags.click()
+    driver.dialog().folder_tags.setChecked(True)
+    driver.press("Return")
+    driver.settle()
+    assert not ideas.note.text() and not ideas.add_tags.isVisible()

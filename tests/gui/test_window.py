@@ -74,6 +74,8 @@ def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(negatives.x[0], negatives.y[0])))
     qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=place)
     assert app.space.review.active is app.space.review.negatives and "means no" in app.space.side.why.text()
+    chosen = app.space.review.suggestion(app.space.review.current)
+    assert chart.ring.isVisible() and chart.ring.pos() == QPointF(chosen.p_v, chosen.p_t)
 
 
 def test_blind_mode_gives_nothing_away_until_the_answer(app):
@@ -248,7 +250,7 @@ def test_deleting_every_concept_leaves_ideas_and_is_undone(app):
         app.press(f"Ctrl+{number}")
         app.settle()
     assert app.session.concept is None
-    app.space.review._ideas.itemAt(0).widget().click()
+    app.space.review.ideas._ideas.itemAt(0).widget().click()
     app.finish_job()
     assert app.space.review.positives.photos
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
