@@ -47,9 +47,10 @@ def teach_oracle(pool: Pool, fit: Fit, labels: Labels) -> Oracle:
     match_scale = max(fit.prior.trust, float(fit.prior.word_scores.min(initial=0) < 0)) / strongest**0.5
     features = np.column_stack([bag_feature, fit.prior.photo_scores * match_scale, np.ones(pool.size, np.float32)])
 
-    answers = labels[(labels.weights == PERSON_WEIGHT) & (labels.rounds > 0) & tagged[labels.rows]]
+    answers = _verdicts_on_tags(labels[tagged[labels.rows]])
     belief = np.array([reliability, 1, reliability])
-    slopes = logistic(features[answers.rows], answers.values, answers.weights, EXPECTED * belief, UNCERTAINTY * belief)
+    alike = np.ones(len(answers))
+    slopes = logistic(features[answers.rows], answers.values, alike, EXPECTED * belief, UNCERTAINTY * belief)
     margins = features @ slopes
     near = tagged & (np.abs(fit.scores) < NEAR_BOUNDARY)
     near[labels.rows] = False
@@ -57,6 +58,17 @@ def teach_oracle(pool: Pool, fit: Fit, labels: Labels) -> Oracle:
     p_positive = platt(margins * steepness, -1, 0)
     pulls = slopes[0] * word_weights / (2 * deviation) + slopes[1] * match_scale * fit.prior.word_scores
     return Oracle(np.where(tagged, p_positive, 0.5), pulls, reliability)
+
+
+def _verdicts_on_tags(labels: Labels) -> Labels:
+    """All that was seen in the rounds where a person answered at least once.
+
+    Someone who corrects the mistakes and accepts the rest would otherwise show the oracle nothing but its mistakes.
+    A page accepted whole may not have been looked at.
+    """
+    seen = labels.seen
+    answered = seen.rounds[(seen.weights == PERSON_WEIGHT) & (seen.rounds > 0)]
+    return seen[np.isin(seen.rounds, answered)]
 
 
 def _steepness(tag_margins: np.ndarray, picture_scores: np.ndarray) -> float:

@@ -45,10 +45,15 @@ class Memory:
         return Labels.of(
             self.rows(label.photo for label in known),
             [label.value for label in known],
-            [WEIGHTS[label.source] for label in known],
+            [_weight(label) for label in known],
             [label.round for label in known],
             [label.proposed for label in known],
         )
+
+
+def _weight(label: Label) -> float:
+    """The first labels all count in full: a lighter side would make nearly every photo seem to belong to the other."""
+    return PERSON_WEIGHT if label.seen and label.round == 0 else WEIGHTS[label.source]
 
 
 def load(library: Library, task: Task) -> Memory:

@@ -7,7 +7,7 @@ from worlds import World, run_hands_free
 
 from salic_desktop.learning import linear, picture_model
 from salic_desktop.learning.audit import doubtful_tags
-from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.evidence import BULK_WEIGHT, Labels
 from salic_desktop.learning.picture_model import NothingToLearnFrom, labels_only
 from salic_desktop.learning.scores import average_precision, fuse
 
@@ -38,6 +38,20 @@ def test_p_t_depends_on_the_tags_alone():
     learner = world.learner()
     assert np.ptp(learner.oracle.p_positive[100:140]) == 0
     assert (learner.scored.p_t[~learner.pool.tagged] == 0.5).all()
+
+
+def test_correcting_mistakes_and_accepting_the_rest_does_not_discredit_the_tags():
+    world = World()
+
+    def sureness(weight_when_right):
+        learner = world.learner()
+        for number in 1, 2, 3:
+            batch = learner.suggest(20)
+            weights = np.where(world.truth[batch.rows] == batch.positive, weight_when_right, 1)
+            learner = learner.plus(Labels.of(batch.rows, world.truth[batch.rows], weights, number))
+        return learner.suggest(20).p_t.mean()
+
+    assert sureness(BULK_WEIGHT) == pytest.approx(sureness(1), abs=0.05)
 
 
 def test_a_name_that_means_nothing_learns_as_well():
