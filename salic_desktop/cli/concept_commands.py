@@ -86,7 +86,7 @@ def concepts(library: Path, as_json: bool) -> None:
                 "concept": one.concept.name,
                 "yes": one.yes,
                 "no": one.no,
-                "oracle": one.from_oracle,
+                "oracle": one.in_bulk + one.from_oracle,
                 "predicted": one.predicted and one.predicted.value,
                 "actual": one.actual and one.actual.value,
             }

@@ -17,6 +17,7 @@ SCORES = {
 }
 GAP, PADDING = 3, 5
 PICTURE_SHAPE = 0.76
+SELECTED_TINT = 0.2
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,9 @@ def paint_card(
     painter.setPen(QPen(QColor(tone), 2.2 if card.badge else 1, style))
     painter.setBrush(QColor(c.card))
     painter.drawRoundedRect(frame, 5, 5)
+    if ring:  # beside a coloured frame, the ring alone is easy to miss
+        painter.setOpacity(SELECTED_TINT * ring)
+        painter.fillRect(frame.adjusted(1, 1, -1, -1), QColor(c.accent))
 
     area, line = picture_area(cell), painter.fontMetrics().height()
     painter.setOpacity(0.3 if card.dimmed else 1)

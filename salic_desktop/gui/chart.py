@@ -126,7 +126,7 @@ class Chart(QWidget):
 
     def _space_ticks(self) -> None:
         places = np.concatenate([[0], *(series.x for series in self.series)])
-        counts_a_few = (places % 1 == 0).all() and 0 < places.max() <= 12
+        counts_a_few = (places % 1 == 0).all() and places.max() <= 12
         self.plot.getAxis("bottom").setTickSpacing(levels=[(1, 0)] if counts_a_few else None)
 
     def _draw_series(self, series: Series, c: theme.Colours) -> pg.PlotDataItem:

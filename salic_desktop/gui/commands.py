@@ -157,7 +157,10 @@ class Commands(QObject):
         self._decide(deciding.clear)
 
     def enlarge(self) -> None:
-        Viewer(self._space.tab, self._actions).open()
+        tab = self._space.tab
+        if tab.current is not None:
+            tab.reveal([tab.current])  # selects it alone: an answer must go only to the photo that is shown
+            Viewer(tab, self._actions).open()
 
     def more_like_this(self) -> None:
         if photos := self._space.tab.selected():

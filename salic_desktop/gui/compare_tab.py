@@ -10,11 +10,12 @@ from salic_desktop.gui.gain_tab import GAIN_AXIS, in_points
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.side_panel import NOTABLE_PULL, tag_pulls
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import Table, column, label, row
+from salic_desktop.gui.widgets import Table, column, label, leave_keys_with_photos, row
 from salic_desktop.store.concepts import Concept, Suggestion
 from salic_desktop.workflows import comparing
 
 TRAINING = "Training each way of learning…"
+WIDEST_CARD = 170  # that the strip of overridden photos has the height for
 
 
 class CompareTab(Tab):
@@ -34,6 +35,7 @@ class CompareTab(Tab):
         self.strategies = QComboBox()
         self.strategies.setAccessibleName("Add or remove a strategy")
         self.strategies.activated.connect(self._toggle_strategy)
+        leave_keys_with_photos(self.blind, self.blind_only, self.strategies)
         self.curves = Chart("Learning curves from the same seed, on the check photos", "Labels added", GAIN_AXIS)
         self.reliability = Chart("Is P(S|T) as sure as it says?", "Stated P(S|T)", "Share right")
         self.table = Table("Agreement by round", ["Round", "Side", "Agreed", "In bulk"])
@@ -47,6 +49,9 @@ class CompareTab(Tab):
 
     def suggestion(self, photo: int) -> Suggestion | None:
         return self._overridden.get(photo)
+
+    def resize_cards(self, width: int) -> None:
+        super().resize_cards(min(width, WIDEST_CARD))
 
     def _card(self, photo: int) -> Card:
         side = 1 if self._overridden[photo].positive else -1

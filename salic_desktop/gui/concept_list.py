@@ -62,6 +62,7 @@ class ConceptList(QWidget):
         session.reloaded.connect(self.refresh)
         session.changed.connect(self._refresh_current)
         session.insight_changed.connect(self._refresh_current)
+        session.measured.connect(self._refresh_current)
 
     def refresh(self) -> None:
         self._standings = {one.concept.id: one for one in overview.standings(self._session.library)}
@@ -79,15 +80,17 @@ class ConceptList(QWidget):
         while self.list.count() != len(standings):
             self.list.addItem(QListWidgetItem()) if self.list.count() < len(standings) else self.list.takeItem(0)
         for place, one in enumerate(standings):
-            counts = f"{one.yes} yes · {one.no} no" + (f" · {one.from_oracle} oracle" if one.from_oracle else "")
-            gain = f"Predicted gain {points(one.predicted.value)}" if one.predicted else "Needs a few more labels"
-            if one.predicted and one.actual:
-                gain = f"Gain {points(one.actual.value)}, predicted {points(one.predicted.value)}"
-            item = self.list.item(place)
-            item.setText(f"{one.concept.name}\n{counts}\n{gain}")
-            item.setToolTip(
-                tip(f"{one.concept.name}: {counts}. Gain is in points of average precision, as last measured.")
+            inferred = (one.in_bulk, "in bulk"), (one.from_oracle, "oracle")
+            lines = (
+                one.concept.name,
+                f"{one.yes:,} yes · {one.no:,} no",
+                " · ".join(f"{count:,} {source}" for count, source in inferred if count),
+                f"Predicted gain {points(one.predicted.value)}" if one.predicted else "Needs a few more labels",
+                f"Actual gain {points(one.actual.value)}" if one.actual else "",
             )
+            item = self.list.item(place)
+            item.setText("\n".join(filter(None, lines)))
+            item.setToolTip(tip(f"{one.concept.name}: gain is in points of average precision."))
         self.list.setCurrentRow(self._ids.index(self._session.concept.id) if self._session.concept else -1)
         self.list.blockSignals(False)
 

@@ -45,7 +45,9 @@ class GainTab(Tab):
         super().__init__(session)
         self.lane = session.lane(delay=100)
         self.headline, self.detail = label(look="title", wrap=True), label(look="muted", wrap=True)
-        self.by_round = Chart("This concept, with 90% intervals", "Round (0 is the tag prior)", GAIN_AXIS)
+        self.by_round = Chart(
+            "This concept, with 90% intervals", "Round (0 is your first labels with the tags)", GAIN_AXIS
+        )
         self.scatter = Chart("All concepts", "Predicted gain", "Actual gain")
         self.cumulative = Chart("Total gain by predicted rank", "Concepts enhanced", "Total gain")
         buttons = (
@@ -102,7 +104,7 @@ class GainTab(Tab):
             detail += (
                 f"\nPredicted from the first labels: {_with_range(hands_free)} hands-free, and "
                 f"{_with_range(answered)} after 100 answers. "
-                f"The paper's (M, R) model says {points(prediction.forecasts['paper'])}."
+                f"The paper's simpler model says {points(prediction.forecasts['paper'])}."
             )
         self.detail.setText(detail)
 

@@ -40,6 +40,8 @@ class _CardDelegate(QStyledItemDelegate):
         side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable
+        if hovered or grid.row_with_buttons == index.row():
+            grid.row_with_buttons = index.row() if hovered else None
         painter.save()
         painter.setFont(grid.font())
         pixmap = grid.session.thumbnails.get(photo, side)
@@ -66,6 +68,7 @@ class PhotoGrid(QListView):
         self.session, self.card, self._lines = session, card, lines
         self.photos: list[int] = []
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
+        self.row_with_buttons: int | None = None  # as last painted: a button takes a click only where it shows
         self._empty_text = ""
         self.card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
@@ -104,20 +107,26 @@ class PhotoGrid(QListView):
 
     @property
     def current(self) -> int | None:
-        index = self.currentIndex()
+        """Always one of those that an answer would go to."""
+        index, spans = self.currentIndex(), self._selected_rows()
+        if spans and not any(index.row() in span for span in spans):
+            return self.photos[spans[-1][-1]]
         return self.photos[index.row()] if index.isValid() else None
 
     def selected(self) -> list[int]:
+        chosen = [photo for span in self._selected_rows() for photo in self.photos[span.start : span.stop]]
+        return chosen or ([] if self.current is None else [self.current])
+
+    def _selected_rows(self) -> list[range]:
         selection = self.selectionModel().selection()
-        spans = map(selection.at, range(selection.count()))
-        return [self.photos[row] for span in spans for row in range(span.top(), span.bottom() + 1)]
+        return [range(span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count()))]
 
     def set_photos(self, photos: Sequence[int], keep_place: bool = False) -> None:
         photos = list(photos)
         if photos != self.photos:
             current, scrolled = self.current, self.verticalScrollBar().value()
             self._model.setStringList([])
-            self.photos, self.painted = photos, {}
+            self.photos, self.painted, self.row_with_buttons = photos, {}, None
             self._model.setStringList([""] * len(photos))
             self.scrollToTop()
             if not photos:
@@ -213,6 +222,13 @@ class PhotoGrid(QListView):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._repaint_selection()
 
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        # Ctrl with an arrow would move an unseen cursor, away from the photo that is ringed.
+        command = super().selectionCommand(index, event)
+        if isinstance(event, QKeyEvent) and command == QItemSelectionModel.SelectionFlag.NoUpdate:
+            return QItemSelectionModel.SelectionFlag.ClearAndSelect
+        return command
+
     def keyboardSearch(self, _text: str) -> None:
         """Letters are answers here."""
 
@@ -228,7 +244,7 @@ class PhotoGrid(QListView):
     def _button_at(self, event: QMouseEvent) -> tuple[int, bool] | None:
         index = self.indexAt(place := event.position().toPoint())
         if (
-            index.isValid()
+            index.row() == self.row_with_buttons
             and self.answerable
             and event.button() == Qt.MouseButton.LeftButton
             and not event.modifiers()

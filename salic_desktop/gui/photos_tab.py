@@ -9,7 +9,7 @@ from salic_desktop.errors import describe
 from salic_desktop.gui.cards import named_card
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import column, label, row
+from salic_desktop.gui.widgets import column, label, leave_keys_with_photos, row
 from salic_desktop.task import Task
 from salic_desktop.workflows import browsing
 
@@ -28,12 +28,13 @@ class PhotosTab(Tab):
         self.order = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.order.setMinimumContentsLength(24)
         self.order.setAccessibleName("Order")
+        leave_keys_with_photos(self.order)
         self.count = label(look="muted")
         self.grid = self.add_grid("All photos", lambda photo: named_card(session, photo))
         self.setLayout(column(row((self.search, 1), self.order, self.count), self.grid, margin=8))
         self.search.textChanged.connect(lambda: self._query())
         self.search.returnPressed.connect(self.take_focus)
-        self.order.activated.connect(lambda: self._query())
+        self.order.activated.connect(self._reorder)
         session.photos_changed.connect(self._photos_changed)
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
         self._timer.timeout.connect(self._follow_import)
@@ -49,6 +50,13 @@ class PhotosTab(Tab):
         self.refresh()
         self.order.setCurrentIndex(self.order.findData(BY_LIKENESS))
         self.search.clear()
+        self.grid.setFocus()
+        self._query()
+
+    def _reorder(self) -> None:
+        """Sorting by a concept makes it the current one, so that the scores and the keys are its own too."""
+        if isinstance(concept := self.order.currentData(), int):
+            self.session.select(concept)
         self._query()
 
     def refresh(self) -> None:
@@ -67,7 +75,11 @@ class PhotosTab(Tab):
                 self.order.addItem(text, key)
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
         self.grid.refresh_cards()
-        if self._stale:
+        order, concept = self.order.currentData(), self.session.concept
+        if concept and isinstance(order, int) and order != concept.id:
+            self.order.setCurrentIndex(self.order.findData(concept.id))
+            self._query()
+        elif self._stale:
             self._query(keep_place=True)
 
     def arrive(self) -> None:

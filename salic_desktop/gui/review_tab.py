@@ -116,11 +116,13 @@ class ReviewTab(Tab):
             heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."
             given = [one.value for one in session.labels.values() if one.seen]
             ready = min(sum(given), len(given) - sum(given)) >= SEED_GOAL
+            if any(given) and not all(given):
+                empty = "Press Next round (R) for suggestions, or More examples to add to the first ones."
             advice = "That is enough: press Next round." if ready else "About ten of each make a good start."
             guidance = (
                 f"Y if it shows “{name}”, N if not. So far {sum(given)} yes and {len(given) - sum(given)} no. {advice}"
             )
-        elif session.round.kind == HANDS_FREE:
+        elif session.round.kind == HANDS_FREE and left:
             heading = f"Round {session.round.number}, hands-free"
             guidance = "The tags labelled these. Y or N overrides one; Training set has the earlier rounds."
         else:
@@ -134,7 +136,7 @@ class ReviewTab(Tab):
         self.heading.setText(heading)
         self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
         first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
-        first += ", and some near misses" * session.is_seeding
+        first += ", and some near misses" * (session.is_seeding and bool(self.positives.photos))
         for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
             caption.setText(f"{text}  ·  {len(grid.photos)}")
             grid.empty_text = empty

@@ -11,7 +11,7 @@ from salic_desktop.gui.jobs import Done, Lane, Work
 from salic_desktop.gui.thumbnails import Thumbnails
 from salic_desktop.store.concepts import REVIEW, SEED, Concept, Label, Round, Suggestion
 from salic_desktop.task import Task
-from salic_desktop.workflows import browsing, deciding, forecasting
+from salic_desktop.workflows import browsing, checking, deciding, forecasting
 from salic_desktop.workflows.library import Library
 
 PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
@@ -23,6 +23,7 @@ class Session(QObject):
     changed = Signal()  # labels, rounds, concepts or the current concept
     reloaded = Signal()  # comes first, when more changed than some photos' labels
     photos_changed = Signal()
+    measured = Signal()  # the current concept's actual gain
     insight_changed = Signal()
     said = Signal(str)
     travelled = Signal(list)  # the photos that an undo or redo touched
@@ -97,6 +98,9 @@ class Session(QObject):
     def _take_insight(self, insight: browsing.Insight | None) -> None:
         self.insight = insight
         self.insight_changed.emit()
+        if (concept := self.concept) and self.checks and not self.checking:
+            measure = functools.partial(checking.measure, self.library, concept, by_round=False)
+            self._pondering.start(measure, lambda _: self.measured.emit(), _unless_expected)
 
     def select(self, concept: int, only: Collection[int] | None = None) -> None:
         if concept != self._wanted:

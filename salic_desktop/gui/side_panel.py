@@ -63,7 +63,7 @@ class SidePanel(QWidget):
         self._plotted: object = None
         self.picture, self.name = PictureView(session), label(look="muted", wrap=True)
         self.name.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.why = label(wrap=True)
+        self.why, self.several = label(wrap=True), label(look="notice", wrap=True)
         self.why.setToolTip("<br>".join(tip(f"{name}: {meaning}") for name, meaning in SCORES.items()))
         self.tags = QListWidget()
         self.tags.setViewMode(QListWidget.ViewMode.IconMode)
@@ -82,11 +82,11 @@ class SidePanel(QWidget):
         )
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
-        parts = (self.picture, 7), self.name, row(*answers), self.why, (self.tags, 2), (self.scatter, 6)
-        self.setLayout(column(*parts, margin=8))
+        parts = (self.picture, 7), self.name, self.several, row(*answers), self.why
+        self.setLayout(column(*parts, (self.tags, 2), (self.scatter, 6), margin=8))
         self.setMinimumWidth(240)
 
-    def show_photo(self, photo: int | None, suggestion: Suggestion | None, with_scatter: bool) -> None:
+    def show_photo(self, photo: int | None, suggestion: Suggestion | None, selected: int, with_scatter: bool) -> None:
         session, c = self._session, theme.colours()
         self.picture.show_photo(photo)
         files = session.library.catalogue.files_of(photo) if photo else []
@@ -94,6 +94,7 @@ class SidePanel(QWidget):
         copies = f" (and {len(files) - 1} more)" if len(files) > 1 else ""
         name = f"{files[0].path}{copies}  ·  {files[0].width}×{files[0].height}" if files and not hidden else ""
         self.name.setText(name + ("  ·  missing" if name and files[0].status != "ok" else ""))
+        show_text(self.several, f"An answer goes to all {selected:,} selected photos." if selected > 1 else "")
         pulls = tag_pulls(session, photo) if photo and not hidden else []
         show_text(self.why, self._explanation(photo, suggestion))
         self.tags.clear()
@@ -121,14 +122,14 @@ class SidePanel(QWidget):
         if suggestion and suggestion.round:
             side = "yes" if suggestion.positive else "no"
             teaches = "a lot" if suggestion.p_v >= 0.55 else "something" if suggestion.p_v > 0.2 else "little"
-            tags = f"Its tags say {side}, {suggestion.p_t:.0%} sure"
+            tags = f"Its tags say {side}"
             if suggestion.p_t < 0.505:
-                tags = f"Tags do not help here, so the picture says {side}"
+                tags = f"The picture says {side}, and tags do not help"
             elif not suggestion.positive:
-                tags = f"Its tags do not point to it, which means no, {suggestion.p_t:.0%} sure"
+                tags = "Its tags do not point to it, which means no"
             return (
                 f"It would teach the classifier {teaches}: P(S|V) {suggestion.p_v:.2f}. "
-                f"{tags}: P(S|T). Together they rank it {suggestion.p_vt:.2f}."
+                f"{tags}: P(S|T) {suggestion.p_t:.2f}. Together they rank it {suggestion.p_vt:.2f}."
             )
         if session.concept and session.insight and (chance := session.insight.probability_of(photo)) is not None:
             return f"From the picture, it is {likelihood(chance)} likely to show “{session.concept.name}”."

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from salic_desktop.places import own_folder
+from salic_desktop.shipped import resource
 
 SYSTEM, LIGHT, DARK = "System", "Light", "Dark"
 
@@ -84,11 +85,11 @@ def apply() -> None:
         QPushButton:pressed {{ background: {c.line}; }}
         QPushButton[look="primary"] {{ background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
         QPushButton:focus, QPushButton[look="primary"]:focus {{ border: 2px solid {c.text}; padding: 4px 10px; }}
-        QMessageBox QLabel#qt_msgbox_label {{ min-width: 300px; }}
         QPushButton:disabled {{ background: {c.window}; color: {c.muted}; border-color: {c.line}; }}
         QLineEdit {{ background: {c.surface}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px; }}
         QLineEdit:focus {{ border-color: {c.accent}; }}
-        QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; }}
+        QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {c.muted}; border-radius: 3px; }}
+        QCheckBox::indicator:checked {{ background: {_LIGHT.accent}; image: url("{resource("tick.svg").as_posix()}"); }}
         QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; border-radius: 5px; }}
         QListWidget:focus, QTableView:focus {{ border-color: {c.accent}; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox
 from salic_desktop.gui.cards import Card, card_for
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import Table, button, column, label, row
+from salic_desktop.gui.widgets import Table, button, column, label, leave_keys_with_photos, row
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, SEED
 from salic_desktop.workflows import deciding
 
@@ -28,6 +28,7 @@ class TrainingTab(Tab):
         session.reloaded.connect(self._regroup_if_shown)
         self.source = QComboBox()
         self.source.setAccessibleName("Whose labels to show")
+        leave_keys_with_photos(self.source)
         choices = {"": "All labels", PERSON: "Given by you", BULK: "Accepted in bulk", ORACLE: "Given by the oracle"}
         for source, text in choices.items():
             self.source.addItem(text, source)
@@ -90,4 +91,5 @@ class TrainingTab(Tab):
 
     def _roll_back(self) -> None:
         number = self._numbers[self.rounds.currentRow()]
+        self.session.notice = ""
         self.session.do(lambda library, concept: deciding.roll_back(library, concept, number))

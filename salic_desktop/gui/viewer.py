@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from salic_desktop.gui import thumbnails
 from salic_desktop.gui.actions import Actions
-from salic_desktop.gui.cards import card_for, named_card
+from salic_desktop.gui.cards import card_for
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import action_button, button, column, label, row
+from salic_desktop.gui.widgets import action_button, button, column, label, likelihood, row
 
 LARGEST_SIDE = 6000
+LEAST_ZOOM = 2  # times the fitted size, for a photo with few pixels
 
 
 class Viewer(Dialog):
@@ -19,14 +20,16 @@ class Viewer(Dialog):
         super().__init__(tab, "Photo")
         self._tab, self._session = tab, tab.session
         self._shown: int | None = None
-        self._zoomed = False
+        self._zoomed, self._has_original = False, True
         self._scene = QGraphicsScene(self)
         self.picture = self._scene.addPixmap(QPixmap())
         self.picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self._view = QGraphicsView(self._scene, dragMode=QGraphicsView.DragMode.ScrollHandDrag)
         self._view.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self._view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._view.setAccessibleName("The photo")
-        self._caption = label(wrap=True)
+        self.caption = label(wrap=True)
         self.addActions([actions[name] for name in ("yes", "no", "skip", "undo", "redo")])
         keys = {"Space": self.accept, "Z": self._zoom, "Left": self._back, "Right": self._forward}
         for key, move in (keys | dict.fromkeys(("Return", "Enter"), actions["accept"].trigger)).items():
@@ -38,13 +41,14 @@ class Viewer(Dialog):
         self.setLayout(
             column(
                 (self._view, 1),
-                row((self._caption, 1), *answers, *moves, button("Close (Space)", self.accept)),
+                row((self.caption, 1), *answers, *moves, button("Close (Space)", self.accept)),
                 margin=8,
             )
         )
         self.resize(tab.window().size() * 0.94)
         tab.focus_moved.connect(self._follow)
         self._session.changed.connect(self._follow)
+        self._session.insight_changed.connect(self._follow)
         self._session.thumbnails.arrived.connect(self._sharpen)
         self._follow()
 
@@ -53,15 +57,19 @@ class Viewer(Dialog):
         if photo is None:
             self.accept()
             return
-        question = f"Does it show “{session.concept.name}”?   " if session.concept else ""
-        self._caption.setText(question + card_for(session, photo, self._tab.suggestion(photo)).badge)
+        hidden = session.hides(photo)
+        self.setWindowTitle("Photo" if hidden else session.file_name(photo).replace("[*]", "[*][*]"))
         if photo != self._shown:
-            self._shown, self._zoomed = photo, False
-            if not session.hides(photo):
-                self.setWindowTitle(named_card(session, photo).caption.replace("[*]", "[*][*]"))
-            else:
-                self.setWindowTitle("Photo")
+            self._shown, self._zoomed, self._has_original = photo, False, session.library.original(photo) is not None
             self._load()
+        chance = session.insight.probability_of(photo) if session.insight and not hidden else None
+        parts = (
+            f"Does it show “{session.concept.name}”?" if session.concept else "",
+            card_for(session, photo, self._tab.suggestion(photo)).badge,
+            "" if chance is None else f"{likelihood(chance)} likely, from the picture.",
+            "" if self._has_original else "The original is missing, so this is its thumbnail.",
+        )
+        self.caption.setText("    ".join(filter(None, parts)))
 
     def _load(self) -> None:
         """Only as many pixels as the view can show, until it is zoomed."""
@@ -90,10 +98,11 @@ class Viewer(Dialog):
 
     def _fit(self) -> None:
         self._view.resetTransform()
+        self._view.fitInView(self.picture, Qt.AspectRatioMode.KeepAspectRatio)
         if self._zoomed:
-            self._view.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
-        else:
-            self._view.fitInView(self.picture, Qt.AspectRatioMode.KeepAspectRatio)
+            closer = max(1 / self.devicePixelRatioF() / self._view.transform().m11(), LEAST_ZOOM)
+            self._view.scale(closer, closer)
+            self._view.centerOn(self.picture)
 
     def _zoom(self) -> None:
         self._zoomed = not self._zoomed
@@ -114,5 +123,6 @@ class Viewer(Dialog):
         self._session.aside.drop()
         self._tab.focus_moved.disconnect(self._follow)
         self._session.changed.disconnect(self._follow)
+        self._session.insight_changed.disconnect(self._follow)
         self._session.thumbnails.arrived.disconnect(self._sharpen)
         super().done(result)

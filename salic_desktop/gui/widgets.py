@@ -55,9 +55,15 @@ def button(text: str, clicked: Callable[[], object], look: str = "", hint: str =
     made.setProperty("look", look)
     made.setToolTip(tip(hint))
     made.setAutoDefault(False)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the photos
+    leave_keys_with_photos(made)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def leave_keys_with_photos(*controls: QWidget) -> None:
+    """A click works them without taking the focus. Tab still reaches them."""
+    for control in controls:
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
 
 def action_button(action: QAction, text: str = "", look: str = "") -> QPushButton:

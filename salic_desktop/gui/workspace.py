@@ -16,7 +16,7 @@ from salic_desktop.gui.session import Session
 from salic_desktop.gui.side_panel import SidePanel
 from salic_desktop.gui.tab import Tab
 from salic_desktop.gui.training_tab import TrainingTab
-from salic_desktop.gui.widgets import action_button, column, label, panel, row
+from salic_desktop.gui.widgets import action_button, column, label, leave_keys_with_photos, panel, row
 from salic_desktop.workflows import importing
 
 CARDS_ACROSS_SCREEN = 10
@@ -49,7 +49,7 @@ class Workspace(QWidget):
         self.card_size.setAccessibleName("Thumbnail size")
         self.card_size.setToolTip("Thumbnail size")
         self.card_size.setFixedWidth(110)
-        self.card_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        leave_keys_with_photos(self.card_size)
         self.card_size.valueChanged.connect(self._resize_cards)
         self.card_size.setValue(
             int(str(stored.value("card_width", self.screen().size().width() // CARDS_ACROSS_SCREEN)))
@@ -105,7 +105,8 @@ class Workspace(QWidget):
         self.tabs.cornerWidget().setEnabled(bool(tab.grids))
         if tab.has_side_panel:
             photo = tab.current
-            self.side.show_photo(photo, tab.suggestion(photo) if photo else None, with_scatter=tab is self.review)
+            suggestion = tab.suggestion(photo) if photo else None
+            self.side.show_photo(photo, suggestion, len(tab.selected()), with_scatter=tab is self.review)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

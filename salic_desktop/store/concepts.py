@@ -98,12 +98,12 @@ class Concepts:
         sql = "SELECT 1 FROM labels WHERE photo = ?1 UNION ALL SELECT 1 FROM checks WHERE photo = ?1 LIMIT 1"
         return bool(self._db.value(sql, photo))
 
-    def label_counts(self, concept: int) -> tuple[int, int, int]:
-        """The person's yeses, their noes, and all the others."""
-        sql = """SELECT count(*), count(*) FILTER (WHERE source = ?2), count(*) FILTER (WHERE value AND source = ?2)
-                 FROM labels WHERE concept = ?1"""
-        every, given, yes = self._db.rows(sql, concept, PERSON)[0]
-        return yes, given - yes, every - given
+    def label_counts(self, concept: int) -> tuple[int, int, int, int]:
+        """The person's yeses, their noes, those accepted in bulk, and the oracle's."""
+        sql = """SELECT count(*), count(*) FILTER (WHERE source = ?2), count(*) FILTER (WHERE value AND source = ?2),
+                 count(*) FILTER (WHERE source = ?3) FROM labels WHERE concept = ?1"""
+        every, given, yes, in_bulk = self._db.rows(sql, concept, PERSON, BULK)[0]
+        return yes, given - yes, in_bulk, every - given - in_bulk
 
     def rounds(self, concept: int) -> list[Round]:
         sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number"

@@ -42,19 +42,18 @@ class Agreement:
     kappa: float | None
     reliability: list[Bin]
     overridden: list[Suggestion]
+    without_side: int = 0  # judged, but their tags said neither yes nor no
 
     def __str__(self) -> str:
-        bulk = (
-            f" {self.accepted_in_bulk} more were accepted in bulk, and are not counted."
-            if self.accepted_in_bulk
-            else ""
-        )
+        others = (self.accepted_in_bulk, "accepted in bulk"), (self.without_side, "on which the tags took no side")
+        listed = ", and ".join(f"{count} {what}" for count, what in others if count)
+        left_out = f" Not counted: {listed}." if listed else ""
         if not self.judged:
-            return f"No suggestion has been judged one by one yet.{bulk}"
+            return f"No suggestion of the tags has been judged one by one yet.{left_out}"
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
         return (
             f"You agreed with the tags on {self.agreed} of {self.judged} photos ({self.agreed / self.judged:.0%}), "
-            f"{self.blind} of them judged blind. Cohen's kappa is {kappa}.{bulk}"
+            f"{self.blind} of them judged blind. Cohen's kappa is {kappa}.{left_out}"
         )
 
 
@@ -66,8 +65,9 @@ class CurvePoint(NamedTuple):
 def agreement(library: Library, concept: Concept, blind_only: bool = False) -> Agreement:
     """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
     labels = library.concepts.labels(concept.id)
-    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and item.p_t > 0.5}
-    items = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
+    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round}
+    decided = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
+    items = [item for item in decided if item.p_t > 0.5]
     judged = [item for item in items if labels[item.photo].source == PERSON]
     bulk = [item for item in items if labels[item.photo].source == BULK]
     oracle, person = (
@@ -86,6 +86,7 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
         cohens_kappa(oracle, person),
         reliability_diagram(np.array([item.p_t for item in judged]), oracle == person),
         [item for item in judged if labels[item.photo].value != item.positive],
+        sum(item.p_t <= 0.5 and labels[item.photo].source == PERSON for item in decided),
     )
 
 

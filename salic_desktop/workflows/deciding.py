@@ -5,7 +5,7 @@ from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import tables
-from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Suggestion
+from salic_desktop.store.concepts import BULK, HANDS_FREE, ORACLE, PERSON, Concept, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.workflows import concepts
 from salic_desktop.workflows.library import Library
@@ -75,6 +75,8 @@ def roll_back(library: Library, concept: Concept, number: int) -> None:
         for later in store.rounds(concept.id):
             if later.number > number and later.number not in in_use:
                 step.delete("rounds", concept=concept.id, number=later.number)
+            elif later.number > number and later.kind == HANDS_FREE:  # its note counts labels that are now gone
+                step.put("rounds", concept=concept.id, number=later.number, note="")
 
 
 def set_blind(library: Library, blind: bool) -> None:

@@ -17,7 +17,8 @@ class Standing:
     concept: Concept
     yes: int
     no: int
-    from_oracle: int  # accepted in bulk, or not seen at all
+    in_bulk: int
+    from_oracle: int
     predicted: Interval | None  # hands-free
     predicted_for_effort: Interval | None  # for the answers behind `actual`
     actual: Interval | None

@@ -16,6 +16,7 @@ from salic_desktop.workflows.memory import Memory, learner_for, load
 
 SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
 MAX_BATCH = 1000
+ALREADY_TAUGHT = "The classifier already draws on the tags. Answering a round will teach it more."
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class RunReport:
     def __str__(self) -> str:
         done = f"{self.rounds} round{'s' * (self.rounds != 1)} added {self.labels} oracle labels"
         done = done if self.rounds else "no labels added"
-        return f"Hands-free: {done}. Stopped because {self.reason}. {self.remark}".strip()
+        remark = self.remark or ("" if self.rounds else ALREADY_TAUGHT)
+        return f"Hands-free: {done}. Stopped because {self.reason}. {remark}".strip()
 
 
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:

@@ -6,13 +6,16 @@ import pytest
 from lxml import etree
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QSlider
 from samples import csv_rows, digests
 
 from salic_desktop.gui import cards, failures, theme
 from salic_desktop.gui.actions import MENUS
 from salic_desktop.gui.commands import Commands
-from salic_desktop.workflows import concepts, rounds
+from salic_desktop.gui.widgets import points, tell
+from salic_desktop.task import Task
+from salic_desktop.workflows import checking, concepts, rounds
 from salic_desktop.workflows.library import Library
 
 LEFT = Qt.MouseButton.LeftButton
@@ -53,7 +56,12 @@ def test_every_action_does_something_and_no_key_is_taken_twice(driver):
 def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot):
     grid = app.space.review.negatives
     cell = grid.visualRect(grid.model().index(0))
-    qtbot.mouseClick(grid.viewport(), LEFT, pos=cards.answer_buttons(cell)[True].center())
+    yes = cards.answer_buttons(cell)[True].center()
+    qtbot.mouseClick(grid.viewport(), LEFT, pos=yes)
+    assert grid.photos[0] not in app.session.labels  # the buttons are not showing yet
+    QTest.mouseMove(app.window.windowHandle(), grid.viewport().mapTo(app.window, yes))
+    qtbot.waitUntil(lambda: grid.row_with_buttons == 0)
+    qtbot.mouseClick(grid.viewport(), LEFT, pos=yes)
     assert app.session.labels[grid.photos[0]].value
     app.press("Right", "Shift+Right", "N", "S")
     assert [grid.card(photo).badge for photo in grid.photos[1:4]] == ["✕ No · accepted"] * 2 + ["↷ Skipped"]
@@ -267,6 +275,33 @@ def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
     assert all(
         one.accessibleName() for one in controls if one.window() is app.window and not one.inherits("QHeaderView")
     )
+
+
+def test_a_long_message_is_shown_whole(app):
+    box = tell(app.window, "A message of some length. " * 12)
+    text = box.findChild(QLabel, "qt_msgbox_label")
+    assert text.wordWrap() and text.height() >= text.heightForWidth(text.width())
+    app.dismiss()
+
+
+def test_the_listed_gain_follows_the_answers(app):
+    app.settle()
+    before = app.space.concepts.list.currentItem().text().splitlines()[-1]
+    app.press("Ctrl+A", "N")
+    app.settle()
+    gain = checking.measure(app.session.library, app.session.concept, Task()).points[-1].gain.value
+    assert before != app.space.concepts.list.currentItem().text().splitlines()[-1] == f"Actual gain {points(gain)}"
+
+
+def test_rolling_back_takes_away_the_hands_free_report(app):
+    app.press("Ctrl+Shift+R")
+    app.settle()
+    assert "oracle labels" in app.space.review.notice.text()
+    app.press("N", "Ctrl+4")
+    app.space.training.rounds.selectRow(0)
+    app.space.training.roll_back.click()
+    app.press("Ctrl+1")
+    assert "oracle labels" not in app.space.review.notice.text() and "tags" not in app.space.review.guidance.text()
 
 
 def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):

@@ -80,6 +80,17 @@ def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, 
     assert {label.source for label in labels.values()} == {"person", "bulk"}
 
 
+def test_first_examples_teach_the_same_when_one_side_is_accepted_in_bulk(demo, task):
+    concept = concepts.create(demo, "vehicle")
+    rounds.propose_seed(demo, concept, task)
+    page = deciding.page(demo, concept)
+    deciding.answer(demo, concept, {item.photo: True for item in page if item.positive})
+    assert deciding.accept_rest(demo, concept) > 10
+    in_bulk = learner_for(demo, concept, task).fit.scores
+    deciding.answer(demo, concept, {item.photo: item.positive for item in page})
+    assert learner_for(demo, concept, task).fit.scores == pytest.approx(in_bulk)
+
+
 def test_skipping_never_takes_away_a_persons_label(demo, animal, task):
     first, second = (item.photo for item in deciding.page(demo, animal)[:2])
     deciding.answer(demo, animal, {first: True})
@@ -173,6 +184,7 @@ def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
     before, judged = state(demo), [item for item in page if item.p_t > 0.5]
     found = comparing.agreement(demo, animal)
     assert found.judged == found.blind == len(judged) and found.accepted_in_bulk > 10
+    assert found.judged + found.without_side == len(page)
     assert [item.photo for item in found.overridden] == [
         one.photo for one in judged if one.positive != answers[one.photo]
     ]
