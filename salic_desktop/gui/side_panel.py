@@ -16,6 +16,9 @@ from salic_desktop.store.concepts import Suggestion
 
 NOTABLE_PULL = 0.05
 SIDES = {"Suggested yes": True, "Suggested no": False}
+SCATTER_HINT = (
+    "Dots are other photos, the ring is this one, and curves join equal P(S|V,T). Click a marker to go to its photo."
+)
 
 
 def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
@@ -76,10 +79,8 @@ class SidePanel(QWidget):
         self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.tags.setMinimumHeight(48)
         self.tags.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.scatter = Chart("This round (▲ yes, ▼ no) among all photos", "P(S|V)", "P(S|T)", compact=True)
-        self.scatter.setToolTip(
-            tip("The ring is this photo. Curves join equal P(S|V,T). Click a marker to go to its photo.")
-        )
+        self.scatter = Chart("This round: ▲ yes, ▼ no", "P(S|V)", "P(S|T)", compact=True)
+        self.scatter.setToolTip(tip(SCATTER_HINT))
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
         parts = (self.picture, 7), self.name, self.several, row(*answers), self.why

@@ -36,7 +36,7 @@ class ImportReport:
             (self.missing, "missing"),
         )
         summary = ", ".join(f"{count:,} {word}" for count, word in counts if count) or "none found"
-        copies = [f"{self.copies:,} repeat another's picture, and are shown with it."] * bool(self.copies)
+        copies = [f"Copies, each shown as one photo with its twin: {self.copies:,}."] * bool(self.copies)
         tagged = [f"The tags file tagged {self.tagged_from_csv:,}."] * bool(self.tagged_from_csv)
         return " ".join([f"Files: {summary}.", *tagged, *copies, *self.notes])
 

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from samples import clip
@@ -18,11 +19,31 @@ SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
 SCRATCH.mkdir(exist_ok=True)
 os.environ["SALIC_HOME"] = str(SCRATCH / "home")
 THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 768, 10_000
+LARGE_COUNT = 300
 
 
 def shows(photo, thing=0):
     """Whether a generated photo truly shows a thing; about one in twenty does."""
     return (np.asarray(photo, np.uint64) * np.uint64(2654435761 + 81006 * thing) >> np.uint64(11)) % np.uint64(20) == 0
+
+
+def large_jpegs():
+    folder = SCRATCH / "12-megapixel"
+    if not (folder / f"{LARGE_COUNT}.jpg").exists():
+        folder.mkdir(exist_ok=True)
+        grain = Image.fromarray(np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8)).convert("RGB")
+        for number in range(1, LARGE_COUNT + 1):  # grain brings the files to a camera's 3 MB or so
+            Image.blend(clip(number).resize(grain.size), grain, 0.06).save(folder / f"{number}.jpg", quality=90)
+    return folder
+
+
+def link_originals(library):
+    """Give every photo a 12 MP file on disk."""
+    large, root = large_jpegs(), library.catalogue.folders()[0].path
+    for file in library.catalogue.files():
+        if not (path := root / file.path).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.hardlink_to(large / f"{file.id % LARGE_COUNT + 1}.jpg")
 
 
 def library_of(size):
@@ -43,7 +64,7 @@ def library_of(size):
 def _fill(library, size):
     random, db = np.random.default_rng(0), library.db
     directions = random.standard_normal((THINGS, WIDTH), np.float32) / WIDTH**0.5
-    folder = library.catalogue.add_folder(SCRATCH / "absent").id
+    folder = library.catalogue.add_folder(SCRATCH / "originals").id
     pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
     db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
     library.pictures.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))

@@ -13,8 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-import numpy as np
-from generated import SCRATCH, clip
+from generated import SCRATCH, large_jpegs
 from PIL import Image
 
 from salic_desktop.photos import scan
@@ -23,23 +22,13 @@ from salic_desktop.task import Task
 from salic_desktop.workflows import importing
 from salic_desktop.workflows.library import Library
 
-LARGE_COUNT, SMALL_COUNT, UNCHANGED = 300, 1000, 100_000
+SMALL_COUNT, UNCHANGED = 1000, 100_000
 
 
 def seconds(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
-
-
-def large_jpegs():
-    folder = SCRATCH / "12-megapixel"
-    if not (folder / f"{LARGE_COUNT}.jpg").exists():
-        folder.mkdir(exist_ok=True)
-        grain = Image.fromarray(np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8)).convert("RGB")
-        for number in range(1, LARGE_COUNT + 1):  # grain brings the files to a camera's 3 MB or so
-            Image.blend(clip(number).resize(grain.size), grain, 0.06).save(folder / f"{number}.jpg", quality=90)
-    return folder
 
 
 def new_library():

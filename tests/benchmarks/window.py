@@ -56,9 +56,9 @@ class Curator:
 
         return self.press("Y" if shows(self.space.tab.current) else "N", due)
 
-    def at_a_persons_pace(self, press):
+    def at_a_persons_pace(self, press, pause=0.6):
         """About a key a second, so that keys arrive at every stage of the training that the last one began."""
-        return [press(time.perf_counter() + 0.6 + 0.8 * step / PACED_KEYS) for step in range(PACED_KEYS)]
+        return [press(time.perf_counter() + pause + 0.8 * step / PACED_KEYS) for step in range(PACED_KEYS)]
 
     def next_round(self):
         return max(self.press("R"), self.longest_stall(lambda: not self.session.turning_page))
@@ -128,6 +128,13 @@ def answer_everywhere(curator):
 
         report_keys(f"in {tab.title} (opened in {stall:.0f} ms)", curator.at_a_persons_pace(change))
     curator.open_tab(space.review)
+    curator.next_round()
+    stall = max(curator.press("Space"), curator.settle())
+    report_keys(f"in the viewer (opened in {stall:.0f} ms)", curator.at_a_persons_pace(curator.answer))
+    curator.press("Space")
+    curator.settle()
+    curator.window.activateWindow()
+    curator.longest_stall(curator.window.isActiveWindow)
     report_keys("of undo", curator.at_a_persons_pace(lambda due: curator.press("Ctrl+Z", due)))
 
 
@@ -144,6 +151,8 @@ def check(curator):
         last = answer()
     print(f"measuring and charting gain: longest stall {max(last, curator.settle()):.0f} ms")
     print(f"comparing: longest stall {curator.open_tab(curator.space.compare):.0f} ms")
+    curator.next_round()
+    report_keys("while gain is measured", curator.at_a_persons_pace(curator.answer, pause=1.5))
 
 
 def import_more(curator, folder):
@@ -170,8 +179,7 @@ def drive(path, launched, new_photos, rounds):
 if __name__ == "__main__" and len(sys.argv) > 2:
     drive(*sys.argv[1:])
 elif __name__ == "__main__":
-    from generated import SCRATCH, library_of
-    from samples import save_clip
+    from generated import SCRATCH, large_jpegs, library_of, link_originals
 
     from salic_desktop.task import Task
     from salic_desktop.workflows import concepts, rounds
@@ -179,10 +187,9 @@ elif __name__ == "__main__":
 
     with Library(copy := shutil.copy(library_of(100_000), SCRATCH / "copy.salic")) as library:
         rounds.next_round(library, concepts.named(library, "word1"), Task())
-    for number in range(1, 301):
-        save_clip(SCRATCH / "new" / f"{number}.jpg", number)
+        link_originals(library)
     sys.exit(
         subprocess.call(
-            [sys.executable, __file__, copy, str(time.time()), SCRATCH / "new", *(sys.argv[1:] or [str(ROUNDS)])]
+            [sys.executable, __file__, copy, str(time.time()), large_jpegs(), *(sys.argv[1:] or [str(ROUNDS)])]
         )
     )
