@@ -16,6 +16,7 @@ from salic_desktop.workflows.library import Library
 SCREENS_KEPT = 4  # the cache holds this many screenfuls of pixels
 FULL_HD = 1920 * 1080
 SIDE_STEP = 32
+HEAD_START = 0.04  # seconds in which the window paints a key's result, before an original takes a core
 FEWEST_WAITING = 3  # the viewer's photo, its next, and the side panel's
 Key = tuple[int, int]  # a photo, and the longest side wanted
 
@@ -39,8 +40,9 @@ def _fitted(picture: Image.Image, side: int) -> QImage:
 class _Loader(QThread):
     loaded = Signal(int, int, QImage)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, head_start: float = 0) -> None:
         super().__init__()
+        self._head_start = head_start
         self._library, self._wanted = library, threading.Condition()
         self._waiting: dict[Key, None] = {}
         self._waiting_pixels = 0
@@ -84,7 +86,9 @@ class _Loader(QThread):
     def run(self) -> None:
         while True:
             with self._wanted:
-                self._wanted.wait_for(lambda: self._waiting or self._stopping)
+                if not self._waiting:
+                    self._wanted.wait_for(lambda: self._waiting or self._stopping)
+                    self._wanted.wait_for(lambda: self._stopping, self._head_start)
                 if self._stopping:
                     break
                 photo, side = self._withdraw(next(reversed(self._waiting)))
@@ -102,7 +106,7 @@ class Thumbnails(QObject):
         self._cache: OrderedDict[Key, QPixmap] = OrderedDict()
         self._pixels = 0
         # Originals are slow, and must not hold up the stored thumbnails.
-        self._stored, self._originals = _Loader(library), _Loader(library)
+        self._stored, self._originals = _Loader(library), _Loader(library, HEAD_START)
         for loader in self._stored, self._originals:
             loader.loaded.connect(self._keep)
             loader.start()

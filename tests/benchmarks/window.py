@@ -4,6 +4,7 @@ python tests/benchmarks/window.py [ROUNDS]
 """
 
 import itertools
+import os
 import shutil
 import subprocess
 import sys
@@ -188,6 +189,7 @@ elif __name__ == "__main__":
     with Library(copy := shutil.copy(library_of(100_000), SCRATCH / "copy.salic")) as library:
         rounds.next_round(library, concepts.named(library, "word1"), Task())
         link_originals(library)
+    os.sync()  # or the launch would wait for the fresh copy to reach the disk
     sys.exit(
         subprocess.call(
             [sys.executable, __file__, copy, str(time.time()), large_jpegs(), *(sys.argv[1:] or [str(ROUNDS)])]
