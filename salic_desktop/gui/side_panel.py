@@ -83,8 +83,8 @@ class SidePanel(QWidget):
         self.scatter.setToolTip(tip(SCATTER_HINT))
         self.scatter.clicked.connect(self._pick)
         answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
-        parts = (self.picture, 7), self.name, self.several, row(*answers), self.why
-        self.setLayout(column(*parts, (self.tags, 2), (self.scatter, 6), margin=8))
+        words = column(self.several, self.why, (self.tags, 1))  # the tags give way, so that nothing else moves
+        self.setLayout(column((self.picture, 8), self.name, row(*answers), (words, 4), (self.scatter, 7), margin=8))
         self.setMinimumWidth(240)
 
     def show_photo(self, photo: int | None, suggestion: Suggestion | None, selected: int, with_scatter: bool) -> None:

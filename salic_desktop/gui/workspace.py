@@ -23,6 +23,14 @@ CARDS_ACROSS_SCREEN = 10
 MESSAGE_TIME = 10_000  # ms
 
 
+class _Tabs(QTabWidget):
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.updateGeometry()  # where the base class would paint the whole page again for one changed label
+            return True
+        return super().event(event)
+
+
 class Workspace(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -36,7 +44,7 @@ class Workspace(QWidget):
         )
         self.side = SidePanel(session, actions)
         self.pages: list[Tab] = [self.review, self.photos, self.audit, self.training, self.gain, self.compare]
-        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs = _Tabs(usesScrollButtons=False)
         for tab in self.pages:
             self.tabs.addTab(tab, tab.title)
             tab.focus_moved.connect(self.show_current_photo)

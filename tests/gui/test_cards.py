@@ -45,3 +45,15 @@ def test_originals_that_were_stepped_past_are_not_decoded(app, monkeypatch):
             pictures.get(photo, 1600)
     app.settle()
     assert [photo for photo, side in decoded if side == 1600] == [40, 39, 38]
+
+
+def test_an_answer_paints_only_the_cards_that_it_changes(app, qtbot, monkeypatch):
+    app.settle()
+    qtbot.wait(50)
+    painted, real = [], cards.paint_card
+    monkeypatch.setattr(
+        cards, "paint_card", lambda painter, cell, *rest: painted.append(cell.getRect()) or real(painter, cell, *rest)
+    )
+    app.press("Y")
+    app.settle()
+    assert len(set(painted)) == 2

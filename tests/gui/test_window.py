@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -78,8 +79,9 @@ def test_keys_typed_ahead_of_a_round_answer_nothing(app):
 def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     app.settle()
     chart = app.space.side.scatter
-    negatives = chart.series[-1]
-    place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(negatives.x[0], negatives.y[0])))
+    positives, negatives = (list(zip(one.x, one.y, strict=True)) for one in chart.series[-2:])
+    apart = max(negatives, key=lambda point: min(math.dist(point, other) for other in positives))
+    place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(*apart)))
     qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=place)
     assert app.space.review.active is app.space.review.negatives and "means no" in app.space.side.why.text()
     chosen = app.space.review.suggestion(app.space.review.current)
