@@ -50,8 +50,7 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
 
 def named_card(session: Session, photo: int) -> Card:
     """With the file's name, and how likely it is to show the concept."""
-    name = session.file_name(photo)
-    probability = session.insight.probability_of(photo) if session.insight and not session.hides(photo) else None
+    name, probability = session.file_name(photo), session.probability(photo)
     return card_for(session, photo, caption=name if probability is None else f"{likelihood(probability)}  {name}")
 
 

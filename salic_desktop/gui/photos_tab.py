@@ -108,7 +108,9 @@ class PhotosTab(Tab):
 
         def find(task: Task) -> list[int]:
             photos: np.ndarray = browsing.search(library, "" if order == BY_DESCRIPTION else text, task)
-            if can_read and text.strip() and (order == BY_DESCRIPTION or not len(photos)):
+            if order == BY_DESCRIPTION and text.strip():
+                photos = browsing.by_description(library, text, photos, task)
+            elif can_read and text.strip() and not len(photos):
                 photos = browsing.by_description(library, text, browsing.search(library, "", task), task)
             elif order == BY_LIKENESS:
                 photos = browsing.by_likeness(library, examples, photos, task)

@@ -127,6 +127,10 @@ class Session(QObject):
             return self.checks[photo] is None
         return self.page_is_blind and photo not in self.labels and any(item.photo == photo for item in self.page)
 
+    def probability(self, photo: int) -> float | None:
+        """That the photo shows the concept, if it is known and may be shown."""
+        return self.insight.probability_of(photo) if self.insight and not self.hides(photo) else None
+
     def do(self, operation: Callable[[Library, Concept], object], only: Collection[int] | None = None) -> None:
         """A quick change to the current concept, on the window's own thread."""
         if self.concept:

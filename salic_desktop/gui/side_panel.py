@@ -132,7 +132,7 @@ class SidePanel(QWidget):
                 f"It would teach the classifier {teaches}: P(S|V) {suggestion.p_v:.2f}. "
                 f"{tags}: P(S|T) {suggestion.p_t:.2f}. Together they rank it {suggestion.p_vt:.2f}."
             ).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a score's name
-        if session.concept and session.insight and (chance := session.insight.probability_of(photo)) is not None:
+        if session.concept and (chance := session.probability(photo)) is not None:
             return f"From the picture, it is {likelihood(chance)} likely to show “{session.concept.name}”."
         return ""
 

@@ -68,6 +68,7 @@ class TrainingTab(Tab):
             self._regroup()
 
     def _regroup(self) -> None:
+        self._soon.stop()
         session, source = self.session, self.source.currentData()
         labels = sorted(session.labels.values(), key=lambda one: (-one.round, one.photo))
         active, place = self.active, self.active.currentIndex().row() if self.active else -1

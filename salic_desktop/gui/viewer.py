@@ -9,7 +9,7 @@ from salic_desktop.gui.actions import Actions
 from salic_desktop.gui.cards import card_for
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.tab import Tab
-from salic_desktop.gui.widgets import action_button, button, column, label, likelihood, row
+from salic_desktop.gui.widgets import action_button, button, column, label, likelihood, literal_title, row
 
 LARGEST_SIDE = 6000
 LEAST_ZOOM = 2  # times the fitted size, for a photo with few pixels
@@ -57,12 +57,11 @@ class Viewer(Dialog):
         if photo is None:
             self.accept()
             return
-        hidden = session.hides(photo)
-        self.setWindowTitle("Photo" if hidden else session.file_name(photo).replace("[*]", "[*][*]"))
+        self.setWindowTitle("Photo" if session.hides(photo) else literal_title(session.file_name(photo)))
         if photo != self._shown:
             self._shown, self._zoomed, self._has_original = photo, False, session.library.original(photo) is not None
             self._load()
-        chance = session.insight.probability_of(photo) if session.insight and not hidden else None
+        chance = session.probability(photo)
         parts = (
             f"Does it show “{session.concept.name}”?" if session.concept else "",
             card_for(session, photo, self._tab.suggestion(photo)).badge,
@@ -82,7 +81,7 @@ class Viewer(Dialog):
         session.aside.drop()
         if upcoming := self._tab.upcoming:  # asked for first, since the latest request is served first
             session.thumbnails.fitting(upcoming, self)
-        self._take(session.thumbnails.fitting(photo, self) or QPixmap())
+        self._sharpen(photo)
 
     def _sharpen(self, photo: int) -> None:
         if photo == self._shown and not self._zoomed:

@@ -50,6 +50,11 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def literal_title(text: str) -> str:
+    """For a window, where [*] would stand for its unsaved mark."""
+    return text.replace("[*]", "[*][*]")
+
+
 def button(text: str, clicked: Callable[[], object], look: str = "", hint: str = "") -> QPushButton:
     made = QPushButton(literal(text))
     made.setProperty("look", look)

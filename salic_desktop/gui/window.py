@@ -17,7 +17,7 @@ from salic_desktop.gui.import_dialog import ImportDialog, ImportRequest, default
 from salic_desktop.gui.session import Session
 from salic_desktop.gui.settings_dialog import SettingsDialog
 from salic_desktop.gui.welcome import Welcome, remember_library
-from salic_desktop.gui.widgets import tell
+from salic_desktop.gui.widgets import literal_title, tell
 from salic_desktop.gui.workspace import Workspace
 from salic_desktop.workflows import demo
 from salic_desktop.workflows.library import Library
@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         self._screens.setCurrentIndex(self._screens.addWidget(workspace))
         workspace.tab.take_focus()
         workspace.show_current_photo()
-        self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} — SALIC Desktop")
+        self.setWindowTitle(f"{literal_title(path.stem)} — SALIC Desktop")
         remember_library(library.path)
         theme.preferences().setValue("last", str(library.path))
         return commands

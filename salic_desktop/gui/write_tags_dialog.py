@@ -9,7 +9,7 @@ from salic_desktop.gui.cards import named_card
 from salic_desktop.gui.dialog import Dialog
 from salic_desktop.gui.photo_grid import PhotoGrid
 from salic_desktop.gui.session import Session
-from salic_desktop.gui.widgets import button, column, label, row, tell
+from salic_desktop.gui.widgets import button, column, label, literal_title, row, tell
 from salic_desktop.task import Task
 from salic_desktop.workflows import concepts, write_back
 from salic_desktop.workflows.exporting import DEFAULT_THRESHOLD
@@ -18,7 +18,7 @@ from salic_desktop.workflows.exporting import DEFAULT_THRESHOLD
 class WriteTagsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         assert session.concept is not None
-        super().__init__(parent, f"Write “{session.concept.name}” to sidecars".replace("[*]", "[*][*]"))
+        super().__init__(parent, f"Write “{literal_title(session.concept.name)}” to sidecars")
         self._session, self._concept, self._parent = session, session.concept, parent
         self._plan: write_back.Plan | None = None
         self.summary, self.files, self._value = label(look="title", wrap=True), label(look="muted", wrap=True), label()

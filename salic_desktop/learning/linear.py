@@ -42,9 +42,14 @@ def ridge(features: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> np.
 
 def _solve_penalised(features: np.ndarray, weights: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Solves (FᵀWF + I) x = right."""
+    scaled = features * np.sqrt(weights)[:, None]
+    return np.linalg.solve(scaled.T @ scaled + np.eye(len(right)), right)
+
+
+def _newton_step(features: np.ndarray, weights: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The same system, but solved only roughly where it is large."""
     if len(right) <= LARGEST_DIRECT:
-        scaled = features * np.sqrt(weights)[:, None]
-        return np.linalg.solve(scaled.T @ scaled + np.eye(len(right)), right)
+        return _solve_penalised(features, weights, right)
     weights, right = weights.astype(features.dtype), right.astype(features.dtype)
     return solve_iteratively(lambda x: (weights * (features @ x)) @ features + x, right, STEP_TOLERANCE)
 
@@ -64,7 +69,7 @@ def logistic(
     for _ in range(NEWTON_STEPS if len(scaled) else 0):
         p = sigmoid(odds).clip(1e-6, 1 - 1e-6)
         gradient = (weights * (labels - p)).astype(scaled.dtype) @ scaled - change
-        step = _solve_penalised(scaled, weights * p * (1 - p), gradient)
+        step = _newton_step(scaled, weights * p * (1 - p), gradient)
         moves = scaled @ step
         move = float(np.abs(moves).max())
         share = min(1, NEWTON_MAX_MOVE / max(move, 1e-9))

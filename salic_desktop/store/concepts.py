@@ -126,8 +126,8 @@ class Concepts:
         ]
 
     def reveal_unanswered(self) -> None:
-        answered = "SELECT concept, photo FROM labels WHERE source = 'person'"
-        self._db.write(f"UPDATE suggestions SET blind = 0 WHERE blind AND (concept, photo) NOT IN ({answered})")
+        answered = "SELECT concept, photo FROM labels WHERE source = ?"
+        self._db.write(f"UPDATE suggestions SET blind = 0 WHERE blind AND (concept, photo) NOT IN ({answered})", PERSON)
 
     def skipped(self, concept: int) -> list[int]:
         sql = "SELECT photo FROM suggestions WHERE concept = ? AND skipped"
