@@ -28,7 +28,6 @@ class WriteTagsDialog(Dialog):
         self.threshold.setValue(round(100 * (self._concept.threshold or DEFAULT_THRESHOLD)))
         self.threshold.valueChanged.connect(self._preview)
         self.grid = PhotoGrid(session, "Photos that would be tagged", lambda photo: named_card(session, photo))
-        self.grid.empty_text = "No photo would be tagged. Lower the threshold."
         self.grid.answered.connect(lambda photo, value: session.answer([photo], value))
         QShortcut(QKeySequence("Y"), self, lambda: session.answer(self.grid.selected(), True))
         QShortcut(QKeySequence("N"), self, lambda: session.answer(self.grid.selected(), False))
@@ -50,6 +49,7 @@ class WriteTagsDialog(Dialog):
 
         def show(choice: write_back.Choice) -> None:
             self.summary.setText(str(choice))
+            self.grid.empty_text = "No photo would be tagged." + (" Lower the threshold." if choice.is_taught else "")
             place = max(self.grid.currentIndex().row(), 0)
             self.grid.set_photos(choice.photos, keep_place=True)
             if choice.photos and self.grid.current is None:

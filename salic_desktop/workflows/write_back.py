@@ -36,8 +36,11 @@ class Choice:
     photos: list[int]
     precision: float | None  # None without check photos
     recall: float | None
+    is_taught: bool = True
 
     def __str__(self) -> str:
+        if not self.is_taught:
+            return "Adds no tags. Answer some photos yourself first, and say yes to at least one."
         adds = f"Adds {len(self.photos):,} tag{'s' * (len(self.photos) != 1)}"
         if not self.photos:
             return f"{adds}."
@@ -65,12 +68,15 @@ class Plan:
 
 def choose(library: Library, concept: Concept, task: Task, threshold: float | None = None) -> Choice:
     """A person's answer outranks the classifier, and a photo that its owner tagged needs no second tag."""
+    store = library.concepts
+    labels = store.labels(concept.id).values()
+    # Tags and the oracle alone are no evidence that a photo which nobody saw deserves a tag.
+    if not any(one.source == PERSON for one in labels) or not any(one.seen and one.value for one in labels):
+        return Choice([], None, None, is_taught=False)
     memory, learner = load(library, task), learner_for(library, concept, task)
     scores = learner.fit.scores
     above = scores >= logit(threshold or concept.threshold or DEFAULT_THRESHOLD)
-    store = library.concepts
     # A yes accepted in bulk is still the oracle's, and must pass the threshold.
-    labels = store.labels(concept.id).values()
     answers = {one.photo: one.value for one in labels if one.source == PERSON or (one.seen and not one.value)}
     answers |= {check.photo: check.value for check in store.checks(concept.id) if check.value is not None}
     answered, lacks_tag = np.zeros(len(scores), bool), ~learner.carries_name

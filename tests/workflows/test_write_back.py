@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
 
-from salic_desktop.workflows import concepts, deciding, importing, write_back
+from salic_desktop.workflows import concepts, deciding, importing, rounds, write_back
 
 NAME = "R&D <b>x</b>"
 LEAF = "R&D <b>x<∕b> (SALIC)"
@@ -137,3 +137,22 @@ def test_a_renamed_concept_replaces_its_tag_and_undo_follows_a_moved_photo(libra
     (photos / "old").rename(photos / "new")
     importing.rescan(library, task)
     assert [write_back.undo(library, task) for _ in range(2)] == [(1, [])] * 2 and not list(photos.rglob("*.xmp"))
+
+
+def test_a_concept_that_no_person_has_taught_proposes_nothing(demo, task):
+    concept = concepts.create(demo, "vehicle")
+
+    def proposed():
+        return write_back.choose(demo, concept, task, 0.05).photos
+
+    assert not proposed()
+    rounds.propose_seed(demo, concept, task)
+    page = deciding.page(demo, concept)
+    deciding.answer(demo, concept, {page[-1].photo: False})
+    assert not proposed() and "yes" in str(write_back.choose(demo, concept, task))
+    demo.history.undo()
+    deciding.accept_rest(demo, concept)
+    rounds.run_hands_free(demo, concept, task)
+    assert not proposed()
+    deciding.answer(demo, concept, {page[0].photo: True})
+    assert proposed()
