@@ -13,10 +13,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.launch import start_application
-from salic_desktop.gui.window import MainWindow
-from salic_desktop.gui.workspace import CARDS_ACROSS_SCREEN
-from salic_desktop.workflows import concepts, deciding, demo
+from salic_desktop.gui.app.launch import start_application
+from salic_desktop.gui.app.window import MainWindow
+from salic_desktop.gui.app.workspace import CARDS_ACROSS_SCREEN
+from salic_desktop.workflows.ingest import demo
+from salic_desktop.workflows.teach import concepts, deciding
 
 
 class Walk:

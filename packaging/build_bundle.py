@@ -15,7 +15,7 @@ from PySide6.QtGui import QImage
 
 from salic_desktop.cli.console import progress
 from salic_desktop.shipped import resource
-from salic_desktop.workflows.encoding import fetch_models
+from salic_desktop.workflows.ingest.encoding import fetch_models
 
 HERE = Path(__file__).resolve().parent
 PREPARED, BUNDLE = HERE.parent / "build" / "prepared", HERE.parent / "dist" / "salic-desktop"

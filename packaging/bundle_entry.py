@@ -6,6 +6,6 @@ from pathlib import Path
 if Path(sys.executable).stem == "salic":
     from salic_desktop.cli.main import main
 else:
-    from salic_desktop.gui.launch import main
+    from salic_desktop.gui.app.launch import main
 
 sys.exit(main())

@@ -20,7 +20,7 @@ def models():
     from filelock import FileLock
 
     from salic_desktop.task import Task
-    from salic_desktop.workflows import encoding
+    from salic_desktop.workflows.ingest import encoding
 
     folder = KEPT_BETWEEN_RUNS / "models"
     folder.mkdir(parents=True, exist_ok=True)
@@ -60,7 +60,7 @@ def photos(tmp_path):
 
 @pytest.fixture
 def library(tmp_path):
-    from salic_desktop.workflows.library import Library
+    from salic_desktop.library.handle import Library
 
     with Library.open_or_create(tmp_path / "test.salic") as opened:
         yield opened
@@ -68,14 +68,14 @@ def library(tmp_path):
 
 @pytest.fixture
 def demo_path(tmp_path):
-    from salic_desktop.workflows import demo
+    from salic_desktop.workflows.ingest import demo
 
     return demo.unpack(tmp_path)
 
 
 @pytest.fixture
 def demo(demo_path):
-    from salic_desktop.workflows.library import Library
+    from salic_desktop.library.handle import Library
 
     with Library(demo_path) as opened:
         yield opened
@@ -83,6 +83,6 @@ def demo(demo_path):
 
 @pytest.fixture
 def animal(demo):
-    from salic_desktop.workflows import concepts
+    from salic_desktop.workflows.teach import concepts
 
     return concepts.named(demo, "animal")

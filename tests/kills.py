@@ -11,13 +11,15 @@ from samples import digests, save_clip
 
 from salic_desktop.cli.main import main
 from salic_desktop.photos import xmp
-from salic_desktop.workflows import demo
+from salic_desktop.workflows.ingest import demo
 
 KINDS = "import", "run", "write-tags"
 # Loading takes most of a short command's life, so the clock starts once that is done.
 START = """
 import sys, scipy.sparse.linalg, sklearn.svm, salic_desktop.encoders.vit
-from salic_desktop.workflows import importing, rounds, write_back
+from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.teach import rounds
+from salic_desktop.workflows.publish import write_back
 from salic_desktop.cli.main import main
 print(flush=True)
 main(sys.argv[1:])

@@ -8,7 +8,9 @@ import zipfile
 from PIL import Image
 
 from salic_desktop.shipped import resource
-from salic_desktop.workflows import deciding, demo, listing
+from salic_desktop.workflows.browse import listing
+from salic_desktop.workflows.ingest import demo
+from salic_desktop.workflows.teach import deciding
 
 
 def clip(number):

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from salic_desktop.learning.evidence import Labels, Topic
 from salic_desktop.learning.learner import HandsFree, Learner
-from salic_desktop.learning.picture_model import labels_only
+from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import average_precision
 

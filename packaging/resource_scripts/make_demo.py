@@ -15,11 +15,14 @@ import numpy as np
 from lxml import etree
 from PIL import Image, ImageOps
 
+from salic_desktop.library import learners
+from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, tables, xmp
 from salic_desktop.shipped import resource
 from salic_desktop.task import Task
-from salic_desktop.workflows import checking, concepts, deciding, demo, forecasting, importing, memory, rounds
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.ingest import demo, importing
+from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 CLIPART = Path("/usr/share/openclipart")
 CONCEPTS = {
@@ -105,7 +108,7 @@ def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], cha
     task = Task()
     photos = {path: photo for photo, path in library.catalogue.photo_paths()}
     for name in CONCEPTS:
-        memory.topic_for(library, memory.load(library, task).pool, name)  # keeps the name's meaning in the library
+        learners.topic_for(library, library.loaded(task).pool, name)  # keeps the name's meaning in the library
     for name in "fruit", "building", "food", "bird", FIRST_CONCEPT:
         concept = concepts.create(library, name)
         for side in True, False:

@@ -14,7 +14,7 @@ from salic_desktop.shipped import resource
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.gain_studies import runs_table
 from salic_desktop.studies.trials import Protocol
-from salic_desktop.workflows.forecasting import GAIN_TABLE
+from salic_desktop.workflows.measure.forecasting import GAIN_TABLE
 
 if __name__ == "__main__":
     records = runs_table(Collection.load(Path(sys.argv[1])), Protocol(seed=50), progress(), with_answers=True)

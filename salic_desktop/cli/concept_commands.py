@@ -23,7 +23,7 @@ from salic_desktop.cli.console import (
 @click.argument("csv", type=INPUT)
 def label(library: Path, concept: str, csv: Path) -> None:
     """Record a person's answers (file,label; yes or no), creating the concept if it is new."""
-    from salic_desktop.workflows import deciding
+    from salic_desktop.workflows.teach import deciding
 
     with open_library(library) as opened:
         say(deciding.answer_from_csv(opened, concept, csv))
@@ -35,7 +35,7 @@ def label(library: Path, concept: str, csv: Path) -> None:
 @json_option
 def labels(library: Path, concept: str, as_json: bool) -> None:
     """List a concept's labels with their source and round."""
-    from salic_desktop.workflows import listing
+    from salic_desktop.workflows.browse import listing
 
     with open_concept(library, concept, writable=False) as (opened, found):
         show(listing.labels(opened, found), as_json)
@@ -59,7 +59,7 @@ def concept_(
     delete: bool,
 ) -> None:
     """Create a concept, or change one."""
-    from salic_desktop.workflows import concepts
+    from salic_desktop.workflows.teach import concepts
 
     with open_library(library) as opened, opened.db.transaction():
         if delete:
@@ -78,7 +78,7 @@ def concept_(
 @json_option
 def concepts(library: Path, as_json: bool) -> None:
     """List the concepts by predicted gain, with actual gain where check photos measure it."""
-    from salic_desktop.workflows import overview
+    from salic_desktop.workflows.measure import overview
 
     with open_library(library, writable=False) as opened:
         records = [
@@ -102,7 +102,8 @@ def concepts(library: Path, as_json: bool) -> None:
 @json_option
 def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> None:
     """Start a round, and list its photos with their side and three scores."""
-    from salic_desktop.workflows import listing, rounds
+    from salic_desktop.workflows.browse import listing
+    from salic_desktop.workflows.teach import rounds
 
     with open_concept(library, concept) as (opened, found):
         records = {
@@ -124,7 +125,7 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
 @concept_argument
 def run(library: Path, concept: str) -> None:
     """Run hands-free rounds until they no longer help."""
-    from salic_desktop.workflows import rounds
+    from salic_desktop.workflows.teach import rounds
 
     with open_concept(library, concept) as (opened, found):
         say(rounds.run_hands_free(opened, found, progress()))
@@ -135,7 +136,7 @@ def run(library: Path, concept: str) -> None:
 @click.option("--top", type=click.IntRange(1), default=3, help="How many concepts. Default: 3.")
 def enhance(library: Path, top: int) -> None:
     """Run hands-free on the concepts with the highest predicted gain."""
-    from salic_desktop.workflows import overview
+    from salic_desktop.workflows.measure import overview
 
     with open_library(library) as opened:
         reports = overview.enhance_top(opened, top, progress())
@@ -153,7 +154,8 @@ def enhance(library: Path, top: int) -> None:
 @json_option
 def check(library: Path, concept: str, draw: int | None, truth: Path | None, as_json: bool) -> None:
     """List the check photos. Answer them with `salic label`."""
-    from salic_desktop.workflows import checking, listing
+    from salic_desktop.workflows.browse import listing
+    from salic_desktop.workflows.measure import checking
 
     with open_concept(library, concept) as (opened, found):
         if truth:
@@ -170,7 +172,7 @@ def check(library: Path, concept: str, draw: int | None, truth: Path | None, as_
 @json_option
 def gain(library: Path, concept: str, as_json: bool) -> None:
     """List predicted and actual gain by round, with 90% intervals."""
-    from salic_desktop.workflows import checking, forecasting
+    from salic_desktop.workflows.measure import checking, forecasting
 
     with open_concept(library, concept) as (opened, found):
         prediction = forecasting.ensure_prediction(opened, found, progress())
@@ -196,7 +198,7 @@ def gain(library: Path, concept: str, as_json: bool) -> None:
 @json_option
 def compare(library: Path, concept: str, strategies: tuple[str, ...], as_json: bool) -> None:
     """Compare the tags with the person: agreement, then learning curves."""
-    from salic_desktop.workflows import comparing
+    from salic_desktop.workflows.measure import comparing
 
     with open_concept(library, concept, writable=False) as (opened, found):
         say(comparing.agreement(opened, found))

@@ -13,8 +13,8 @@ import click
 from salic_desktop.task import Progress, Task
 
 if TYPE_CHECKING:
+    from salic_desktop.library.handle import Library
     from salic_desktop.store.concepts import Concept
-    from salic_desktop.workflows.library import Library
 
 PATH = click.Path(path_type=Path)
 INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
@@ -26,14 +26,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 
 
 def open_library(path: Path, writable: bool = True) -> "Library":
-    from salic_desktop.workflows.library import Library
+    from salic_desktop.library.handle import Library
 
     return Library(path, writable)
 
 
 @contextlib.contextmanager
 def open_concept(path: Path, name: str, writable: bool = True) -> Iterator[tuple["Library", "Concept"]]:
-    from salic_desktop.workflows import concepts
+    from salic_desktop.workflows.teach import concepts
 
     with open_library(path, writable) as library:
         yield library, concepts.named(library, name)

@@ -16,8 +16,8 @@ from salic_desktop.cli.console import INPUT, PATH, json_option, library_argument
 def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | None, encoder: str | None) -> None:
     """Create or update a library from a folder of photos."""
     from salic_desktop.errors import SalicError
-    from salic_desktop.workflows import importing
-    from salic_desktop.workflows.library import Library
+    from salic_desktop.library.handle import Library
+    from salic_desktop.workflows.ingest import importing
 
     if not library.exists() and not folder.is_dir():
         raise SalicError(f"{folder} is not a folder.")
@@ -33,7 +33,7 @@ def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | 
 @library_argument
 def rescan(library: Path) -> None:
     """Read what has changed in all of a library's folders."""
-    from salic_desktop.workflows import importing
+    from salic_desktop.workflows.ingest import importing
 
     with open_library(library) as opened:
         say(importing.rescan(opened, progress()))
@@ -45,7 +45,7 @@ def rescan(library: Path) -> None:
 @click.argument("new", type=PATH)
 def relink(library: Path, old: Path, new: Path) -> None:
     """Tell a library that its folder OLD is now at NEW."""
-    from salic_desktop.workflows import folders, importing
+    from salic_desktop.workflows.ingest import folders, importing
 
     with open_library(library) as opened:
         folders.relink(opened, folders.folder_at(opened, old), new)
@@ -57,7 +57,7 @@ def relink(library: Path, old: Path, new: Path) -> None:
 @json_option
 def photos(library: Path, as_json: bool) -> None:
     """List every file with its tags, size and status."""
-    from salic_desktop.workflows import listing
+    from salic_desktop.workflows.browse import listing
 
     with open_library(library, writable=False) as opened:
         show(listing.photos(opened), as_json)
@@ -72,7 +72,7 @@ def encoder(library: Path, name: str | None) -> None:
         if name is None:
             click.echo(opened.encoder)
         else:
-            from salic_desktop.workflows import encoding
+            from salic_desktop.workflows.ingest import encoding
 
             say(encoding.change_encoder(opened, name, progress()))
 
@@ -87,7 +87,7 @@ def models() -> None:
 @click.option("--encoder", "encoders", multiple=True, default=["dinov2"], help="May be repeated. Default: dinov2.")
 def fetch(folder: Path, encoders: tuple[str, ...]) -> None:
     """Put the models in FOLDER, ready to copy to another machine."""
-    from salic_desktop.workflows import encoding
+    from salic_desktop.workflows.ingest import encoding
 
     encoding.fetch_models(folder, list(encoders), progress())
     say(f"The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.")

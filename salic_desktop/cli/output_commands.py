@@ -30,7 +30,7 @@ def _concept_export(name: str, function: str, summary: str) -> None:
     @concept_argument
     @click.argument("out", type=PATH)
     def command(library: Path, concept: str, out: Path) -> None:
-        from salic_desktop.workflows import exporting
+        from salic_desktop.workflows.publish import exporting
 
         with open_concept(library, concept, writable=False) as (opened, found):
             getattr(exporting, function)(opened, found, out, progress())
@@ -47,7 +47,7 @@ _concept_export("training-set", "export_training_set", "Copies of the labelled p
 @click.argument("out", type=PATH)
 def features(library: Path, out: Path) -> None:
     """The arrays `files` and `features`, as .npz."""
-    from salic_desktop.workflows import exporting
+    from salic_desktop.workflows.publish import exporting
 
     with open_library(library, writable=False) as opened:
         exporting.export_features(opened, out, progress())
@@ -59,7 +59,7 @@ def features(library: Path, out: Path) -> None:
 @json_option
 def apply(library: Path, model: Path, as_json: bool) -> None:
     """Score every photo with an exported model."""
-    from salic_desktop.workflows import model_file
+    from salic_desktop.workflows.publish import model_file
 
     with open_library(library, writable=False) as opened:
         show(model_file.apply(opened, model_file.Model.load(model)), as_json)
@@ -73,7 +73,7 @@ def apply(library: Path, model: Path, as_json: bool) -> None:
 @json_option
 def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, as_json: bool) -> None:
     """Show which XMP sidecars would change, or change them."""
-    from salic_desktop.workflows import write_back
+    from salic_desktop.workflows.publish import write_back
 
     with open_concept(library, concept, writable=yes) as (opened, found):
         choice = write_back.choose(opened, found, task := progress(), threshold)
@@ -92,7 +92,7 @@ def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, 
 @library_argument
 def unwrite_tags(library: Path) -> None:
     """Undo the latest write-tags."""
-    from salic_desktop.workflows import write_back
+    from salic_desktop.workflows.publish import write_back
 
     with open_library(library) as opened:
         _report("Restored", *write_back.undo(opened, progress()))

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.errors import Cancelled, SalicError, describe
-from salic_desktop.gui.widgets import tell
+from salic_desktop.gui.basics import tell
 from salic_desktop.places import own_folder
 
 log = logging.getLogger("salic_desktop")

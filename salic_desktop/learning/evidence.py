@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from enum import IntEnum
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,17 @@ from numpy.typing import ArrayLike
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import confidence, fuse
 
-PERSON_WEIGHT, BULK_WEIGHT, ORACLE_WEIGHT = 1.0, 0.3, 0.01
 UNRELATED, SYNONYM = 0.35, 0.9  # the cosines at which a word starts to count, and counts in full
 PART_OF_TAG = 0.7
+
+
+class Source(IntEnum):
+    PERSON = 0
+    BULK = 1  # the oracle's side, which a person accepted for a whole page
+    ORACLE = 2
+
+
+WEIGHTS = np.array([1.0, 0.3, 0.01])  # by source
 
 
 @dataclass(frozen=True)
@@ -39,23 +48,30 @@ class Labels(Columns):
     weights: np.ndarray
     rounds: np.ndarray  # 0 for the seed
     proposed: np.ndarray  # picked by the learner, and not by someone looking for an example
+    sources: np.ndarray
 
     @classmethod
     def of(
         cls,
         rows: ArrayLike,
         values: ArrayLike,
-        weights: ArrayLike = PERSON_WEIGHT,
+        weights: ArrayLike | None = None,
         rounds: ArrayLike = 0,
         proposed: ArrayLike = False,
+        sources: ArrayLike = Source.PERSON,
     ) -> Self:
-        columns = (rows, int), (values, bool), (weights, float), (rounds, int), (proposed, bool)
+        """Without `weights`, a label weighs as its source does."""
+        if weights is None:
+            # The first labels all count in full: a lighter side would make nearly every photo seem to be of the other.
+            in_seed = np.equal(rounds, 0) & np.not_equal(sources, Source.ORACLE)
+            weights = np.where(in_seed, 1, WEIGHTS[np.asarray(sources, int)])
+        columns = (rows, int), (values, bool), (weights, float), (rounds, int), (proposed, bool), (sources, int)
         return cls(*(np.full(np.size(rows), column, kind) for column, kind in columns))
 
     @property
     def seen(self) -> Self:
         """Those that a person gave, or at least looked over."""
-        return self[self.weights >= BULK_WEIGHT]
+        return self[self.sources != Source.ORACLE]
 
     @property
     def seed(self) -> Self:

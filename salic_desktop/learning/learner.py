@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from salic_desktop.learning.evidence import ORACLE_WEIGHT, Batch, Labels, Topic
-from salic_desktop.learning.oracle import Oracle, teach_oracle
-from salic_desktop.learning.picture_model import Fit, NothingToLearnFrom, learn
+from salic_desktop.errors import NothingToLearnFrom
+from salic_desktop.learning.evidence import Batch, Labels, Source, Topic
+from salic_desktop.learning.model.oracle import Oracle, teach_oracle
+from salic_desktop.learning.model.picture_model import Fit, learn
+from salic_desktop.learning.model.selection import distinct_best, for_review, score_pool
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import average_precision
-from salic_desktop.learning.selection import distinct_best, for_review, score_pool
 
 NO_ROWS = np.zeros(0, int)
 HANDS_FREE_ROUNDS, HANDS_FREE_PER_SIDE, FEWEST_LABELS = 5, 25, 3
@@ -21,6 +23,25 @@ TOLERATED_LOSS = 0.02  # in AP on the person's labels
 LOW_TRUST = 0.3
 SEED_NET = 0.08  # the share of the pool that likely positives are drawn from
 INFORMATIVE_FLOOR = 0.5  # on P(S|V): further out, a tag that contradicts the picture is usually wrong
+
+
+class Tags(StrEnum):
+    """What the learner makes of the library's tags for a concept."""
+
+    USEFUL = "useful"
+    NONE = "none"
+    FEW_MATCH = "few match"
+    MISLEADING = "misleading"
+
+
+class Stop(StrEnum):
+    """Why hands-free rounds ended."""
+
+    LIMIT = "limit"
+    UNRELIABLE_TAGS = "unreliable tags"
+    EXHAUSTED = "exhausted"
+    DISAGREED = "disagreed"
+    SETTLED = "settled"
 
 
 @dataclass(frozen=True)
@@ -51,16 +72,16 @@ class Learner:
     def plus(self, labels: Labels) -> "Learner":
         return Learner(self.pool, self.topic, self.labels[~np.isin(self.labels.rows, labels.rows)] + labels)
 
-    def remark(self) -> str:
-        """What the curator should know about the tags, if anything."""
+    @property
+    def tags(self) -> Tags:
         if not self.pool.tagged.any():
-            return "No photo has tags, so suggestions follow the pictures alone."
+            return Tags.NONE
         if self.fit.prior.trust >= LOW_TRUST:
-            return ""
+            return Tags.USEFUL
         matching = self.pool.strongest(self.topic.relevance) > 0.5
         if np.delete(matching, self.labels.seen.rows).sum() < 10:
-            return "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some."
-        return "The photos with matching tags do not look like your examples, so those tags are being ignored."
+            return Tags.FEW_MATCH
+        return Tags.MISLEADING
 
     def suggest(self, count: int, barred: np.ndarray = NO_ROWS, checks: np.ndarray = NO_ROWS) -> Batch:
         """Photos for a person to judge. One that only the oracle has labelled may be among them."""
@@ -122,26 +143,26 @@ class HandsFree:
         checks: np.ndarray = NO_ROWS,
     ) -> None:
         self.learner, self._rounds, self._barred, self._checks = learner, rounds, barred, checks
-        self.reason = f"it reached the limit of {rounds} round{'s' * (rounds != 1)}"
+        self.reason = Stop.LIMIT
 
     def __iter__(self) -> Iterator[Batch]:
         for _ in range(self._rounds):
             before, seen = self.learner, self.learner.labels.seen
             if before.fit.prior.trust < LOW_TRUST:
-                self.reason = "the tags are no reliable guide to this concept"
+                self.reason = Stop.UNRELIABLE_TAGS
                 return
             batch = before.oracle_batch(HANDS_FREE_PER_SIDE, self._barred, self._checks)
             if len(batch) < FEWEST_LABELS:
-                self.reason = "too few photos are left that are both informative and confidently tagged"
+                self.reason = Stop.EXHAUSTED
                 return
             number = before.labels.rounds.max(initial=0) + 1
-            after = before.plus(Labels.of(batch.rows, batch.positive, ORACLE_WEIGHT, number))
+            after = before.plus(Labels.of(batch.rows, batch.positive, rounds=number, sources=Source.ORACLE))
             was, now = (average_precision(seen.values, state.fit.scores[seen.rows]) for state in (before, after))
             if now < was - TOLERATED_LOSS:
-                self.reason = "the next round disagreed with your labels, and was discarded"
+                self.reason = Stop.DISAGREED
                 return
             self.learner = after
             yield batch
             if np.corrcoef(before.fit.scores, after.fit.scores)[0, 1] > SETTLED:
-                self.reason = "the last round barely changed the classifier"
+                self.reason = Stop.SETTLED
                 return

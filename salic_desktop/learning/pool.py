@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from salic_desktop.learning.linear import Classifier
+from salic_desktop.learning.model.linear import Classifier
 
 # A larger library is fitted as if it had this many photos, so that a label's pull does not fade with size.
 EFFECTIVE_SIZE = 10_000

@@ -7,13 +7,13 @@ from typing import Protocol
 
 import numpy as np
 
-from salic_desktop.errors import SalicError
-from salic_desktop.learning.evidence import ORACLE_WEIGHT, PERSON_WEIGHT, Batch, Labels, Topic
+from salic_desktop.errors import NeedsTrueLabels
+from salic_desktop.learning.evidence import Batch, Labels, Source, Topic
 from salic_desktop.learning.learner import NO_ROWS, Learner
-from salic_desktop.learning.linear import Classifier
+from salic_desktop.learning.model.linear import Classifier
+from salic_desktop.learning.paper.svm import bag_of_words_oracle, train_svm
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import MAX_P_T, MAX_P_V, confidence, fuse, informativeness, sigmoid
-from salic_desktop.learning.svm import bag_of_words_oracle, train_svm
 
 BOOTSTRAP_SAMPLE = 10  # negative bootstrapping ranks a random sample this many times the batch
 
@@ -46,8 +46,8 @@ class Strategy(Protocol):
     def needs_truth(self) -> bool: ...
 
     @property
-    def weight(self) -> float:
-        """Of the labels that it adds."""
+    def source(self) -> Source:
+        """Whose labels those that it adds count as."""
 
     def train(self, setting: Setting, labels: Labels) -> Classifier: ...
 
@@ -87,7 +87,7 @@ class PaperStrategy:
     balanced: bool = True  # each side gets an equal part of the batch
     reads_tags: bool = True
     sampled: bool = False
-    weight: float = PERSON_WEIGHT
+    source: Source = Source.PERSON
 
     def train(self, setting: Setting, labels: Labels) -> Classifier:
         parts = [labels]
@@ -137,7 +137,7 @@ def _best(merit: np.ndarray, count: int) -> np.ndarray:
 
 def _truth(setting: Setting) -> np.ndarray:
     if setting.truth is None:
-        raise SalicError("This strategy needs true labels. Import them first.")
+        raise NeedsTrueLabels
     return setting.truth
 
 
@@ -146,7 +146,7 @@ class DefaultStrategy:
     """What a curator's own concepts use: hands-free, or with every suggestion answered truthfully."""
 
     needs_truth: bool = False
-    weight: float = ORACLE_WEIGHT
+    source: Source = Source.ORACLE
 
     def train(self, setting: Setting, labels: Labels) -> Classifier:
         return Learner(setting.pool, setting.topic, labels).fit.classifier
@@ -168,7 +168,7 @@ class RobustTags:
     """
 
     needs_truth: bool = False
-    weight: float = PERSON_WEIGHT
+    source: Source = Source.PERSON
 
     def train(self, setting: Setting, labels: Labels) -> Classifier:
         from sklearn.linear_model import LogisticRegression
@@ -197,7 +197,7 @@ class RobustTags:
 _ERROR_FREE = PaperStrategy(_by_nearness, needs_truth=True)
 STRATEGIES: dict[str, Strategy] = {
     "default": DefaultStrategy(),
-    "default, error-free": DefaultStrategy(needs_truth=True, weight=PERSON_WEIGHT),
+    "default, error-free": DefaultStrategy(needs_truth=True, source=Source.PERSON),
     "paper SALIC": PaperStrategy(),
     "text only": PaperStrategy(lambda photos: photos.p_t),
     "self-learning": PaperStrategy(lambda photos: photos.margin, reads_tags=False),
@@ -228,5 +228,5 @@ def simulate(
         batch = strategy.query(setting, labels, count)
         if not len(batch):
             return
-        labels += Labels.of(batch.rows, batch.positive, strategy.weight, number)
+        labels += Labels.of(batch.rows, batch.positive, rounds=number, sources=strategy.source)
         yield labels, strategy.train(setting, labels)

@@ -9,14 +9,15 @@ import numpy as np
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Topic
-from salic_desktop.learning.linear import Classifier
+from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import average_precision
+from salic_desktop.library import learners
+from salic_desktop.library.handle import Library
 from salic_desktop.photos import tables
 from salic_desktop.places import own_folder
 from salic_desktop.task import Task
-from salic_desktop.workflows import importing, memory
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.ingest import importing
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Collection:
             raise SalicError(f"{folder} needs pool/, test/, tags.csv and labels.csv.")
         columns = tables.read_truth_table(folder / "labels.csv")
         with _imported(folder, "pool", encoder, task) as library:
-            loaded = memory.load(library, task)
-            topics = {name: memory.topic_for(library, loaded.pool, name.replace("_", " ")) for name in columns}
+            loaded = library.loaded(task)
+            topics = {name: learners.topic_for(library, loaded.pool, name.replace("_", " ")) for name in columns}
             truth = _truth(library, loaded.photos, columns, "pool")
         with _imported(folder, "test", encoder, task) as library:
             photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from salic_desktop.errors import SalicError
-from salic_desktop.learning import forecast
-from salic_desktop.learning.audit import doubtful_tags
-from salic_desktop.learning.checks import Measurement, Rankings, draw_checks
 from salic_desktop.learning.evidence import Labels
-from salic_desktop.learning.forecast import ANSWER_COUNTS, Runs
-from salic_desktop.learning.picture_model import labels_only
+from salic_desktop.learning.measure import forecast
+from salic_desktop.learning.measure.audit import doubtful_tags
+from salic_desktop.learning.measure.checks import Measurement, Rankings, draw_checks
+from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, Runs
+from salic_desktop.learning.model.picture_model import labels_only
+from salic_desktop.learning.paper.svm import PICTURE_C, cross_validated, train_svm
 from salic_desktop.learning.scores import average_precision
-from salic_desktop.learning.svm import PICTURE_C, cross_validated, train_svm
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
 from salic_desktop.studies.trials import ANSWERS_A_ROUND, Protocol, Trial

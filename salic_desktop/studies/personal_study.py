@@ -8,14 +8,14 @@ from scipy import sparse
 
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.learner import HandsFree, Learner
-from salic_desktop.learning.picture_model import labels_only
+from salic_desktop.learning.model.picture_model import labels_only
+from salic_desktop.learning.paper.svm import train_svm
 from salic_desktop.learning.pool import Pool
-from salic_desktop.learning.svm import train_svm
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
 from salic_desktop.studies.trials import Protocol, Trial
 from salic_desktop.task import Task
-from salic_desktop.workflows.rounds import SEED_PAGE
+from salic_desktop.workflows.teach.rounds import SEED_PAGE
 
 FEW_TAGGED, HARM, ROUNDS = 0.03, 0.01, 5
 

@@ -11,9 +11,9 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from samples import clip
 
+from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode
-from salic_desktop.workflows import concepts, deciding
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.teach import concepts, deciding
 
 SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
 SCRATCH.mkdir(exist_ok=True)

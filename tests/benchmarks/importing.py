@@ -16,11 +16,11 @@ from statistics import median
 from generated import SCRATCH, large_jpegs
 from PIL import Image
 
+from salic_desktop.library.handle import Library
 from salic_desktop.photos import scan
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.workflows import importing
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.ingest import importing
 
 SMALL_COUNT, UNCHANGED = 1000, 100_000
 

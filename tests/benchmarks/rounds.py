@@ -12,9 +12,9 @@ from statistics import median
 
 from generated import SCRATCH, library_of, shows
 
+from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
-from salic_desktop.workflows import concepts, deciding, memory, rounds
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 
 def seconds(work):
@@ -32,7 +32,7 @@ def measure(path):
                 library, concept, {item.photo: bool(shows(item.photo)) for item in deciding.page(library, concept)}
             )
             times.append(seconds(lambda: rounds.next_round(library, concept, task)))
-        features = memory.load(library, task).pool.features
+        features = library.loaded(task).pool.features
         one_pass = median(seconds(lambda: features @ features[0].copy()) for _ in range(15))
     return first, median(times), one_pass, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 

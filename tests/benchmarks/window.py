@@ -74,10 +74,10 @@ def report_keys(what, times):
 
 
 def launch(path, launched):
-    from salic_desktop.gui.launch import start_application
+    from salic_desktop.gui.app.launch import start_application
 
     application = start_application()
-    from salic_desktop.gui.window import MainWindow
+    from salic_desktop.gui.app.window import MainWindow
 
     window = MainWindow()
     window.show()
@@ -159,10 +159,10 @@ def check(curator):
 def import_more(curator, folder):
     import resource
 
-    from salic_desktop.gui.import_dialog import ImportRequest
+    from salic_desktop.gui.dialogs.import_photos import ImportRequest
 
     curator.open_tab(curator.space.photos)
-    curator.window.commands.start_import(ImportRequest(Path(folder)))
+    curator.window.start_import(ImportRequest(Path(folder), library=curator.session.library.path))
     print(f"importing: longest stall {curator.settle():.0f} ms")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
 
@@ -182,9 +182,9 @@ if __name__ == "__main__" and len(sys.argv) > 2:
 elif __name__ == "__main__":
     from generated import SCRATCH, large_jpegs, library_of, link_originals
 
+    from salic_desktop.library.handle import Library
     from salic_desktop.task import Task
-    from salic_desktop.workflows import concepts, rounds
-    from salic_desktop.workflows.library import Library
+    from salic_desktop.workflows.teach import concepts, rounds
 
     with Library(copy := shutil.copy(library_of(100_000), SCRATCH / "copy.salic")) as library:
         rounds.next_round(library, concepts.named(library, "word1"), Task())

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.window import MainWindow
+from salic_desktop.gui.app.window import MainWindow
 
 
 class Driver:

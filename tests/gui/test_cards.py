@@ -4,7 +4,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from salic_desktop.gui import cards, thumbnails
+from salic_desktop.gui.state import thumbnails
+from salic_desktop.gui.widgets import cards
 
 
 def test_a_score_explains_itself_and_no_tooltip_covers_the_picture(app, monkeypatch):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from salic_desktop.workflows import concepts
+from salic_desktop.workflows.teach import concepts
 
 
 def click(app, grid, row, modifier=Qt.KeyboardModifier.NoModifier):

@@ -11,13 +11,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QSlider
 from samples import csv_rows, digests
 
-from salic_desktop.gui import cards, failures, theme
-from salic_desktop.gui.actions import MENUS
-from salic_desktop.gui.commands import Commands
-from salic_desktop.gui.widgets import points, tell
+from salic_desktop.gui import failures, theme
+from salic_desktop.gui.basics import points, tell
+from salic_desktop.gui.widgets import cards
+from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
-from salic_desktop.workflows import checking, concepts, rounds
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.measure import checking
+from salic_desktop.workflows.teach import concepts, rounds
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -28,7 +28,7 @@ def launch(*arguments, **environment):
         for name, value in os.environ.items()
         if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     }
-    code = "import sys; from salic_desktop.gui.launch import main; sys.exit(main())"
+    code = "import sys; from salic_desktop.gui.app.launch import main; sys.exit(main())"
     return subprocess.run(
         [sys.executable, "-c", code, *arguments], env=kept | environment, capture_output=True, text=True
     )
@@ -46,12 +46,12 @@ def test_with_no_display_it_says_so(environment):
     assert done.returncode == 1 and "`salic` command" in done.stderr
 
 
-def test_every_action_does_something_and_no_key_is_taken_twice(driver):
-    commands = [command for menu in MENUS.values() for command in menu]
-    keys = [key for command in commands for key in command.keys.split()]
-    own = {*driver.window._without_library, "close_library"}
+def test_no_key_is_taken_twice_and_only_the_windows_own_actions_work_with_no_library(driver):
+    actions = driver.window.command_actions
+    keys = [key.toString() for action in actions.values() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
-    assert all(one.name in own or one.name.startswith("tab_") or one.name in vars(Commands) for one in commands)
+    usable = {name for name, action in actions.items() if action.isEnabled()}
+    assert usable == {"open_folder", "open_library", "open_demo", "settings", "quit", "shortcuts", "about"}
 
 
 def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from worlds import World
 
-from salic_desktop.learning import forecast
-from salic_desktop.learning.checks import Measurement, Rankings, draw_checks
-from salic_desktop.learning.picture_model import labels_only
+from salic_desktop.learning.measure import forecast
+from salic_desktop.learning.measure.checks import Measurement, Rankings, draw_checks
+from salic_desktop.learning.model.picture_model import labels_only
 
 NONE = np.zeros(0, int)
 

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from worlds import World, run_hands_free
 
-from salic_desktop.learning import linear, picture_model
-from salic_desktop.learning.audit import doubtful_tags
-from salic_desktop.learning.evidence import BULK_WEIGHT, Labels
-from salic_desktop.learning.picture_model import NothingToLearnFrom, labels_only
+from salic_desktop.errors import NothingToLearnFrom
+from salic_desktop.learning.evidence import Labels, Source
+from salic_desktop.learning.learner import Stop, Tags
+from salic_desktop.learning.measure.audit import doubtful_tags
+from salic_desktop.learning.model import linear, picture_model
+from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.scores import average_precision, fuse
 
 NO_LABELS = Labels.of([], [])
@@ -43,15 +45,15 @@ def test_p_t_depends_on_the_tags_alone():
 def test_correcting_mistakes_and_accepting_the_rest_does_not_discredit_the_tags():
     world = World()
 
-    def sureness(weight_when_right):
+    def sureness(source_when_right):
         learner = world.learner()
         for number in 1, 2, 3:
             batch = learner.suggest(20)
-            weights = np.where(world.truth[batch.rows] == batch.positive, weight_when_right, 1)
-            learner = learner.plus(Labels.of(batch.rows, world.truth[batch.rows], weights, number))
+            sources = np.where(world.truth[batch.rows] == batch.positive, source_when_right, Source.PERSON)
+            learner = learner.plus(Labels.of(batch.rows, world.truth[batch.rows], rounds=number, sources=sources))
         return learner.suggest(20).p_t.mean()
 
-    assert sureness(BULK_WEIGHT) == pytest.approx(sureness(1), abs=0.05)
+    assert sureness(Source.BULK) == pytest.approx(sureness(Source.PERSON), abs=0.05)
 
 
 def test_a_name_that_means_nothing_learns_as_well():
@@ -106,14 +108,14 @@ def test_without_useful_tags_it_is_no_worse_than_uncertainty_sampling(options, n
 def test_bad_tags_are_noticed_and_do_no_harm(shuffle, name, seed):
     world = World(shuffle=shuffle, seed=seed)
     run, batches = run_hands_free(learner := world.learner(name))
-    assert "being ignored" in learner.remark()
-    assert not batches and "no reliable guide" in run.reason
+    assert learner.tags == Tags.MISLEADING
+    assert not batches and run.reason == Stop.UNRELIABLE_TAGS
     assert world.ap(run.learner.fit.scores) > world.seed_only_ap(learner) - 0.01
 
 
 def test_with_no_tags_nothing_is_labelled_hands_free():
     learner = World(tagged_share=0).learner()
-    assert "No photo has tags" in learner.remark()
+    assert learner.tags == Tags.NONE
     assert run_hands_free(learner)[1] == []
     batch = learner.suggest(20)
     assert (batch.p_t == 0.5).all() and (batch.positive == (learner.fit.scores[batch.rows] > 0)).all()

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, cohen_kappa_score
 
-from salic_desktop.learning.agreement import cohens_kappa, reliability_diagram
-from salic_desktop.learning.linear import logistic
+from salic_desktop.learning.measure.agreement import cohens_kappa, reliability_diagram
+from salic_desktop.learning.model.linear import logistic
 from salic_desktop.learning.scores import average_precision, confidence, fuse, informativeness, platt
 
 probabilities = st.floats(0, 1)

@@ -8,9 +8,9 @@ from worlds import World
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.paper.svm import bag_of_words_oracle, train_svm
 from salic_desktop.learning.scores import fuse
 from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
-from salic_desktop.learning.svm import bag_of_words_oracle, train_svm
 
 WORLD = World(900, tag_rate=0.6, share=0.25)
 LEARNER = WORLD.learner()

@@ -8,9 +8,11 @@ import pytest
 from samples import by_file, digests
 
 from salic_desktop.errors import SalicError
+from salic_desktop.library.handle import Library
 from salic_desktop.store import schema
-from salic_desktop.workflows import concepts, deciding, exporting, listing, model_file
-from salic_desktop.workflows.library import Library
+from salic_desktop.workflows.browse import listing
+from salic_desktop.workflows.publish import exporting, model_file
+from salic_desktop.workflows.teach import concepts, deciding
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -9,7 +9,9 @@ from salic_desktop.encoders import vit
 from salic_desktop.errors import Cancelled, SalicError
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
-from salic_desktop.workflows import concepts, deciding, encoding, folders, importing, listing, rounds
+from salic_desktop.workflows.browse import listing
+from salic_desktop.workflows.ingest import encoding, folders, importing
+from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 
 @pytest.fixture

@@ -3,19 +3,12 @@ import pytest
 from samples import csv_rows, demo_truth, photo_ids
 
 from salic_desktop.errors import SalicError
-from salic_desktop.workflows import (
-    browsing,
-    checking,
-    comparing,
-    concepts,
-    deciding,
-    exporting,
-    forecasting,
-    overview,
-    rounds,
-)
-from salic_desktop.workflows import demo as demo_files
-from salic_desktop.workflows.memory import learner_for
+from salic_desktop.library.learners import learner_for
+from salic_desktop.workflows.browse import browsing
+from salic_desktop.workflows.ingest import demo as demo_files
+from salic_desktop.workflows.measure import checking, comparing, forecasting, overview
+from salic_desktop.workflows.publish import exporting
+from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 
 def answer_page(library, concept):
@@ -150,7 +143,7 @@ def test_drawing_checks_leaves_the_open_round_alone(demo, drink, task):
 def test_imported_true_labels_stay_unseen(demo, drink, task):
     before = demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()
     checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
-    demo.memory = None
+    demo.catalogue.touch()
     assert (demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()) == before
     assert checking.measure(demo, drink, task).checks == 150
 

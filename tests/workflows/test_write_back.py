@@ -6,7 +6,9 @@ import pytest
 from lxml import etree
 from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
 
-from salic_desktop.workflows import concepts, deciding, importing, rounds, write_back
+from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.publish import write_back
+from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 NAME = "R&D <b>x</b>"
 LEAF = "R&D <b>x<∕b> (SALIC)"

@@ -1,0 +1,1 @@
+"""The window's frame: launching, menus and actions."""

@@ -1,0 +1,160 @@
+"""Actions that make, teach and measure a concept."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QInputDialog
+
+from salic_desktop.gui.app.actions.action import ConceptWork, Menu, has_idle_concept, is_idle, run_on_concept
+from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.basics import tell
+from salic_desktop.gui.dialogs.check import CheckDialog
+from salic_desktop.gui.dialogs.concept import ConceptDialog
+from salic_desktop.gui.dialogs.import_photos import CSV_FILES
+from salic_desktop.gui.state.jobs import Done
+from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.workflows.measure import checking, overview
+from salic_desktop.workflows.teach import concepts, deciding, rounds
+
+MENU = Menu()
+
+
+def can_accept_rest(space: Workspace) -> bool:
+    session = space.session
+    is_open = not session.page_is_blind and not session.turning_page
+    return space.tab is space.review and is_open and space.review.undecided > 0
+
+
+def start_concept(space: Workspace, name: str) -> None:
+    space.session.select(concepts.create(space.session.library, name).id)
+    more_examples(space)
+
+
+def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None) -> None:
+    space.show_tab(space.review)
+    if is_idle(space):
+        space.session.begin_turn()
+        run_on_concept(space, work, done)
+
+
+@MENU.action("New concept…", "Ctrl+N", when=is_idle)
+def new_concept(space: Workspace) -> None:
+    ConceptDialog(space, space.session, None, lambda: more_examples(space)).open()
+
+
+@MENU.action("Edit its name and tags…", "F2", when=has_idle_concept)
+def edit_concept(space: Workspace) -> None:
+    ConceptDialog(space, space.session, space.session.concept, lambda: more_examples(space)).open()
+
+
+@MENU.action("Delete", hint="Undo brings it back", when=has_idle_concept)
+def delete_concept(space: Workspace) -> None:
+    space.session.do(concepts.delete)
+    space.session.said.emit("The concept is deleted. Ctrl+Z brings it back.")
+
+
+@MENU.action(
+    "More examples",
+    "Ctrl+E",
+    hint="Propose other likely photos",
+    when=lambda space: has_idle_concept(space) and space.session.is_seeding,
+    starts_group=True,
+)
+def more_examples(space: Workspace) -> None:
+    _turn_page(space, rounds.propose_seed)
+
+
+@MENU.action(
+    "Accept the rest",
+    "Ctrl+Return Ctrl+Enter",
+    hint="Every undecided photo takes its suggested side",
+    when=can_accept_rest,
+)
+def accept_rest(space: Workspace) -> None:
+    space.session.do(deciding.accept_rest)
+
+
+@MENU.action("Next round", "R Ctrl+R", hint="Train on your answers and suggest the next photos", when=has_idle_concept)
+def next_round(space: Workspace) -> None:
+    _turn_page(space, functools.partial(rounds.next_round, blind=space.session.blind))
+
+
+@MENU.action(
+    "Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer until rounds no longer help", when=has_idle_concept
+)
+def hands_free(space: Workspace) -> None:
+    _turn_page(space, rounds.run_hands_free, space.session.announce)
+
+
+@MENU.action(
+    "Enhance the top…", hint="Run the concepts with the highest predicted gain hands-free", when=has_idle_concept
+)
+def enhance(space: Workspace) -> None:
+    library = space.session.library
+    most = len(library.concepts.all())
+    question = "Run hands-free on this many concepts, highest predicted gain first:"
+    count, confirmed = QInputDialog.getInt(space, "Enhance the top concepts", question, min(3, most), 1, most)
+
+    def done(reports: list[tuple[Concept, rounds.RunReport]]) -> None:
+        tell(space, "\n\n".join(f"{concept.name}. {report}" for concept, report in reports) or overview.NONE_WAITING)
+
+    if confirmed:
+        space.session.run(lambda task: overview.enhance_top(library, count, task), done)
+
+
+@MENU.action("Cancel the running job", "Esc", when=lambda space: not is_idle(space))
+def cancel(space: Workspace) -> None:
+    space.session.working.cancel()
+
+
+@MENU.action(
+    "Check photos…",
+    "Ctrl+K",
+    hint="Answer a fair sample, which measures the gain",
+    when=has_idle_concept,
+    starts_group=True,
+)
+def check(space: Workspace) -> None:
+    session = space.session
+
+    def ask(drawn: int = 0) -> None:
+        if None in session.checks.values():
+            dialog = CheckDialog(space, session)
+            dialog.finished.connect(lambda: space.show_tab(space.gain))
+            dialog.finished.connect(lambda: session.refresh())
+            dialog.open()
+        else:
+            space.show_tab(space.gain)
+            tell(space, f"{drawn} more check photos were drawn, and the imported true labels answered them.")
+
+    if None in session.checks.values():
+        ask()
+    else:
+        run_on_concept(space, checking.draw, ask)
+
+
+def _read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Path, Task], str]) -> None:
+    if name := QFileDialog.getOpenFileName(space, title, "", CSV_FILES)[0]:
+        run_on_concept(
+            space,
+            lambda library, concept, task: read(library, concept, Path(name), task),
+            lambda text: tell(space, text),
+        )
+
+
+@MENU.action("Import my labels…", when=has_idle_concept)
+def import_labels(space: Workspace) -> None:
+    def read(library: Library, concept: Concept, path: Path, _task: Task) -> str:
+        return deciding.answer_from_csv(library, concept.name, path)
+
+    _read_csv(space, "Your labels (file, label)", read)
+
+
+@MENU.action(
+    "Import true labels…", hint="A CSV to draw check photos from. The learner never sees it", when=has_idle_concept
+)
+def import_truth(space: Workspace) -> None:
+    _read_csv(space, "True labels (file, label)", checking.import_truth)

@@ -1,0 +1,61 @@
+"""Actions that take results out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle, run_on_concept
+from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.dialogs.write_tags import WriteTagsDialog, report_sidecars
+from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.workflows.publish import exporting, write_back
+
+MENU = Menu()
+
+
+@MENU.action("Write tags to sidecars…", "Ctrl+T", when=has_idle_concept)
+def write_tags(space: Workspace) -> None:
+    WriteTagsDialog(space, space.session).open()
+
+
+@MENU.action(
+    "Undo the last write to sidecars",
+    when=lambda space: is_idle(space) and space.session.library.sidecar_journal.latest_batch(),
+)
+def unwrite_tags(space: Workspace) -> None:
+    space.session.run(
+        lambda task: write_back.undo(space.session.library, task),
+        lambda outcome: report_sidecars(space, "Restored", *outcome),
+    )
+
+
+def _export(space: Workspace, export: Callable[[Library, Concept, Path, Task], None], name: str) -> None:
+    if name:
+        run_on_concept(
+            space,
+            lambda library, concept, task: export(library, concept, Path(name), task),
+            lambda _: space.session.said.emit(f"Exported to {name}"),
+        )
+
+
+@MENU.action("Labels as CSV…", when=has_idle_concept, starts_group=True)
+def export_labels(space: Workspace) -> None:
+    _export(space, exporting.export_labels, QFileDialog.getSaveFileName(space, "Labels", "labels.csv")[0])
+
+
+@MENU.action("Scores as CSV…", when=has_idle_concept)
+def export_scores(space: Workspace) -> None:
+    _export(space, exporting.export_scores, QFileDialog.getSaveFileName(space, "Scores", "scores.csv")[0])
+
+
+@MENU.action("Training set as folders…", when=has_idle_concept)
+def export_training_set(space: Workspace) -> None:
+    _export(space, exporting.export_training_set, QFileDialog.getExistingDirectory(space, "An empty folder"))
+
+
+@MENU.action("Model…", when=has_idle_concept)
+def export_model(space: Workspace) -> None:
+    _export(space, exporting.export_model, QFileDialog.getSaveFileName(space, "Model", "model.json")[0])

@@ -1,0 +1,68 @@
+"""Actions on the library's folders and files."""
+
+from collections.abc import Callable
+
+from salic_desktop.gui.app.actions.action import Menu
+from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.basics import tell
+from salic_desktop.gui.dialogs.encoder import EncoderDialog
+from salic_desktop.gui.dialogs.folders import FoldersDialog
+from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
+from salic_desktop.task import Task
+from salic_desktop.workflows.ingest import importing
+
+MOST_PROBLEMS_SHOWN = 500
+MENU = Menu()
+
+
+def is_not_importing(space: Workspace) -> bool:
+    return not space.session.importing.busy
+
+
+def start_import(space: Workspace, request: ImportRequest) -> None:
+    library = space.session.library
+    _import(
+        space, lambda task: importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
+    )
+    if not library.pictures.count():
+        space.show_tab(space.photos)
+
+
+def _import(space: Workspace, work: Callable[[Task], importing.ImportReport]) -> None:
+    session = space.session
+
+    def done(report: importing.ImportReport) -> None:
+        session.said.emit(str(report))
+        if session.concept is None and space.photos.is_being_browsed:
+            session.said.emit(f"{report} Go to Review (Ctrl+1) to choose what it should learn.")
+        elif session.concept is None:
+            space.show_tab(space.review)
+        if report.skipped or report.notes:
+            files = session.library.catalogue.files_with_problems()
+            problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
+            tell(space, str(report), problems[:MOST_PROBLEMS_SHOWN])
+
+    session.run(work, done, session.importing)
+
+
+@MENU.action("Add a folder or a tags file…", when=is_not_importing, starts_group=True)
+def add_folder(space: Workspace) -> None:
+    known = space.session.library.catalogue.folders()
+    ImportDialog(space, known[0].path if known else None, False, lambda request: start_import(space, request)).open()
+
+
+@MENU.action(
+    "Rescan the folders", "F5", hint="Read what has changed, or go on with a cancelled import", when=is_not_importing
+)
+def rescan(space: Workspace) -> None:
+    _import(space, lambda task: importing.rescan(space.session.library, task))
+
+
+@MENU.action("Folders and skipped files…")
+def show_folders(space: Workspace) -> None:
+    FoldersDialog(space, space.session).open()
+
+
+@MENU.action("Change the encoder…", when=is_not_importing)
+def change_encoder(space: Workspace) -> None:
+    EncoderDialog(space, space.session).open()

@@ -1,0 +1,84 @@
+"""Actions on the selected photos."""
+
+from collections.abc import Callable
+
+from salic_desktop.errors import SalicError
+from salic_desktop.gui.app.actions.action import Menu
+from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.dialogs.viewer import Viewer
+from salic_desktop.workflows.teach import deciding
+
+MOST_AT_ONCE = 5000
+MENU = Menu()
+
+
+def has_photo(space: Workspace) -> bool:
+    return space.tab.current is not None
+
+
+def can_answer(space: Workspace) -> bool:
+    is_turning = space.session.turning_page and space.tab is space.review
+    return space.session.concept is not None and not is_turning and has_photo(space)
+
+
+def can_accept(space: Workspace) -> bool:
+    photo = space.tab.current
+    is_suggested = photo is not None and space.tab.suggestion(photo) is not None
+    return is_suggested and can_answer(space) and not space.session.page_is_blind
+
+
+def _decide(space: Workspace, decide: Callable[[list[int]], object]) -> None:
+    tab = space.tab
+    if len(photos := tab.selected()) > MOST_AT_ONCE:
+        raise SalicError(f"Select at most {MOST_AT_ONCE:,} photos at once, or import a CSV of labels.")
+    if photos:
+        before = tab.current
+        decide(photos)
+        if tab.current == before:
+            tab.move_on()
+
+
+def _answer(space: Workspace, value_of: Callable[[int], bool]) -> None:
+    _decide(space, lambda photos: space.tab.answer({photo: value_of(photo) for photo in photos}))
+
+
+@MENU.action("Yes, it shows the concept", "Y", when=can_answer)
+def yes(space: Workspace) -> None:
+    _answer(space, lambda _: True)
+
+
+@MENU.action("No, it does not", "N", when=can_answer)
+def no(space: Workspace) -> None:
+    _answer(space, lambda _: False)
+
+
+@MENU.action("Skip", "S", hint="Leave it without a label, and do not suggest it again", when=can_answer)
+def skip(space: Workspace) -> None:
+    if space.tab is space.review:
+        _decide(space, lambda photos: space.session.do(deciding.skip, photos))
+    else:
+        space.tab.step(1)
+
+
+@MENU.action("Accept the oracle's side", "Return Enter", when=can_accept, only_in_grids=True)
+def accept(space: Workspace) -> None:
+    _answer(space, lambda photo: bool((item := space.tab.suggestion(photo)) and item.positive))
+
+
+@MENU.action("Clear its label", "Delete", when=can_answer, only_in_grids=True)
+def clear(space: Workspace) -> None:
+    _decide(space, lambda photos: space.session.do(deciding.clear, photos))
+
+
+@MENU.action("Enlarge", "Space", when=has_photo, starts_group=True, only_in_grids=True)
+def enlarge(space: Workspace) -> None:
+    if (photo := space.tab.current) is not None:
+        space.tab.reveal([photo])  # selects it alone: an answer must go only to the photo that is shown
+        Viewer(space.tab, space.actions_by_name).open()
+
+
+@MENU.action("More like this", "M", when=has_photo)
+def more_like_this(space: Workspace) -> None:
+    if photos := space.tab.selected():
+        space.show_tab(space.photos)
+        space.photos.more_like(photos)

@@ -1,0 +1,60 @@
+"""The Edit and View menus."""
+
+from salic_desktop.gui.app.actions.action import Action, Menu, is_idle
+from salic_desktop.gui.app.workspace import TABS, Workspace
+
+SIZE_STEP = 1.35
+EDIT, VIEW = Menu(), Menu()
+
+
+def _undo_name(space: Workspace) -> str | None:
+    return space.session.undo_name
+
+
+def _redo_name(space: Workspace) -> str | None:
+    return space.session.redo_name
+
+
+@EDIT.action("Undo", "Ctrl+Z", when=lambda space: is_idle(space) and _undo_name(space), detail=_undo_name)
+def undo(space: Workspace) -> None:
+    space.tab.reveal(space.session.travel(forward=False))
+
+
+@EDIT.action("Redo", "Ctrl+Shift+Z Ctrl+Y", when=lambda space: is_idle(space) and _redo_name(space), detail=_redo_name)
+def redo(space: Workspace) -> None:
+    space.tab.reveal(space.session.travel(forward=True))
+
+
+@EDIT.action("Search the photos", "Ctrl+F", starts_group=True)
+def find(space: Workspace) -> None:
+    space.show_tab(space.photos)
+    space.photos.search.setFocus()
+    space.photos.search.selectAll()
+
+
+def _tab_action(number: int, title: str) -> Action[Workspace]:
+    return Action(f"tab_{number}", lambda space: space.tabs.setCurrentIndex(number - 1), title, f"Ctrl+{number}")
+
+
+VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(TABS, 1))
+
+
+@VIEW.action("Larger thumbnails", "Ctrl++ Ctrl+=", starts_group=True)
+def larger(space: Workspace) -> None:
+    space.card_size.setValue(round(space.card_size.value() * SIZE_STEP))
+
+
+@VIEW.action("Smaller thumbnails", "Ctrl+-")
+def smaller(space: Workspace) -> None:
+    space.card_size.setValue(round(space.card_size.value() / SIZE_STEP))
+
+
+@VIEW.action(
+    "Blind mode",
+    "Ctrl+B",
+    hint="Hide the oracle's side and scores until you have answered",
+    checked=lambda space: space.session.blind,
+    starts_group=True,
+)
+def blind(space: Workspace) -> None:
+    space.session.set_blind(not space.session.blind)

@@ -1,0 +1,193 @@
+"""The main window: menus, and opening and closing libraries."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
+
+from salic_desktop.errors import SalicError
+from salic_desktop.gui import failures, theme
+from salic_desktop.gui.app.actions import concept, export, library, photo, view
+from salic_desktop.gui.app.actions.action import Action
+from salic_desktop.gui.app.welcome import Welcome, remember_library
+from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.basics import Actions, literal_title, tell
+from salic_desktop.gui.dialogs.help import ABOUT, ShortcutSheet
+from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest, default_library
+from salic_desktop.gui.dialogs.settings import SettingsDialog
+from salic_desktop.gui.state import jobs
+from salic_desktop.gui.state.session import Session
+from salic_desktop.library.handle import Library
+from salic_desktop.library.settings import Settings
+from salic_desktop.workflows.ingest import demo
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.settings = Settings()
+        self.command_actions: Actions = {}
+        self._of_workspace = [*library.MENU, *view.EDIT, *photo.MENU, *concept.MENU, *export.MENU, *view.VIEW]
+        for title, actions in self._menus().items():
+            menu = self.menuBar().addMenu(title)
+            for action in actions:
+                if action.starts_group:
+                    menu.addSeparator()
+                menu.addAction(made := action.make(self))
+                made.triggered.connect(lambda _=False, action=action: self._perform(action))
+                self.command_actions[action.name] = made
+        self.welcome, self._screens = Welcome(self.command_actions), QStackedWidget()
+        self.welcome.library_chosen.connect(self.open_path)
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(1600, 1000)))
+        if geometry := theme.preferences().value("geometry"):
+            self.restoreGeometry(geometry)
+        elif self.screen().availableSize().height() < 900:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.close_library()
+        with _reporting():
+            self.settings = Settings.load()
+        jobs.share_the_cores(self.settings.workers)
+
+    def _menus(self) -> dict[str, list[Action[Any]]]:
+        closing = Action[Workspace]("close_library", lambda _: self._leave_library(), "Close the library", "Ctrl+W")
+        self._of_workspace.append(closing)
+        return {
+            "&File": [
+                Action("open_folder", MainWindow._ask_to_import, "Open a folder of photos…", "Ctrl+O"),
+                Action("open_library", MainWindow._ask_for_library, "Open a library…", "Ctrl+Shift+O"),
+                Action("open_demo", MainWindow.open_demo, "Open the demo"),
+                *library.MENU,
+                Action("settings", MainWindow._show_settings, "Settings…", "Ctrl+,", starts_group=True),
+                closing,
+                Action("quit", MainWindow.close, "Quit", "Ctrl+Q"),
+            ],
+            "&Edit": view.EDIT,
+            "&Photo": photo.MENU,
+            "&Concept": concept.MENU,
+            "E&xport": export.MENU,
+            "&View": view.VIEW,
+            "&Help": [
+                Action("shortcuts", MainWindow._show_shortcuts, "Keyboard shortcuts", "F1 ?"),
+                Action("about", lambda window: tell(window, ABOUT), "About"),
+            ],
+        }
+
+    def _perform(self, action: Action[Any]) -> None:
+        if target := self.workspace if action in self._of_workspace else self:
+            with _reporting():
+                action.run(target)
+
+    def _show_action_states(self) -> None:
+        for action in self._of_workspace:
+            action.show_state(self.command_actions[action.name], self.workspace)
+
+    def _show_settings(self) -> None:
+        SettingsDialog(self, self.settings).open()
+
+    def _show_shortcuts(self) -> None:
+        ShortcutSheet(self, self.command_actions).open()
+
+    def _leave_library(self) -> None:
+        theme.preferences().remove("last")
+        self.close_library()
+
+    def open_demo(self) -> None:
+        with _reporting():
+            self._open(demo.unpack())
+
+    def reopen_last(self) -> None:
+        if (last := theme.preferences().value("last")) and Path(str(last)).is_file():
+            self.open_path(Path(str(last)))
+
+    def open_path(self, path: Path, ask: bool = True) -> None:
+        with _reporting():
+            if not path.is_dir():
+                self._open(path)
+            elif ask:
+                self._ask_to_import(path)
+            else:
+                self.start_import(ImportRequest(path))
+
+    def start_import(self, request: ImportRequest) -> None:
+        path = request.library or default_library(request.folder)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            Library.open_or_create(path, request.encoder, self.settings).close()
+        library.start_import(self._open(path), request)
+
+    def _ask_to_import(self, folder: Path | None = None) -> None:
+        if folder or (chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of photos")):
+            ImportDialog(self, folder or Path(chosen), True, self.start_import).open()
+
+    def _ask_for_library(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open a library", "", "Libraries (*.salic);;All files (*)")[0]:
+            self._open(Path(name))
+
+    def _open(self, path: Path) -> Workspace:
+        if self.workspace and self.workspace.session.library.path == path.resolve():
+            return self.workspace
+        opened = Library(path, settings=self.settings)  # first, so that a refusal leaves the open library open
+        self.close_library()
+        session = None
+        try:
+            session = Session(self, opened)
+            photo_menu = [self.command_actions[action.name] for action in photo.MENU]
+            workspace = Workspace(session, self.command_actions, photo_menu)
+            session.refresh()
+        except BaseException:
+            (session or opened).close()
+            raise
+        self.workspace = workspace
+        workspace.review.ideas.chosen.connect(lambda name: concept.start_concept(workspace, name))
+        workspace.state_changed.connect(self._show_action_states)
+        self._show_action_states()
+        self._screens.setCurrentIndex(self._screens.addWidget(workspace))
+        workspace.tab.take_focus()
+        workspace.show_current_photo()
+        self.setWindowTitle(f"{literal_title(path.stem)} — SALIC Desktop")
+        remember_library(opened.path)
+        theme.preferences().setValue("last", str(opened.path))
+        return workspace
+
+    def close_library(self) -> None:
+        if workspace := self.workspace:
+            self.workspace = None
+            for dialog in workspace.findChildren(QDialog):
+                if dialog.isVisible():
+                    dialog.reject()
+            with contextlib.suppress(SalicError):  # a full disk must not keep the window from closing
+                workspace.remember()
+            self._screens.removeWidget(workspace)
+            workspace.session.close()
+            workspace.session.deleteLater()
+            workspace.deleteLater()
+        self._show_action_states()
+        self.welcome.refresh()
+        self.setWindowTitle("SALIC Desktop")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_path(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        theme.preferences().setValue("geometry", self.saveGeometry())
+        self.close_library()
+        super().closeEvent(event)
+
+
+@contextlib.contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except (SalicError, OSError) as error:
+        failures.report(error)

@@ -1,0 +1,157 @@
+"""Small building blocks. Qt guesses at HTML and at & mnemonics, so users' text goes through these."""
+
+import html
+from collections.abc import Callable, Iterable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+MEASURED_ROWS = 30  # a column is as wide as these need
+Actions = dict[str, QAction]  # by name
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("look", look)
+    if wrap:
+        made.setMinimumWidth(60)  # one long word must not widen the window
+    return made
+
+
+def show_text(target: QLabel, text: str) -> None:
+    """Set the text, and hide the label while it has none."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def tip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For a button, tab or menu item."""
+    return text.replace("&", "&&")
+
+
+def literal_title(text: str) -> str:
+    """For a window, where [*] would stand for its unsaved mark."""
+    return text.replace("[*]", "[*][*]")
+
+
+def button(text: str, clicked: Callable[[], object], look: str = "", hint: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("look", look)
+    made.setToolTip(tip(hint))
+    made.setAutoDefault(False)
+    leave_keys_with_photos(made)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def leave_keys_with_photos(*controls: QWidget) -> None:
+    """A click works them without taking the focus. Tab still reaches them."""
+    for control in controls:
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def action_button(action: QAction, text: str = "", look: str = "") -> QPushButton:
+    made = button(text or action.iconText(), action.trigger, look)
+    made.setToolTip(action.toolTip())
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(7)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin)
+
+
+def panel(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def tell(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "SALIC Desktop", "", QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText("\n".join(details))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+class Table(QTableWidget):
+    def __init__(self, name: str, headings: Sequence[str]) -> None:
+        super().__init__(0, len(headings))
+        self._rows: Sequence[Sequence[object]] = []
+        self.setAccessibleName(name)
+        self.setHorizontalHeaderLabels(list(headings))
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setResizeContentsPrecision(MEASURED_ROWS)
+
+    def set_rows(self, rows: Sequence[Sequence[object]]) -> None:
+        before, self._rows = self._rows, rows
+        self.setRowCount(len(rows))
+        for number, cells in enumerate(rows):
+            for place, cell in enumerate(cells) if number >= len(before) or before[number] != cells else ():
+                self.setItem(number, place, item := QTableWidgetItem(str(cell)))
+                item.setToolTip(tip(str(cell)))
+        for place in range(self.columnCount() - 1):
+            needed = max(self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place))
+            self.setColumnWidth(place, min(needed + 20, 360))
+
+
+def likelihood(probability: float) -> str:
+    """A classifier is never certain, however its score rounds."""
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def points(gain: float) -> str:
+    return f"{100 * gain:+.1f}".replace("-", "−")

@@ -1,0 +1,75 @@
+"""The Check flow: one photo at a time, with no tags and no scores."""
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from salic_desktop.gui.basics import STRETCH, button, column, label, row
+from salic_desktop.gui.dialogs.dialog import Dialog
+from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.widgets.side_panel import PictureView
+
+
+class CheckDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Check photos")
+        assert session.concept is not None
+        self._session, self._photos = session, list(session.checks)
+        self._place = next((place for place, value in enumerate(session.checks.values()) if value is None), 0)
+        self.picture, self.progress = PictureView(session), QProgressBar(maximum=len(self._photos), textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.progress.setFixedHeight(6)
+        self._count = label(look="muted")
+        moves = {
+            "Back (←)": (self._back, ["Left", "Ctrl+Z"]),
+            "Yes (Y)": (self._yes, ["Y"]),
+            "No (N)": (self._no, ["N"]),
+        }
+        for move, keys in moves.values():
+            for key in keys:
+                QShortcut(QKeySequence(key), self, move, autoRepeat=False)
+        back, yes, no = (button(text, move) for text, (move, _) in moves.items())
+        question = label(f"Does it show “{session.concept.name}”?", "title", wrap=True)
+        note = label(
+            "These answers only measure the gain. Give your best guess for every photo, and stop when you like.",
+            "muted",
+            True,
+        )
+        controls = row(back, STRETCH, yes, no, STRETCH, button("Close", self.accept))
+        self.setLayout(
+            column(row((question, 1), self._count), note, (self.picture, 1), self.progress, controls, margin=14)
+        )
+        self.resize(parent.window().size() * 0.8)
+        self.picture.setFocus()
+        session.checking = True
+        self._show()
+
+    def done(self, result: int) -> None:
+        self._session.checking = False
+        super().done(result)
+
+    def _show(self) -> None:
+        earlier = self._session.checks[self._photos[self._place]]
+        self.picture.show_photo(self._photos[self._place])
+        if self.isVisible() and self._place + 1 < len(self._photos):
+            self.picture.prepare(self._photos[self._place + 1])
+        self.progress.setValue(self._place)
+        said = "" if earlier is None else f"You said {'yes' if earlier else 'no'}  ·  "
+        self._count.setText(f"{said}{self._place + 1} of {len(self._photos)}")
+
+    def _yes(self) -> None:
+        self._answer(True)
+
+    def _no(self) -> None:
+        self._answer(False)
+
+    def _answer(self, value: bool) -> None:
+        self._session.answer({self._photos[self._place]: value})
+        if self._place + 1 == len(self._photos):
+            self.accept()
+        else:
+            self._place += 1
+            self._show()
+
+    def _back(self) -> None:
+        self._place = max(self._place - 1, 0)
+        self._show()

@@ -1,0 +1,70 @@
+"""Naming a concept, and the tags that count for or against it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+
+from salic_desktop.gui.dialogs.dialog import FormDialog
+from salic_desktop.gui.state.session import Session
+from salic_desktop.store.concepts import Concept
+from salic_desktop.workflows.teach import concepts
+
+
+class _LastTagCompleter(QCompleter):
+    """Completes the tag after the last semicolon."""
+
+    def splitPath(self, path: str) -> list[str]:
+        return [path.rpartition(";")[2].strip()]
+
+    def pathFromIndex(self, index: object) -> str:
+        field = self.widget()
+        earlier = field.text().rpartition(";")[0] if isinstance(field, QLineEdit) else ""
+        return f"{earlier}; " * bool(earlier) + super().pathFromIndex(index)  # type: ignore[arg-type]
+
+
+class ConceptDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, session: Session, concept: Concept | None, created: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, "Edit the concept" if concept else "New concept", "Save" if concept else "Create")
+        self._session, self._concept, self._created = session, concept, created
+        self.vocabulary = QStringListModel(self)
+        texts = (concept.name, "; ".join(concept.tags_for), "; ".join(concept.tags_against)) if concept else ("",) * 3
+        hints = "What the photos show, such as dog", "Optional, such as: rex; puppy", "Optional, such as: hot dog"
+        self.name, self.tags_for, self.tags_against = fields = [
+            QLineEdit(text, placeholderText=hint) for text, hint in zip(texts, hints, strict=True)
+        ]
+        for title, field in zip(("Name", "Tags for", "Tags against"), fields, strict=True):
+            completer = (QCompleter if field is self.name else _LastTagCompleter)(self.vocabulary, field)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            field.setCompleter(completer)
+            field.setAccessibleName(title)
+            self.form.addRow(title, field)
+        self.name.returnPressed.connect(self._accept_through_popup)
+        self.add_note(
+            "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
+        )
+        session.aside.start(lambda _: [word for word, _ in session.library.catalogue.word_counts()], self._offer)
+
+    def _accept_through_popup(self) -> None:
+        """The list of completions would otherwise use up the first Enter."""
+        if (popup := self.name.completer().popup()) and popup.isVisible():
+            popup.hide()
+            self.accept()
+
+    def _offer(self, words: list[str]) -> None:
+        self.vocabulary.setStringList(words)
+
+    def done(self, result: int) -> None:
+        self._session.aside.drop()
+        super().done(result)
+
+    def submit(self) -> None:
+        library, named = self._session.library, (self.tags_for.text().split(";"), self.tags_against.text().split(";"))
+        if self._concept:
+            concepts.edit(library, self._concept, self.name.text(), *named)
+            self._session.refresh()
+        else:
+            self._session.select(concepts.create(library, self.name.text(), *named).id)
+            self._created()

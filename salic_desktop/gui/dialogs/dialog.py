@@ -1,0 +1,66 @@
+"""What the dialogs share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from salic_desktop.errors import SalicError, describe
+from salic_desktop.gui.basics import button, column, label, row, show_text
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
+class FormDialog(Dialog):
+    """Stays open, and says why, if what was entered cannot be used."""
+
+    def __init__(self, parent: QWidget, title: str, confirm: str) -> None:
+        super().__init__(parent, title)
+        self.form, self.problem = QFormLayout(), label(look="notice", wrap=True)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.problem.hide()
+        self._confirm, self._layout = confirm, column(self.form, self.problem, None, margin=14)
+        self.setLayout(self._layout)
+        self.setMinimumWidth(560)
+
+    def open(self) -> None:
+        # Made last, so that the fields come first in the tab order.
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(self._confirm, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("look", "primary")
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._layout.addWidget(buttons)
+        super().open()
+
+    def submit(self) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.submit()
+        except (SalicError, OSError) as error:
+            show_text(self.problem, describe(error))
+            self.resize(self.width(), self._layout.heightForWidth(self.width()))
+        else:
+            super().accept()
+
+    def add_note(self, text: str) -> None:
+        self.form.addRow(label(text, "muted", wrap=True))
+
+
+class PathField(QWidget):
+    def __init__(self, name: str, browse: Callable[[], str], text: str = "", placeholder: str = "") -> None:
+        super().__init__()
+        self.edit = QLineEdit(text, placeholderText=placeholder)
+        self.edit.setAccessibleName(name)
+        self.setLayout(row(self.edit, button("Choose…", lambda: self.edit.setText(browse() or self.edit.text()))))
+
+    @property
+    def path(self) -> Path | None:
+        return Path(text).expanduser() if (text := self.edit.text().strip().strip('"')) else None

@@ -1,0 +1,1 @@
+"""An open library as the window sees it, and its background work."""

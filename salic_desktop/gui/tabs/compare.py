@@ -1,0 +1,134 @@
+"""Compare: how good the tags are beside the person."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from salic_desktop.errors import describe
+from salic_desktop.gui.basics import Actions, Table, column, label, leave_keys_with_photos, row
+from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.tabs.gain import GAIN_AXIS, in_points
+from salic_desktop.gui.tabs.tab import Tab
+from salic_desktop.gui.widgets.cards import Card, card_for
+from salic_desktop.gui.widgets.chart import Chart, Series
+from salic_desktop.gui.widgets.side_panel import NOTABLE_PULL, tag_pulls
+from salic_desktop.store.concepts import Concept, Suggestion
+from salic_desktop.workflows.measure import comparing
+
+TRAINING = "Training each way of learning…"
+WIDEST_CARD = 170  # that the strip of overridden photos has the height for
+
+
+class CompareTab(Tab):
+    title, has_side_panel = "Compare", False
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session)
+        self._tallying, self._training = session.lane(), session.lane(delay=100)
+        self._added, self._overridden = list[str](), dict[int, Suggestion]()
+        self._shown_for: Concept | None = None
+        self._listed = False
+        self.summary = label(wrap=True)
+        self.blind, self.blind_only = QCheckBox("Review blind"), QCheckBox("Count blind answers only")
+        self.blind.setToolTip(actions["blind"].toolTip())
+        self.blind.clicked.connect(actions["blind"].trigger)
+        self.blind_only.toggled.connect(lambda: self.arrive())
+        self.strategies = QComboBox()
+        self.strategies.setAccessibleName("Add or remove a strategy")
+        self.strategies.activated.connect(self._toggle_strategy)
+        leave_keys_with_photos(self.blind, self.blind_only, self.strategies)
+        self.curves = Chart("Learning curves from the same seed, on the check photos", "Labels added", GAIN_AXIS)
+        self.reliability = Chart("Is P(S|T) as sure as it says?", "Stated P(S|T)", "Share right")
+        self.table = Table("Agreement by round", ["Round", "Side", "Agreed", "In bulk"])
+        self.overridden = self.add_grid("Overridden photos", self._card)
+        self.overridden.empty_text = "Photos on which you overrode the oracle appear here."
+        header = row((label("Your answers beside the tags", "title"), 1), self.blind, self.blind_only, self.strategies)
+        left = column(label("Overridden, with the tags that misled", "heading"), self.overridden)
+        right = column(label("Agreement by round", "heading"), self.table)
+        charts, lists = row((self.curves, 5), (self.reliability, 3)), row((left, 5), (right, 3))
+        self.setLayout(column(header, self.summary, (charts, 5), (lists, 3), margin=8))
+
+    def suggestion(self, photo: int) -> Suggestion | None:
+        return self._overridden.get(photo)
+
+    def resize_cards(self, width: int) -> None:
+        super().resize_cards(min(width, WIDEST_CARD))
+
+    def _card(self, photo: int) -> Card:
+        side = 1 if self._overridden[photo].positive else -1
+        misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
+        card = card_for(self.session, photo, self._overridden[photo])
+        return Card(card.badge, card.tone, caption=", ".join(misled[:4]) or "no tag stands out")
+
+    def _toggle_strategy(self, index: int) -> None:
+        if name := self.strategies.itemData(index):
+            self._added = [other for other in self._added if other != name] + [name] * (name not in self._added)
+            self.curves.show_series([], TRAINING)
+            self.refresh()
+
+    def arrive(self) -> None:
+        self._shown_for = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The overridden photos hold still while they are being corrected."""
+        library, concept = self.session.library, self.session.concept
+        self.blind.setChecked(self.session.blind)
+        self.overridden.refresh_cards()
+        if concept is None:
+            self._tallying.drop()
+            self._training.drop()
+            self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, [], []))
+            self._list([])
+            self.summary.setText("Make a concept and review a round, and the comparison appears here.")
+            self.curves.show_series([])
+            self._shown_for = None
+            return
+        offered = comparing.available_strategies(library, concept)
+        self.strategies.clear()
+        self.strategies.addItem("Add a strategy…")
+        for name in offered:
+            self.strategies.addItem(f"✓ {name}" if name in self._added else name, name)
+        added, blind_only = [name for name in self._added if name in offered], self.blind_only.isChecked()
+        if self._shown_for != concept:
+            self._shown_for, self._listed = concept, False
+            self._list([])
+            self.curves.show_series([], TRAINING)
+        self._tallying.start(lambda _: comparing.agreement(library, concept, blind_only), self._show_agreement)
+        self._training.start(
+            lambda task: comparing.learning_curves(library, concept, task, added),
+            self._show_curves,
+            lambda error: self.curves.show_series([], describe(error)),
+        )
+
+    def _list(self, overridden: list[Suggestion]) -> None:
+        self.overridden.set_photos([])
+        self._overridden = {item.photo: item for item in overridden}
+        self.overridden.set_photos(list(self._overridden))
+        if overridden and self.isVisible():
+            self.take_focus()
+
+    def _show_agreement(self, agreement: comparing.Agreement) -> None:
+        self.table.set_rows(
+            [
+                (one.round, "yes" if one.positive else "no", f"{one.agreed} of {one.judged}", one.accepted_in_bulk)
+                for one in agreement.tallies
+            ]
+        )
+        self.summary.setText(str(agreement))
+        if not self._listed:
+            self._listed = True
+            self._list(agreement.overridden)
+        bins = agreement.reliability
+        ideal = Series("Perfect", [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
+        notes = [f"{one.photos} photos" for one in bins]
+        measured = Series("The tags", [one.stated for one in bins], [one.right for one in bins], notes=notes)
+        self.reliability.show_series(
+            [ideal, measured] if bins else [], "Judge some suggestions one by one under Review."
+        )
+
+    def _show_curves(self, curves: dict[str, list[comparing.CurvePoint]]) -> None:
+        series = []
+        for colour, (name, curve) in enumerate(curves.items()):
+            values, low, high = in_points([point.gain for point in curve])
+            notes = [f"{name} ({a:.1f} to {b:.1f})" for a, b in zip(low, high, strict=True)]
+            series.append(Series(name, [point.added for point in curve], values, notes=notes, colour=colour))
+        self.curves.show_series(series, "Curves are scored on check photos. Answer some from the Gain tab.")

@@ -1,0 +1,146 @@
+"""Review: the suggested positives and negatives of the current round."""
+
+import math
+import random
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedLayout
+
+from salic_desktop.gui.basics import Actions, action_button, column, label, panel, row, show_text
+from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.tabs.tab import Tab
+from salic_desktop.gui.widgets.cards import card_for
+from salic_desktop.gui.widgets.concept_ideas import ConceptIdeas
+from salic_desktop.store.concepts import HANDS_FREE, Suggestion
+
+SEED_GOAL = 10
+FEWEST_COLUMNS = 2  # of a side
+AROUND_CARDS = 64  # pixels of margins and scroll bars
+KEY = "P(S|V): how much it teaches.   P(S|T): how sure the tags (the oracle) are of that side.   P(S|V,T): priority."
+
+
+class ReviewTab(Tab):
+    title = "Review"
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session)
+        self._by_photo: dict[int, Suggestion] = {}
+        self.heading, self.guidance = label(look="title", wrap=True), label(look="muted", wrap=True)
+        self.notice = label(look="notice", wrap=True)
+        self.positives, self.negatives = (
+            self.add_grid(f"Suggested {side}", lambda photo: card_for(session, photo, self.suggestion(photo)), 3)
+            for side in ("positives", "negatives")
+        )
+        self._captions = [label(look="heading", wrap=True) for _ in self.grids]
+        self._sides = [panel(column(*pair)) for pair in zip(self._captions, self.grids, strict=True)]
+        self._side_by_side = row(*((side, 1) for side in self._sides))
+        self._key = label(KEY, "muted", wrap=True)
+        self._more = action_button(actions["more_examples"])
+        buttons = [action_button(actions[name]) for name in ("accept_rest", "hands_free")]
+        page = column(
+            row((self.heading, 1), self._more, *buttons, action_button(actions["next_round"], look="primary")),
+            self.guidance,
+            self.notice,
+            (self._side_by_side, 1),
+            self._key,
+            margin=8,
+        )
+
+        self.ideas = ConceptIdeas(session, actions)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(panel(page))
+        self._pages.addWidget(self.ideas)
+        session.insight_changed.connect(self._show_words)
+
+    def suggestion(self, photo: int) -> Suggestion | None:
+        return self._by_photo.get(photo)
+
+    def is_settled(self, photo: int) -> bool:
+        given = self.session.labels.get(photo)
+        item = self.suggestion(photo)
+        return (given is not None and given.seen) or item is None or item.skipped
+
+    @property
+    def undecided(self) -> int:
+        return sum(not self.is_settled(photo) for photo in self._by_photo)
+
+    def refresh(self) -> None:
+        session = self.session
+        self._pages.setCurrentIndex(session.concept is None)
+        is_new_page = [item.photo for item in session.page] != list(self._by_photo)
+        self._by_photo = {item.photo: item for item in session.page}
+        sides = [[item.photo for item in session.page if item.positive == side] for side in (True, False)]
+        if session.page_is_blind:  # even the order would give the side away
+            sides = [random.Random(0).sample(sorted(self._by_photo), len(self._by_photo)), []]
+        is_new_page |= sides[0] != self.positives.photos
+        self._sides[1].setVisible(not session.page_is_blind)
+        self._more.setVisible(session.is_seeding)
+        self._key.setVisible(not session.is_seeding)
+        for grid, photos in zip(self.grids, sides, strict=True):
+            grid.set_look(lines=0 if session.is_seeding else 3)
+            grid.set_photos(photos)
+        if is_new_page:
+            self._share_width()
+            self.move_on(from_start=True)
+        self._show_words()
+        if session.concept is None:
+            self.ideas.refresh()
+
+    def resize_cards(self, width: int) -> None:
+        super().resize_cards(width)
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """The fuller side gets more columns, so that the page needs as little scrolling as it can."""
+        across = round((self.width() - AROUND_CARDS) / self.positives.card_width)
+        first, second = (len(grid.photos) for grid in self.grids)
+        splits = [(columns, across - columns) for columns in range(FEWEST_COLUMNS, across - FEWEST_COLUMNS + 1)]
+
+        def rows_then_imbalance(split: tuple[int, int]) -> tuple[int, int]:
+            return max(math.ceil(first / split[0]), math.ceil(second / split[1])), abs(split[0] - split[1])
+
+        for place, columns in enumerate(min(splits, key=rows_then_imbalance, default=(1, 1))):
+            self._side_by_side.setStretch(place, columns)
+
+    def _show_words(self) -> None:
+        session = self.session
+        if session.concept is None:
+            return
+        name, left = session.concept.name, self.undecided
+        empty = "Nothing on this side. Press Next round for more."
+        if session.round is None or session.is_seeding:
+            heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."
+            given = [one.value for one in session.labels.values() if one.seen]
+            ready = min(sum(given), len(given) - sum(given)) >= SEED_GOAL
+            if any(given) and not all(given):
+                empty = "Press Next round (R) for suggestions, or More examples to add to the first ones."
+            advice = "That is enough: press Next round." if ready else "About ten of each make a good start."
+            guidance = (
+                f"Y if it shows “{name}”, N if not. So far {sum(given)} yes and {len(given) - sum(given)} no. {advice}"
+            )
+        elif session.round.kind == HANDS_FREE and left:
+            heading = f"Round {session.round.number}, hands-free"
+            guidance = "The tags labelled these. Y or N overrides one; Training set has the earlier rounds."
+        else:
+            heading = f"Round {session.round.number}"
+            keys = "S skips" if session.page_is_blind else "Enter accepts the suggested side, S skips"
+            guidance = (
+                f"{left} to go. Y if it shows “{name}”, N if not. {keys}."
+                if left
+                else "All decided. Press R for the next round."
+            )
+        self.heading.setText(heading)
+        self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
+        first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
+        first += ", and some near misses" * (session.is_seeding and bool(self.positives.photos))
+        for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
+            caption.setText(f"{text}  ·  {len(grid.photos)}")
+            grid.empty_text = empty
+        notes = (
+            session.notice or (session.round.note if session.round else ""),
+            session.insight.advice if session.insight else "",
+        )
+        show_text(self.notice, " ".join(filter(None, notes)))

@@ -1,0 +1,29 @@
+"""A running job in the status bar: what it is doing, the time left, and Cancel."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from salic_desktop.gui.basics import button, label, row
+from salic_desktop.gui.state.jobs import Lane
+from salic_desktop.task import Progress
+
+
+class JobBar(QWidget):
+    def __init__(self, lane: Lane) -> None:
+        super().__init__()
+        self.text, self.bar, self.cancel = label(), QProgressBar(textVisible=False), button("Cancel", lane.cancel)
+        self.bar.setAccessibleName("Progress")
+        self.bar.setFixedSize(150, 10)
+        self.cancel.setStyleSheet("padding: 1px 9px")
+        self.setLayout(row(self.text, self.bar, self.cancel))
+        self.hide()
+        lane.progressed.connect(self._show_progress)
+        lane.busy_changed.connect(self._show_busy)
+
+    def _show_busy(self, busy: bool) -> None:
+        self._show_progress(Progress("Working", 0, 0, None))
+        self.setVisible(busy)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.text.setText(str(progress))
+        self.bar.setMaximum(progress.total)
+        self.bar.setValue(progress.done)

@@ -1,0 +1,154 @@
+"""The right-hand panel: the current photo, why it was suggested, and where the batch sits in the pool."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from salic_desktop.gui import theme
+from salic_desktop.gui.basics import Actions, action_button, column, label, likelihood, row, show_text, tip
+from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.widgets.cards import SCORES, draw_picture
+from salic_desktop.gui.widgets.chart import Chart, Series
+from salic_desktop.photos.tags import Tag, words
+from salic_desktop.store.concepts import Suggestion
+
+NOTABLE_PULL = 0.05
+SIDES = {"Suggested yes": True, "Suggested no": False}
+SCATTER_HINT = (
+    "Dots are other photos, the ring is this one, and curves join equal P(S|V,T). Click a marker to go to its photo."
+)
+
+
+def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
+    """The photo's words, from the strongest pull for the concept to the strongest against."""
+    catalogue, pulls = session.library.catalogue, session.insight.pulls if session.insight else {}
+    found = words(Tag(*tag) for file in catalogue.files_of(photo) for tag in catalogue.tags(file.id))
+    return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
+
+
+class PictureView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.photo: int | None = None
+        self.setAccessibleName("The current photo")
+        self.setMinimumSize(120, 120)
+        session.thumbnails.arrived.connect(self._sharpen)
+        session.photos_changed.connect(self.update)
+
+    def show_photo(self, photo: int | None) -> None:
+        if photo != self.photo:
+            self.photo = photo
+            self.update()
+
+    def prepare(self, photo: int) -> None:
+        self._session.thumbnails.fitting(photo, self)
+
+    def _sharpen(self, photo: int) -> None:
+        if photo == self.photo:
+            self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.colours().surface))
+            if self.photo is not None:
+                draw_picture(painter, self.rect(), self._session.thumbnails.fitting(self.photo, self))
+
+
+class SidePanel(QWidget):
+    photo_clicked = Signal(list)
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self._plotted: object = None
+        self.picture, self.name = PictureView(session), label(look="muted", wrap=True)
+        self.name.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.why, self.several = label(wrap=True), label(look="notice", wrap=True)
+        self.why.setToolTip("<br>".join(tip(f"{name}: {meaning}") for name, meaning in SCORES.items()))
+        self.tags = QListWidget()
+        self.tags.setViewMode(QListWidget.ViewMode.IconMode)
+        self.tags.setMovement(QListWidget.Movement.Static)
+        self.tags.setSpacing(2)
+        self.tags.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.tags.setAccessibleName("Tags, with each one's pull")
+        self.tags.setToolTip(tip("▲ pulls for the concept and ▼ against it, in log odds"))
+        self.tags.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.tags.setMinimumHeight(48)
+        self.tags.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.scatter = Chart("This round: ▲ yes, ▼ no", "P(S|V)", "P(S|T)", compact=True)
+        self.scatter.setToolTip(tip(SCATTER_HINT))
+        self.scatter.clicked.connect(self._pick)
+        answers = (action_button(actions[name], name.capitalize()) for name in ("yes", "no", "skip"))
+        words = column(self.several, self.why, (self.tags, 1))  # the tags give way, so that nothing else moves
+        self.setLayout(column((self.picture, 8), self.name, row(*answers), (words, 4), (self.scatter, 7), margin=8))
+        self.setMinimumWidth(240)
+
+    def show_photo(self, photo: int | None, suggestion: Suggestion | None, selected: int, with_scatter: bool) -> None:
+        session, c = self._session, theme.colours()
+        self.picture.show_photo(photo)
+        files = session.library.catalogue.files_of(photo) if photo else []
+        hidden = photo is not None and session.hides(photo)
+        copies = f" (and {len(files) - 1} more)" if len(files) > 1 else ""
+        name = f"{files[0].path}{copies}  ·  {files[0].width}×{files[0].height}" if files and not hidden else ""
+        self.name.setText(name + ("  ·  missing" if name and files[0].status != "ok" else ""))
+        show_text(self.several, f"An answer goes to all {selected:,} selected photos." if selected > 1 else "")
+        pulls = tag_pulls(session, photo) if photo and not hidden else []
+        show_text(self.why, self._explanation(photo, suggestion))
+        self.tags.clear()
+        for word, pull in pulls:
+            notable = abs(pull) >= NOTABLE_PULL
+            item = QListWidgetItem(f"{'▲' if pull > 0 else '▼'} {word} {abs(pull):.1f}" if notable else word)
+            item.setForeground(QColor(c.muted if not notable else c.yes if pull > 0 else c.overridden))
+            self.tags.addItem(item)
+        if photo and not pulls and not hidden:
+            self.tags.addItem("No tags")
+        shown = with_scatter and not session.is_seeding and not any(session.hides(item.photo) for item in session.page)
+        self.scatter.setVisible(shown)
+        batch = [item[:6] for item in session.page]
+        if shown and self._plotted != (session.insight, batch):
+            self._plotted = session.insight, batch
+            self._plot()
+        self.scatter.mark((suggestion.p_v, suggestion.p_t) if shown and suggestion else None)
+
+    def _explanation(self, photo: int | None, suggestion: Suggestion | None) -> str:
+        session = self._session
+        if photo is None:
+            return "Select a photo to see its tags and scores."
+        if session.hides(photo):
+            return "Its tags and scores stay hidden until you have answered."
+        if suggestion and suggestion.round:
+            side = "yes" if suggestion.positive else "no"
+            teaches = "a lot" if suggestion.p_v >= 0.55 else "something" if suggestion.p_v > 0.2 else "little"
+            tags = f"Its tags say {side}"
+            if suggestion.p_t < 0.505:
+                tags = f"The picture says {side}, and tags do not help"
+            elif not suggestion.positive:
+                tags = "Its tags do not point to it, which means no"
+            return (
+                f"It would teach the classifier {teaches}: P(S|V) {suggestion.p_v:.2f}. "
+                f"{tags}: P(S|T) {suggestion.p_t:.2f}. Together they rank it {suggestion.p_vt:.2f}."
+            ).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a score's name
+        if session.concept and (chance := session.probability(photo)) is not None:
+            return f"From the picture, it is {likelihood(chance)} likely to show “{session.concept.name}”."
+        return ""
+
+    def _plot(self) -> None:
+        insight, v = self._session.insight, np.linspace(0.005, 0.995, 80)
+        series = []
+        for level in 0.25, 0.5, 0.75, 0.9:  # Eq. 4, solved for P(S|T)
+            t = level * (1 - v) / (level * (1 - v) + (1 - level) * v)
+            series.append(Series("", v[t >= 0.48], t[t >= 0.48], colour=-1, dashed=True, size=0, in_legend=False))
+        p_v, p_t = (insight.p_v, insight.p_t) if insight else (np.zeros(0), np.zeros(0))
+        series.append(Series("Pool", p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
+        for (name, side), colour, symbol in zip(SIDES.items(), (2, 1), ("t1", "t"), strict=True):
+            items = [item for item in self._session.page if item.positive == side]
+            x, y = [item.p_v for item in items], [item.p_t for item in items]
+            series.append(Series(name, x, y, colour=colour, line=False, size=9, symbol=symbol))
+        self.scatter.show_series(series)
+        self.scatter.plot.setRange(xRange=(0, 1), yRange=(0.5, 1), padding=0.03)
+
+    def _pick(self, name: str, index: int) -> None:
+        self.photo_clicked.emit([[item.photo for item in self._session.page if item.positive == SIDES[name]][index]])

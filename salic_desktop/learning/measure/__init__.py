@@ -1,0 +1,1 @@
+"""Gain, agreement and the tag audit."""

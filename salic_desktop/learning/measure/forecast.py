@@ -1,0 +1,119 @@
+"""Predicted gain: what can be told about a concept from its seed alone, and a regression on past runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from salic_desktop.learning.learner import Learner
+from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.learning.model.linear import Classifier, ridge
+from salic_desktop.learning.model.picture_model import labels_only
+from salic_desktop.learning.paper.svm import FOLDS, PICTURE_C, TAG_C, binary_bag, cross_validated
+from salic_desktop.learning.scores import average_precision, logit, sigmoid
+
+PAPER_FEATURES = ["maturity", "reliability"]
+FEATURES = [*PAPER_FEATURES, "log_size", "prior_ap", "likeness", "trust", "rarity", "own_gain", "own_ap", "shift"]
+ANSWER_COUNTS = 0, 20, 60, 100  # 0 stands for hands-free
+FEWEST_PER_SIDE = FOLDS
+PENALTY = 200.0  # high, because runs of one concept are far from independent
+EMPHASIS = np.array([10.0 if name == "own_gain" else 1.0 for name in FEATURES])
+SPREAD_FLOOR = 0.06  # errors grow with the predicted gain plus this
+COVERAGE = 0.9
+
+
+def seed_features(learner: Learner) -> dict[str, float]:
+    """`learner` holds the seed labels and nothing else."""
+    pool, seed, fit = learner.pool, learner.labels, learner.fit
+    plain = labels_only(pool, seed)
+    step = max(1, pool.size // 20_000)
+    verdicts, plain_scores = sigmoid(fit.scores[::step]), plain(pool.features[::step])
+    own_ap = average_precision(verdicts, plain_scores)
+    plain_direction = pool.standardised(plain.weights)
+    pictures, bag = pool.features[seed.rows], binary_bag(pool)[seed.rows]
+    return {
+        "maturity": _tie_blind_ap(seed.values, cross_validated(pictures, seed.values, PICTURE_C)),
+        "reliability": _tie_blind_ap(seed.values, cross_validated(bag, seed.values, TAG_C)),
+        "log_size": float(np.log(2 * min(seed.values.sum(), (~seed.values).sum()))),
+        "prior_ap": _tie_blind_ap(seed.values, Classifier(fit.prior.direction, 0)(pictures)),
+        "likeness": pool.correlation(plain_direction, fit.prior.direction),
+        "trust": fit.prior.trust,
+        "rarity": -logit(fit.prevalence),
+        # What the gain would be if the improved classifier's own verdicts were the truth.
+        "own_gain": average_precision(verdicts, fit.scores[::step]) - own_ap,
+        "own_ap": own_ap,
+        "shift": 1 - pool.correlation(plain_direction, pool.standardised(fit.classifier.weights)),
+    }
+
+
+def _tie_blind_ap(values: np.ndarray, scores: np.ndarray) -> float:
+    """Untagged photos tie, and the order in which they were labelled must not decide."""
+    return (average_precision(values, scores) + average_precision(values[::-1], scores[::-1])) / 2
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Past runs, one a row."""
+
+    concepts: np.ndarray
+    features: np.ndarray  # in the order of FEATURES
+    gains: np.ndarray
+
+    @classmethod
+    def of(cls, records: Sequence[Mapping[str, object]], answers: int) -> "Runs":
+        column = f"gain_{answers}"
+        records = [record for record in records if column in record]
+        features = np.array([[record[name] for name in FEATURES] for record in records], float)
+        concepts, gains = ([record[name] for record in records] for name in ("concept", column))
+        return cls(np.array(concepts), features, np.array(gains, float))
+
+    def without(self, concept: str) -> "Runs":
+        others = self.concepts != concept
+        return Runs(self.concepts[others], self.features[others], self.gains[others])
+
+
+def predict(runs: Runs, features: np.ndarray) -> np.ndarray:
+    """The default model: ridge regression on the standardised features, held to the range that it has seen."""
+    mean, deviation = runs.features.mean(axis=0), np.maximum(runs.features.std(axis=0), 1e-6) / EMPHASIS
+    weights = np.full(len(runs.gains), 1 / PENALTY)
+    slopes = ridge((runs.features - mean) / deviation, runs.gains - runs.gains.mean(), weights)
+    inside = np.clip(features, runs.features.min(axis=0), runs.features.max(axis=0))
+    return (inside - mean) / deviation @ slopes + runs.gains.mean()
+
+
+def predict_as_paper(runs: Runs, features: np.ndarray) -> np.ndarray:
+    """An RBF ε-SVR on maturity and reliability."""
+    from sklearn.svm import SVR
+
+    columns = slice(len(PAPER_FEATURES))
+    model = SVR(kernel="rbf", C=0.05, epsilon=0.01).fit(runs.features[:, columns], runs.gains)
+    return np.asarray(model.predict(features[:, columns]))
+
+
+def leave_one_concept_out(runs: Runs, as_paper: bool = False) -> np.ndarray:
+    predicted = np.empty(len(runs.gains))
+    for concept in np.unique(runs.concepts):
+        held_out = runs.concepts == concept
+        model = predict_as_paper if as_paper else predict
+        predicted[held_out] = model(runs.without(concept), runs.features[held_out])
+    return predicted
+
+
+def forecast(runs: Runs, features: Mapping[str, float]) -> Interval:
+    """The interval holds 90% of the errors made on concepts that were left out."""
+    value = float(predict(runs, np.array([[features[name] for name in FEATURES]]))[0])
+    held_out = leave_one_concept_out(runs)
+    errors = (runs.gains - held_out) / (np.abs(held_out) + SPREAD_FLOOR)
+    low, high = np.quantile(errors, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]) * (abs(value) + SPREAD_FLOOR)
+    return Interval(value, value + min(low, 0), value + max(high, 0))
+
+
+def cumulative_gain(predicted: np.ndarray, actual: np.ndarray) -> dict[str, np.ndarray]:
+    """The second paper's Eq. 3 for the top 0, 1, 2… concepts, beside its three baselines."""
+    orders = {
+        "predicted": actual[np.argsort(-predicted, kind="stable")],
+        "best": np.sort(actual)[::-1],
+        "random": np.full(len(actual), actual.mean()),
+        "worst": np.sort(actual),
+    }
+    return {name: np.concatenate([[0], np.cumsum(gains)]) for name, gains in orders.items()}

@@ -1,0 +1,71 @@
+"""A library's vectors and tags, held in memory for the learner."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.evidence import Labels, Source, Topic
+from salic_desktop.learning.learner import Learner
+from salic_desktop.learning.pool import Pool
+from salic_desktop.store.catalogue import Catalogue
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
+from salic_desktop.store.pictures import Pictures
+from salic_desktop.task import Task
+
+SOURCES = {PERSON: Source.PERSON, BULK: Source.BULK, ORACLE: Source.ORACLE}
+
+
+@dataclass
+class Loaded:
+    revision: int
+    photos: np.ndarray  # the id of each row of the pool, ascending
+    pool: Pool
+    overwritten: np.ndarray  # the rows that no file shows any more, which are never offered
+    topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
+    learners: dict[tuple[object, ...], Learner] = field(default_factory=dict)
+
+    def _look_up(self, photos: Iterable[int]) -> tuple[np.ndarray, np.ndarray]:
+        ids = np.fromiter(photos, int)
+        rows = np.searchsorted(self.photos, ids).clip(max=len(self.photos) - 1)
+        return rows, self.photos[rows] == ids
+
+    def has(self, photos: Iterable[int]) -> np.ndarray:
+        """False for a photo that had no vector when the pool was loaded."""
+        return self._look_up(photos)[1]
+
+    def rows(self, photos: Iterable[int]) -> np.ndarray:
+        """Of those that it has."""
+        rows, found = self._look_up(photos)
+        return rows[found]
+
+    def labels(self, stored: Iterable[Label]) -> Labels:
+        labels = list(stored)
+        rows, found = self._look_up(label.photo for label in labels)
+        return Labels.of(
+            rows,
+            [label.value for label in labels],
+            rounds=[label.round for label in labels],
+            proposed=[label.proposed for label in labels],
+            sources=[SOURCES[label.source] for label in labels],
+        )[found]
+
+
+def read_into_memory(catalogue: Catalogue, pictures: Pictures, task: Task) -> Loaded:
+    revision, names, meanings = catalogue.revision, pictures.words(), pictures.meanings()
+    links, overwritten = pictures.word_weights(), catalogue.photos_without_files()
+    photos, vectors = pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+    if not len(photos):
+        raise SalicError("The library has no photos yet. Import a folder first.")
+    used, columns = np.unique(links[:, 1], return_inverse=True)
+    words = [names[int(word)] for word in used]
+    places = np.searchsorted(photos, links[:, 0].astype(int)).astype(np.int32), columns.astype(np.int32)
+    tags = sparse.csr_array((links[:, 2], places), shape=(len(photos), len(words)))
+    del links, columns, places
+    table = None
+    if meanings and words:
+        unknown = np.zeros_like(next(iter(meanings.values())))
+        table = np.array([meanings.get(word, unknown) for word in words], np.float32)
+    return Loaded(revision, photos, Pool(vectors, tags, words, table), np.searchsorted(photos, overwritten))

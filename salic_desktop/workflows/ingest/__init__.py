@@ -1,0 +1,1 @@
+"""Bringing photos and their tags in, and following them as they change."""

@@ -1,0 +1,87 @@
+"""Vectors for the library's words, a change of encoder, and models for a machine with no network."""
+
+import itertools
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from salic_desktop.atomic import replacing
+from salic_desktop.encoders import model_files
+from salic_desktop.encoders.model_files import ModelMissing
+from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.library.handle import Library
+from salic_desktop.library.settings import Settings
+from salic_desktop.photos import decode
+from salic_desktop.task import Task
+from salic_desktop.workflows.ingest.reading import in_parallel
+
+WORDS_WITH_MEANING = 50_000  # rarer words still match by spelling
+COMMIT_EVERY = 64
+
+
+def encode_words(library: Library, task: Task) -> list[str]:
+    """Returns notes for the curator."""
+    words = library.pictures.words_without_meaning(WORDS_WITH_MEANING)
+    if not words:
+        return []
+    from salic_desktop.encoders.words import WordEncoder
+
+    try:
+        encode = WordEncoder(library.settings.models(), task)
+    except ModelMissing as error:
+        return [f"Tags will match by spelling alone until a rescan finds the language model. {error}"]
+    with in_parallel(library, lambda word: (word, encode(word)), words) as meanings:
+        for done in range(0, len(words), COMMIT_EVERY):
+            task.report("Reading what the tags mean", done, len(words))
+            library.pictures.save_meanings(itertools.islice(meanings, COMMIT_EVERY))
+    library.catalogue.touch()
+    return []
+
+
+def change_encoder(library: Library, name: str, task: Task) -> str:
+    """The library works with its old vectors until every new one is ready. Stopping loses nothing."""
+    encoder = encoder_named(name)
+    if encoder.id == library.encoder:
+        return f"The library already uses {encoder.name}."
+    encode = encoder.load(library.settings.models(), task)
+    from_thumbnails = []
+
+    def vector(photo: int) -> tuple[int, np.ndarray]:
+        try:
+            picture = decode.decode(original).picture if (original := library.original(photo)) else None
+        except decode.Unreadable:
+            picture = None
+        if picture is None:
+            from_thumbnails.append(photo)
+        return photo, encode(picture or decode.from_thumbnail(library.pictures.thumbnail(photo)))
+
+    photos = library.pictures.begin_encoder(encoder.id)
+    with in_parallel(library, vector, photos) as vectors:
+        for done in range(0, len(photos), 16):
+            task.report(f"Encoding with {encoder.name}", done, len(photos))
+            library.pictures.save_next_vectors(itertools.islice(vectors, 16))
+    with library.db.transaction():
+        library.pictures.finish_encoder()
+        library.catalogue.touch()
+    note = f" {len(from_thumbnails):,} photos were encoded from their thumbnails." if from_thumbnails else ""
+    return f"The library now uses {encoder.name}.{note}"
+
+
+def fetch_models(folder: Path, names: list[str], task: Task) -> None:
+    """Fill `folder` with all that these encoders need, ready to run."""
+    usual = Settings.load().models()
+    files = [model_files.MINILM_GRAPH, model_files.MINILM_TOKENIZER]
+    needed = []
+    for encoder in map(encoder_named, names):
+        loaded: list[object] = [encoder.load(usual, task)]
+        if encoder.descriptions:
+            loaded.append(encoder.descriptions(usual, task))
+            files.append(model_files.SIGLIP_TOKENIZER)
+        graphs = (getattr(model, "graph", None) for model in loaded)
+        needed += [(graph, folder / graph.parent.name / graph.name) for graph in graphs if graph]
+    needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in files]
+    for source, target in task.each("Copying models", needed):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(target) as scratch:
+            shutil.copyfile(source, scratch)

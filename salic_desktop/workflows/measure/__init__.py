@@ -1,0 +1,1 @@
+"""Predicted and actual gain, and the tags beside the person."""

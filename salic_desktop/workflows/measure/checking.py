@@ -1,0 +1,158 @@
+"""Check photos, and the actual gain that they measure."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.measure.checks import Interval, Measurement, Rankings, draw_checks
+from salic_desktop.learning.model.picture_model import labels_only
+from salic_desktop.learning.pool import NEAR_DUPLICATE
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.store.concepts import PERSON, Concept, Outcome
+from salic_desktop.task import Task
+from salic_desktop.workflows.measure import forecasting
+from salic_desktop.workflows.teach import deciding
+
+FIRST_CHECKS, TOP_UP, CHECKS_FROM_TRUTH = 60, 30, 150
+FEWEST_CHECKS = 10
+LARGEST_SPARED_ROUND = 60
+MOST_POINTS = 10
+
+
+@dataclass(frozen=True)
+class GainPoint:
+    round: int  # 0 is the tag prior on the seed
+    answers: int  # beyond the seed
+    gain: Interval
+
+
+@dataclass(frozen=True)
+class GainReport:
+    checks: int
+    seed_ap: Interval
+    ap: Interval
+    points: list[GainPoint]
+
+
+@dataclass(frozen=True)
+class CheckedSample:
+    """Scores any classifier on a concept's check photos."""
+
+    rows: np.ndarray  # the photos that the checks speak for
+    rankings: Rankings
+    measurement: Measurement
+    checks: int
+
+    def gain(self, pool_scores: np.ndarray) -> Interval:
+        return self.measurement.gain(pool_scores[self.rows])
+
+
+def _seed(library: Library, concept: Concept, task: Task) -> Labels:
+    seed = library.loaded(task).labels(forecasting.seed_labels(library, concept))
+    if not seed.has_both_sides:
+        raise SalicError("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
+    return seed
+
+
+def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, Rankings]:
+    loaded, learner = library.loaded(task), learner_for(library, concept, task)
+    seed = _seed(library, concept, task)
+    truths = library.concepts.truths(concept.id)
+    rows = np.setdiff1d(loaded.rows(truths) if truths else np.arange(loaded.pool.size), learner.labels.rows)
+    rows = np.setdiff1d(rows, loaded.overwritten)
+    if not len(rows):
+        raise SalicError("Every photo is already labelled, so none is left to check.")
+    seed_scores = labels_only(loaded.pool, seed)(loaded.pool.features)
+    return rows, Rankings(seed_scores[rows], learner.fit.scores[rows], learner.fit.prevalence)
+
+
+def draw(library: Library, concept: Concept, task: Task, count: int | None = None) -> int:
+    """Set more photos aside for checking, and return how many. Imported true labels answer them at once."""
+    task.report("Choosing check photos")
+    loaded, (rows, rankings) = library.loaded(task), _rankings(library, concept, task)
+    existing, truths = library.concepts.checks(concept.id), library.concepts.truths(concept.id)
+    on_page = deciding.undecided(library, concept)
+    # An open round is about to be labelled, and so to leave the checks' population. Sparing a huge one would skew it.
+    spared = [one.photo for one in on_page if len(on_page) <= LARGEST_SPARED_ROUND]
+    taken = np.flatnonzero(np.isin(rows, loaded.rows([one.photo for one in existing] + spared)))
+    if count is None:
+        count = CHECKS_FROM_TRUTH if truths else TOP_UP if existing else FIRST_CHECKS
+        count = min(count, max(FEWEST_CHECKS, (loaded.pool.size - len(existing)) // 3))  # leaves some to learn from
+    chosen, chances = draw_checks(rankings, taken, count, library.seed)
+    if not len(chosen):
+        raise SalicError("No photo is left to check: each is labelled, in the current round, or already checked.")
+    photos = loaded.photos[rows[chosen]].tolist()
+    task.stop_if_cancelled()
+    with library.history.step(f"Draw check photos for “{concept.name}”") as step:
+        labelled = library.concepts.labels(concept.id)
+        for position, (photo, chance) in enumerate(zip(photos, chances, strict=True), len(existing)):
+            if photo not in labelled:
+                step.put(
+                    "checks", concept=concept.id, photo=photo, position=position, chance=chance, value=truths.get(photo)
+                )
+        new_checks = loaded.pool.unit_rows(rows[chosen])
+        for item in on_page:
+            is_twin = (loaded.pool.unit_rows(loaded.rows([item.photo])) @ new_checks.T > NEAR_DUPLICATE).any()
+            if is_twin and item.photo not in labelled:
+                step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)
+    return len(photos)
+
+
+def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> str:
+    """Keep true labels where the learner cannot see them, and draw check photos from among them."""
+    values, notes = deciding.read_labels(library, path, concept.name)
+    _seed(library, concept, task)  # fails, before anything is stored, if there is no seed
+    with library.history.step(f"Import true labels for “{concept.name}”") as step:
+        for photo, value in values.items():
+            step.put("truths", concept=concept.id, photo=photo, value=value)
+        for check in library.concepts.checks(concept.id):
+            if check.value is None and check.photo in values:
+                step.put("checks", concept=concept.id, photo=check.photo, value=values[check.photo])
+    drawn = draw(library, concept, task)
+    return " ".join([f"Kept {len(values):,} true labels, and drew {drawn} check photos from them.", *notes])
+
+
+def checked_sample(library: Library, concept: Concept, task: Task) -> CheckedSample | None:
+    """None until enough check photos, of both sides, are answered."""
+    answered = [check for check in library.concepts.checks(concept.id) if check.value is not None]
+    loaded = library.loaded(task)
+    if len(answered) < FEWEST_CHECKS or not loaded.labels(forecasting.seed_labels(library, concept)).has_both_sides:
+        return None
+    rows, rankings = _rankings(library, concept, task)
+    check_rows = loaded.rows(check.photo for check in answered)
+    inside = np.isin(check_rows, rows)
+    values, chances = (
+        np.array(column)[inside] for column in ([c.value for c in answered], [c.chance for c in answered])
+    )
+    if inside.sum() < FEWEST_CHECKS or not values.any():
+        return None
+    measurement = Measurement(rankings, np.searchsorted(rows, check_rows[inside]), values, chances)
+    return CheckedSample(rows, rankings, measurement, len(values))
+
+
+def measure(library: Library, concept: Concept, task: Task, by_round: bool = True) -> GainReport | None:
+    """The gain after each round, found by training again on the labels up to it."""
+    sample = checked_sample(library, concept, task)
+    if sample is None:
+        if library.db.writable and library.concepts.outcome(concept.id):
+            library.concepts.set_outcome(concept.id, None)
+        return None
+    labels, seed = list(library.concepts.labels(concept.id).values()), forecasting.seed_labels(library, concept)
+    seed_round = max(label.round for label in seed)
+    numbers = sorted({label.round for label in labels if label.round >= seed_round})
+    spaced = np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_POINTS)).round().astype(int)
+    points = []
+    for number in task.each("Measuring gain", [numbers[index] for index in spaced] if by_round else numbers[-1:]):
+        so_far = [label for label in labels if label.round <= number]
+        scores = learner_for(library, concept, task, None if number == numbers[-1] else so_far).fit.scores
+        points.append(
+            GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), sample.gain(scores))
+        )
+    if library.db.writable:
+        library.concepts.set_outcome(concept.id, Outcome(points[-1].answers, *points[-1].gain))
+    seed_ap, ap = map(sample.measurement.average_precision, (sample.rankings.seed, sample.rankings.now))
+    return GainReport(sample.checks, seed_ap, ap, points)

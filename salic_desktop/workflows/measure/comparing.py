@@ -1,0 +1,145 @@
+"""The tags beside the person. Nothing here changes a concept."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.evidence import Labels, Source
+from salic_desktop.learning.learner import HandsFree, Learner
+from salic_desktop.learning.measure.agreement import Bin, cohens_kappa, reliability_diagram
+from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.learning.model.picture_model import WEIGHT_VARIANCE, labels_only
+from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.store.concepts import BULK, PERSON, Concept, Suggestion
+from salic_desktop.task import Task
+from salic_desktop.workflows.measure import checking, forecasting
+
+TAGS_ONLY, PERSON_ONLY, BOTH = "tags only", "you only (your answers, replayed)", "you and the tags"
+SIMULATED_ROUNDS = 5
+
+
+class Tally(NamedTuple):
+    round: int
+    positive: bool
+    agreed: int
+    judged: int
+    accepted_in_bulk: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    tallies: list[Tally]
+    judged: int
+    agreed: int
+    blind: int
+    accepted_in_bulk: int
+    kappa: float | None
+    reliability: list[Bin]
+    overridden: list[Suggestion]
+    without_side: int = 0  # judged, but their tags said neither yes nor no
+
+    def __str__(self) -> str:
+        others = (self.accepted_in_bulk, "accepted in bulk"), (self.without_side, "on which the tags took no side")
+        listed = ", and ".join(f"{count} {what}" for count, what in others if count)
+        left_out = f" Not counted: {listed}." if listed else ""
+        if not self.judged:
+            return f"No suggestion of the tags has been judged one by one yet.{left_out}"
+        kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
+        return (
+            f"You agreed with the tags on {self.agreed} of {self.judged} photos ({self.agreed / self.judged:.0%}), "
+            f"{self.blind} of them judged blind. Cohen's kappa is {kappa}.{left_out}"
+        )
+
+
+class CurvePoint(NamedTuple):
+    added: int  # labels beyond the seed
+    gain: Interval
+
+
+def agreement(library: Library, concept: Concept, blind_only: bool = False) -> Agreement:
+    """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
+    labels = library.concepts.labels(concept.id)
+    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round}
+    decided = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
+    items = [item for item in decided if item.p_t > 0.5]
+    judged = [item for item in items if labels[item.photo].source == PERSON]
+    bulk = [item for item in items if labels[item.photo].source == BULK]
+    oracle, person = (
+        np.array([item.positive for item in judged]),
+        np.array([labels[item.photo].value for item in judged]),
+    )
+    agreed = [item for item in judged if labels[item.photo].value == item.positive]
+    counts = [Counter((item.round, item.positive) for item in group) for group in (agreed, judged, bulk)]
+    tallies = [Tally(*key, *(count[key] for count in counts)) for key in sorted(counts[1] | counts[2])]
+    return Agreement(
+        tallies,
+        len(judged),
+        len(agreed),
+        sum(item.blind for item in judged),
+        len(bulk),
+        cohens_kappa(oracle, person),
+        reliability_diagram(np.array([item.p_t for item in judged]), oracle == person),
+        [item for item in judged if labels[item.photo].value != item.positive],
+        sum(item.p_t <= 0.5 and labels[item.photo].source == PERSON for item in decided),
+    )
+
+
+def available_strategies(library: Library, concept: Concept) -> list[str]:
+    has_truth = library.concepts.has_truths(concept.id)
+    return [name for name, strategy in STRATEGIES.items() if has_truth or not strategy.needs_truth]
+
+
+def learning_curves(
+    library: Library, concept: Concept, task: Task, strategies: Sequence[str] = ()
+) -> dict[str, list[CurvePoint]]:
+    """Each from the same seed and scored on the same check photos; empty until those are answered."""
+    if unknown := set(strategies) - set(STRATEGIES):
+        raise SalicError(f"There is no strategy “{min(unknown)}”. There are: {'; '.join(STRATEGIES)}.")
+    sample = checking.checked_sample(library, concept, task)
+    if sample is None:
+        return {}
+    loaded, now = library.loaded(task), learner_for(library, concept, task)
+    pool, seed = (
+        loaded.pool,
+        loaded.labels(label._replace(round=0) for label in forecasting.seed_labels(library, concept)),
+    )
+    checks = loaded.rows(library.concepts.check_photos(concept.id))
+
+    def point(labels: Labels, scores: np.ndarray) -> CurvePoint:
+        task.report("Comparing")
+        return CurvePoint(len(labels) - len(seed), sample.gain(scores))
+
+    run = HandsFree(Learner(pool, now.topic, seed), library.settings.rounds, checks=checks)
+    curves = {TAGS_ONLY: [point(seed, run.learner.fit.scores)]}
+    curves[TAGS_ONLY] += [point(run.learner.labels, run.learner.fit.scores) for _ in run]
+
+    later = now.labels[~np.isin(now.labels.rows, seed.rows)]
+    answers = later[later.sources == Source.PERSON]
+    curves[PERSON_ONLY] = [point(seed, labels_only(pool, seed)(pool.features))]
+    for labels in _growing(seed, answers):
+        # As loose a fit as the default allows itself with this many labels, but blind to the tags.
+        looseness = min(WEIGHT_VARIANCE, len(labels) / len(seed))
+        curves[PERSON_ONLY].append(point(labels, labels_only(pool, labels, looseness)(pool.features)))
+    curves[BOTH] = [curves[TAGS_ONLY][0]]
+    curves[BOTH] += [point(labels, Learner(pool, now.topic, labels).fit.scores) for labels in _growing(seed, later)]
+
+    truth = None
+    if truths := library.concepts.truths(concept.id):
+        truth = np.full(pool.size, np.nan)
+        truth[loaded.rows(truths)] = np.array(list(truths.values()))[loaded.has(truths)]
+    setting = Setting(pool, now.topic, seed, truth, checks, seed=library.seed)
+    for name in strategies:
+        steps = simulate(STRATEGIES[name], setting, seed, SIMULATED_ROUNDS, library.settings.batch_size)
+        curves[name] = [point(labels, classifier(pool.features)) for labels, classifier in steps]
+    return curves
+
+
+def _growing(seed: Labels, later: Labels) -> list[Labels]:
+    numbers = np.unique(later.rounds)
+    return [seed + later[later.rounds <= number] for number in numbers[::-1][:: 1 + len(numbers) // 8][::-1]]

@@ -1,0 +1,79 @@
+"""Predicting a concept's gain from its seed, once, and keeping the prediction."""
+
+import csv
+import functools
+import hashlib
+
+import numpy as np
+
+from salic_desktop.learning.measure import forecast
+from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEATURES, FEWEST_PER_SIDE, Runs
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.shipped import resource
+from salic_desktop.store.concepts import Concept, Label, Prediction
+from salic_desktop.task import Task
+
+GAIN_TABLE = "gain-runs.csv"
+LOCAL_WEIGHT = 4  # one of the library's own concepts counts as this many shipped runs
+
+
+def seed_labels(library: Library, concept: Concept) -> list[Label]:
+    """What gain is measured from: the labels from before the first round, or as soon after as has both sides."""
+    given = [label for label in library.concepts.labels(concept.id).values() if label.seen]
+    first_rounds = [
+        min((label.round for label in given if label.value == side), default=None) for side in (True, False)
+    ]
+    last = 0 if None in first_rounds else max(number for number in first_rounds if number is not None)
+    return sorted(label for label in given if label.round <= last)
+
+
+def ensure_prediction(library: Library, concept: Concept, task: Task) -> Prediction | None:
+    """The stored prediction. Until the first round, a changed seed gets a new one; after that, it stands."""
+    store = library.concepts
+    stored, latest = store.prediction(concept.id), store.latest_round(concept.id)
+    if stored and latest and latest.number > 0:
+        return stored
+    seed = seed_labels(library, concept)
+    positives = sum(label.value for label in seed)
+    about = seed, concept.name, concept.tags_for, concept.tags_against, library.catalogue.revision
+    digest = hashlib.sha256(repr(about).encode()).hexdigest()[:16]
+    if stored and stored.seed == digest:
+        return stored
+    if min(positives, len(seed) - positives) < FEWEST_PER_SIDE:
+        return None
+    whole = len(seed) == len(store.labels(concept.id))
+    learner = learner_for(library, concept, task, None if whole else [label._replace(round=0) for label in seed])
+    features = forecast.seed_features(learner)
+    records = [*_shipped_runs(), *_own_runs(library, concept)]
+    forecasts = {
+        str(answers): list(forecast.forecast(Runs.of(records, answers), features)) for answers in ANSWER_COUNTS
+    }
+    row = np.array([[features[name] for name in FEATURES]])
+    as_paper = float(forecast.predict_as_paper(Runs.of(records, 0), row)[0])
+    store.add_prediction(concept.id, prediction := Prediction(digest, features, {**forecasts, "paper": as_paper}))
+    return prediction
+
+
+def expected_gain(prediction: Prediction, answers: int = 0) -> Interval:
+    """Hands-free for no answers. Beyond the largest count that was trained on, it stays level."""
+    table = np.array([prediction.forecasts[str(count)] for count in ANSWER_COUNTS])
+    return Interval(*(float(np.interp(answers, ANSWER_COUNTS, column)) for column in table.T))
+
+
+@functools.cache
+def _shipped_runs() -> list[dict[str, object]]:
+    with resource(GAIN_TABLE).open(encoding="utf-8", newline="") as table:
+        return [dict(row) for row in csv.DictReader(table)]
+
+
+def _own_runs(library: Library, but: Concept) -> list[dict[str, object]]:
+    records: list[dict[str, object]] = []
+    for concept in library.concepts.all():
+        prediction, outcome = library.concepts.prediction(concept.id), library.concepts.outcome(concept.id)
+        if prediction and outcome and concept.id != but.id:
+            nearest = min(ANSWER_COUNTS, key=lambda count: abs(count - outcome.answers))
+            record = {"concept": f"#{concept.id}", **prediction.features, f"gain_{nearest}": outcome.gain}
+            records += [record] * LOCAL_WEIGHT
+    return records

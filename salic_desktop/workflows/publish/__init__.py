@@ -1,0 +1,1 @@
+"""Sidecars, models and exports."""

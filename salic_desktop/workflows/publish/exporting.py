@@ -1,0 +1,92 @@
+"""Taking results out of the library. An export never replaces a photo or a library."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from salic_desktop.atomic import replacing
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.scores import sigmoid
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.photos import scan, sidecars, tables
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.workflows.browse import listing
+from salic_desktop.workflows.publish.model_file import Model
+
+DEFAULT_THRESHOLD = 0.8
+
+
+def refuse_to_overwrite(library: Library, path: Path) -> None:
+    """Raise if `path` is a library, a picture, or a file named like the sidecar of one."""
+    target = path.resolve()
+    if not target.is_file():
+        return
+    beside = (other.name.lower() for other in target.parent.iterdir() if scan.has_photo_suffix(other.name))
+    is_sidecar = any(target.name.lower() in sidecars.candidate_names(name) for name in beside)
+    if (
+        target == library.path
+        or target.suffix.lower() in (".salic", ".xmp")
+        or scan.has_photo_suffix(target.name)
+        or is_sidecar
+    ):
+        raise SalicError(f"{path} is a photo, a sidecar or a library, and will not be replaced. Choose another name.")
+
+
+def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
+    refuse_to_overwrite(library, path)
+    learner = learner_for(library, concept, task)
+    classifier = learner.pool.portable(learner.fit.classifier)
+    threshold = concept.threshold or DEFAULT_THRESHOLD
+    Model(concept.name, library.encoder, threshold, classifier.bias, classifier.weights.tolist()).save(path)
+
+
+def export_features(library: Library, path: Path, task: Task) -> None:
+    refuse_to_overwrite(library, path)
+    with library.db.snapshot():
+        photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+        records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
+    files, rows = np.array([record["file"] for record in records], str), [record["row"] for record in records]
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, files=files, features=vectors[rows])
+
+
+def export_labels(library: Library, concept: Concept, path: Path, task: Task) -> None:
+    _export_table(library, path, ["file", "label", "source", "round"], listing.labels(library, concept))
+
+
+def export_scores(library: Library, concept: Concept, path: Path, task: Task) -> None:
+    photos, scores = (
+        library.loaded(task).photos.tolist(),
+        sigmoid(learner_for(library, concept, task).fit.scores.astype(float)),
+    )
+    by_photo = {photo: {"score": round(score, 6)} for photo, score in zip(photos, scores.tolist(), strict=True)}
+    _export_table(library, path, ["file", "score"], listing.per_file(library, by_photo))
+
+
+def _export_table(library: Library, path: Path, columns: list[str], records: Iterable[listing.Record]) -> None:
+    refuse_to_overwrite(library, path)
+    columns = [*columns, "folder"] if len(library.catalogue.folders()) > 1 else columns
+    tables.write_table(path, columns, ([record[column] for column in columns] for record in records))
+
+
+def export_training_set(library: Library, concept: Concept, folder: Path, task: Task) -> None:
+    """Copies of the labelled photos in positive/ and negative/. A missing original gives its thumbnail."""
+    if folder.exists() and any(folder.iterdir()):
+        raise SalicError(f"{folder} is not empty. Choose a new or empty folder.")
+    if any(folder.resolve().is_relative_to(known.path) for known in library.catalogue.folders()):
+        raise SalicError(f"{folder} is inside the library's own photos. Choose a folder outside them.")
+    sides = {True: folder / "positive", False: folder / "negative"}
+    for side in sides.values():
+        side.mkdir(parents=True)
+    for label in task.each("Copying photos", list(library.concepts.labels(concept.id).values())):
+        original = library.original(label.photo)
+        # The number keeps photos of the same name apart.
+        name = f"{label.photo}-{label.source}-{original.name[-100:] if original else 'thumbnail.jpg'}"
+        if original:
+            shutil.copyfile(original, sides[label.value] / name)
+        else:
+            (sides[label.value] / name).write_bytes(library.pictures.thumbnail(label.photo))

@@ -1,0 +1,1 @@
+"""Concepts, their rounds, and a person's answers."""
