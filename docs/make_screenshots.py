@@ -17,7 +17,7 @@ from salic_desktop.gui.app.launch import start_application
 from salic_desktop.gui.app.window import MainWindow
 from salic_desktop.gui.app.workspace import CARDS_ACROSS_SCREEN
 from salic_desktop.workflows.ingest import demo
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.teach import concepts, label_files
 
 
 class Walk:
@@ -52,7 +52,7 @@ class Walk:
     def answer(self, count: int) -> None:
         space = self.window.workspace
         library, name = space.session.library, space.session.concept.name
-        truth = deciding.read_labels(library, library.path.with_name(demo.TRUE_LABELS), name)[0]
+        truth = label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), name)[0]
         for _ in range(count):
             self.window.command_actions["yes" if truth[space.review.current] else "no"].trigger()
 

@@ -1,5 +1,7 @@
 """Failures that a user can act on."""
 
+from pathlib import Path
+
 
 class SalicError(Exception):
     """Its message is one line that names the cause and, where there is one, the fix."""
@@ -8,6 +10,18 @@ class SalicError(Exception):
 class Cancelled(SalicError):
     def __init__(self) -> None:
         super().__init__("Cancelled. Everything done so far is kept.")
+
+
+class LibraryLost(SalicError):
+    """The library file is damaged or gone. A backup may help."""
+
+    def __init__(self, path: Path, message: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class LibraryOverwritten(SalicError):
+    """Another program wrote over the open library. It has been mended, and must be opened again."""
 
 
 class NothingToLearnFrom(SalicError):

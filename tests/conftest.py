@@ -86,3 +86,29 @@ def animal(demo):
     from salic_desktop.workflows.teach import concepts
 
     return concepts.named(demo, "animal")
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Grows by one for each photo that the real encoder sees."""
+    from salic_desktop.encoders import vit
+
+    calls, real = [], vit.VisionTransformer.__call__
+    monkeypatch.setattr(vit.VisionTransformer, "__call__", lambda self, picture: calls.append(1) or real(self, picture))
+    return calls
+
+
+@pytest.fixture
+def dog(library, photos, task):
+    """Six photos, of which 1.jpg is labelled yes and has a tag from a CSV."""
+    from samples import photo_ids, save_clip
+
+    from salic_desktop.workflows.ingest import importing
+    from salic_desktop.workflows.teach import concepts, deciding
+
+    for number in range(1, 7):
+        save_clip(photos / f"{number}.jpg", number)
+    (tags := photos.parent / "tags.csv").write_text("file,tags\n1.jpg,rex")
+    importing.import_folder(library, photos, task, tags)
+    deciding.answer(library, concept := concepts.create(library, "dog"), {photo_ids(library)["1.jpg"]: True})
+    return concept

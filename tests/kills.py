@@ -57,7 +57,7 @@ def run_for(arguments, seconds):
 
 def kill_and_check(folder, kind, seconds):
     library, pictures, arguments = prepare(folder, kind)
-    by_person = "SELECT * FROM labels WHERE source = 'person'"
+    by_person = "SELECT concept, photo, value, answer FROM labels WHERE source = 'person'"
     originals, decisions = digests(pictures), query(library, by_person)
     _, killed = run_for(arguments, seconds)
     assert main(["concepts", str(library)]) == 0

@@ -10,7 +10,7 @@ from PIL import Image
 from salic_desktop.shipped import resource
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import demo
-from salic_desktop.workflows.teach import deciding
+from salic_desktop.workflows.teach import label_files
 
 
 def clip(number):
@@ -22,6 +22,17 @@ def save_clip(path, number, keywords=(), **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     clip(number).save(path, **({"xmp": packet(keywords)} if keywords else {}), **options)
     return path
+
+
+def taken_at(number, fraction=""):
+    """EXIF with a capture time that differs with the number."""
+    exif = Image.Exif()
+    exif.get_ifd(0x8769).update({36867: f"2019:07:14 {number // 60:02}:{number % 60:02}:00", 37521: fraction})
+    return exif
+
+
+def labelled(library, concept):
+    return [record["file"] for record in listing.labels(library, concept)]
 
 
 def packet(subject=(), hierarchy=(), tags_list=(), extra=""):
@@ -60,7 +71,7 @@ def photo_ids(library):
 
 
 def demo_truth(library, concept):
-    return deciding.read_labels(library, library.path.with_name(demo.TRUE_LABELS), concept)[0]
+    return label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), concept)[0]
 
 
 def digests(folder):

@@ -19,9 +19,10 @@ from salic_desktop.library import learners
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, tables, xmp
 from salic_desktop.shipped import resource
+from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import demo, importing
-from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.measure import checking, forecasting, overview
 from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 CLIPART = Path("/usr/share/openclipart")
@@ -108,7 +109,7 @@ def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], cha
     task = Task()
     photos = {path: photo for photo, path in library.catalogue.photo_paths()}
     for name in CONCEPTS:
-        learners.topic_for(library, library.loaded(task).pool, name)  # keeps the name's meaning in the library
+        learners.remember_name(library, Concept(0, name))
     for name in "fruit", "building", "food", "bird", FIRST_CONCEPT:
         concept = concepts.create(library, name)
         for side in True, False:
@@ -116,9 +117,10 @@ def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], cha
             deciding.answer(library, concept, {photos[file]: side for file in files})
         forecasting.ensure_prediction(library, concept, task)
         checking.import_truth(library, concept, folder / demo.TRUE_LABELS, task)
-        checking.measure(library, concept, task)
     rounds.next_round(library, concept, task)
-    library.db.set_meta("current_concept", concept.id)
+    for each in overview.outdated(library):
+        overview.update(library, each, task)
+    library.meta.current_concept = concept.id
 
 
 def main() -> None:
@@ -131,8 +133,9 @@ def main() -> None:
             teach(library, folder, truth, chance)
             library.catalogue.update_folder(library.catalogue.folders()[0]._replace(path=Path(demo.PICTURES)))
             # The pictures are their own thumbnails, which are put back when the demo is unpacked.
-            for statement in "DELETE FROM thumbnails", "DELETE FROM history", "VACUUM":
-                library.db.write(statement)
+            library.history.forget()
+            library.db.write("DELETE FROM thumbnails")
+            library.db.rows("VACUUM")
         with zipfile.ZipFile(resource(demo.ARCHIVE), "w", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
             for path in sorted(folder.rglob("*.*")):
                 archive.write(path, path.relative_to(folder))

@@ -14,6 +14,7 @@ from salic_desktop.cli.console import (
     progress,
     say,
     show,
+    teach_concept,
 )
 
 
@@ -23,10 +24,10 @@ from salic_desktop.cli.console import (
 @click.argument("csv", type=INPUT)
 def label(library: Path, concept: str, csv: Path) -> None:
     """Record a person's answers (file,label; yes or no), creating the concept if it is new."""
-    from salic_desktop.workflows.teach import deciding
+    from salic_desktop.workflows.teach import label_files
 
     with open_library(library) as opened:
-        say(deciding.answer_from_csv(opened, concept, csv))
+        say(label_files.answer_from_csv(opened, concept, csv))
 
 
 @click.command()
@@ -48,7 +49,8 @@ def labels(library: Path, concept: str, as_json: bool) -> None:
 @click.option("--against", "tags_against", multiple=True, help="A tag that counts against it. Likewise.")
 @click.option("--rename", help="A new name.")
 @click.option("--threshold", type=float, help="The probability from which write-tags tags a photo.")
-@click.option("--delete", is_flag=True, help="Delete it; `salic undo` brings it back.")
+@click.option("--delete", is_flag=True, help="Delete it; --restore brings it back.")
+@click.option("--restore", is_flag=True, help="Bring back a deleted concept, with its labels.")
 def concept_(
     library: Path,
     concept: str,
@@ -57,15 +59,20 @@ def concept_(
     rename: str | None,
     threshold: float | None,
     delete: bool,
+    restore: bool,
 ) -> None:
     """Create a concept, or change one."""
     from salic_desktop.workflows.teach import concepts
 
-    with open_library(library) as opened, opened.db.transaction():
+    with open_library(library) as opened, opened.transaction():
         if delete:
             concepts.delete(opened, concepts.named(opened, concept))
             return
-        found = concepts.find(opened, concept) or concepts.create(opened, concept)
+        if restore:
+            found = concepts.restore(opened, concepts.deleted_named(opened, concept), rename)
+            say(f"Restored “{found.name}”.")
+        else:
+            found = concepts.find(opened, concept) or concepts.create(opened, concept)
         concepts.edit(
             opened, found, rename or found.name, tags_for or found.tags_for, tags_against or found.tags_against
         )
@@ -89,6 +96,7 @@ def concepts(library: Path, as_json: bool) -> None:
                 "oracle": one.in_bulk + one.from_oracle,
                 "predicted": one.predicted and one.predicted.value,
                 "actual": one.actual and one.actual.value,
+                "proposals": one.proposals and one.proposals.total,
             }
             for one in overview.standings(opened)
         ]
@@ -105,7 +113,7 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.teach import rounds
 
-    with open_concept(library, concept) as (opened, found):
+    with teach_concept(library, concept) as (opened, found):
         records = {
             one.photo: {
                 "side": "positive" if one.positive else "negative",
@@ -127,7 +135,7 @@ def run(library: Path, concept: str) -> None:
     """Run hands-free rounds until they no longer help."""
     from salic_desktop.workflows.teach import rounds
 
-    with open_concept(library, concept) as (opened, found):
+    with teach_concept(library, concept) as (opened, found):
         say(rounds.run_hands_free(opened, found, progress()))
 
 
@@ -140,6 +148,8 @@ def enhance(library: Path, top: int) -> None:
 
     with open_library(library) as opened:
         reports = overview.enhance_top(opened, top, progress())
+        for concept, _ in reports:
+            overview.update(opened, concept, progress())
     for concept, report in reports:
         say(f"{concept.name}: {report}")
     if not reports:
@@ -174,7 +184,7 @@ def gain(library: Path, concept: str, as_json: bool) -> None:
     """List predicted and actual gain by round, with 90% intervals."""
     from salic_desktop.workflows.measure import checking, forecasting
 
-    with open_concept(library, concept) as (opened, found):
+    with teach_concept(library, concept) as (opened, found):
         prediction = forecasting.ensure_prediction(opened, found, progress())
         report = checking.measure(opened, found, progress())
     if report is None:

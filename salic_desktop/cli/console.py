@@ -2,9 +2,10 @@
 
 import contextlib
 import json
+import shlex
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from salic_desktop.task import Progress, Task
 if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
     from salic_desktop.store.concepts import Concept
+    from salic_desktop.store.keeper import Notice
 
 PATH = click.Path(path_type=Path)
 INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
@@ -28,7 +30,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 def open_library(path: Path, writable: bool = True) -> "Library":
     from salic_desktop.library.handle import Library
 
-    return Library(path, writable)
+    return Library(path, writable, tell=teller(path))
+
+
+def teller(library: Path) -> Callable[["Notice"], None]:
+    def tell(notice: "Notice") -> None:
+        command = shlex.join(["salic", "restore", str(library), str(notice.backup), "--merge"])
+        say(f"{notice.text} To bring them back: {command}" if notice.backup else notice.text)
+
+    return tell
 
 
 @contextlib.contextmanager
@@ -37,6 +47,16 @@ def open_concept(path: Path, name: str, writable: bool = True) -> Iterator[tuple
 
     with open_library(path, writable) as library:
         yield library, concepts.named(library, name)
+
+
+@contextlib.contextmanager
+def teach_concept(path: Path, name: str) -> Iterator[tuple["Library", "Concept"]]:
+    """For a command that trains anyway: the concept's stored results are brought up to date after it."""
+    from salic_desktop.workflows.measure import overview
+
+    with open_concept(path, name) as (library, concept):
+        yield library, concept
+        overview.update(library, concept, progress())
 
 
 def say(message: object) -> None:

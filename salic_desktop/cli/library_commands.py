@@ -1,10 +1,27 @@
 """Commands about a library's photos and models."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from salic_desktop.cli.console import INPUT, PATH, json_option, library_argument, open_library, progress, say, show
+from salic_desktop.cli.console import (
+    INPUT,
+    PATH,
+    json_option,
+    library_argument,
+    open_library,
+    progress,
+    say,
+    show,
+    teller,
+)
+
+if TYPE_CHECKING:
+    from salic_desktop.library.handle import Library
+    from salic_desktop.workflows.ingest.importing import ImportReport
+
+MOST_PROBLEMS = 20
 
 
 @click.command("import")
@@ -21,12 +38,17 @@ def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | 
 
     if not library.exists() and not folder.is_dir():
         raise SalicError(f"{folder} is not a folder.")
-    with Library.open_or_create(library, encoder) as opened:
-        report = importing.import_folder(opened, folder, progress(), tags, folder_tags)
-        problems = [file for file in opened.catalogue.files_with_problems() if file.reason]
-    for file in problems[:20]:
+    with Library.open_or_create(library, encoder, tell=teller(library)) as opened:
+        _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags))
+
+
+def _report(library: "Library", report: "ImportReport") -> None:
+    problems = [file for file in library.catalogue.files_with_problems() if file.reason]
+    for file in problems[:MOST_PROBLEMS]:
         say(f"{'Skipped' if file.status == 'skipped' else 'Imported'} {file.path}: {file.reason}")
-    say(f"{report} `salic photos` lists all {len(problems):,} problems." if len(problems) > 20 else report)
+    say(f"{report} `salic photos` lists all {len(problems):,} problems." if len(problems) > MOST_PROBLEMS else report)
+    if report.in_doubt:
+        say("`salic changed` lists them, and asks whether they keep their labels.")
 
 
 @click.command()
@@ -36,7 +58,7 @@ def rescan(library: Path) -> None:
     from salic_desktop.workflows.ingest import importing
 
     with open_library(library) as opened:
-        say(importing.rescan(opened, progress()))
+        _report(opened, importing.rescan(opened, progress()))
 
 
 @click.command()
@@ -49,14 +71,44 @@ def relink(library: Path, old: Path, new: Path) -> None:
 
     with open_library(library) as opened:
         folders.relink(opened, folders.folder_at(opened, old), new)
-        say(importing.rescan(opened, progress()))
+        _report(opened, importing.rescan(opened, progress()))
+
+
+@click.command("remove-folder")
+@library_argument
+@click.argument("folder", type=PATH)
+def remove_folder(library: Path, folder: Path) -> None:
+    """Take a folder out of a library. No photo is touched, and importing it again brings its labels back."""
+    from salic_desktop.workflows.ingest import folders
+
+    with open_library(library) as opened:
+        folders.remove(opened, folders.folder_at(opened, folder))
+    say(f"{folder} is no longer in the library. Importing it again brings its labels back.")
+
+
+@click.command()
+@library_argument
+@click.option("--same", multiple=True, metavar="FILE", help="It is the same photo, and keeps its labels. Or: all.")
+@click.option("--different", multiple=True, metavar="FILE", help="It is another photo. Or: all.")
+@json_option
+def changed(library: Path, same: tuple[str, ...], different: tuple[str, ...], as_json: bool) -> None:
+    """List the photos that changed too much to be sure of, or say whether they are the same."""
+    from salic_desktop.workflows.ingest import following
+
+    with open_library(library, writable=bool(same or different)) as opened:
+        if same or different:
+            following.answer(opened, following.by_name(opened, same, different))
+        questions = following.questions(opened)
+        show(({"file": one.new.name, "was": one.old.name} for one in questions), as_json)
+    if not questions:
+        say("No photo is in doubt.")
 
 
 @click.command()
 @library_argument
 @json_option
 def photos(library: Path, as_json: bool) -> None:
-    """List every file with its tags, size and status."""
+    """List every file with its tags, size, status, time and place."""
     from salic_desktop.workflows.browse import listing
 
     with open_library(library, writable=False) as opened:
@@ -93,4 +145,4 @@ def fetch(folder: Path, encoders: tuple[str, ...]) -> None:
     say(f"The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.")
 
 
-COMMANDS = [import_, rescan, relink, photos, encoder, models]
+COMMANDS = [import_, rescan, relink, remove_folder, changed, photos, encoder, models]

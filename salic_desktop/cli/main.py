@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import click
 
 from salic_desktop import __version__
-from salic_desktop.cli import concept_commands, library_commands, output_commands
-from salic_desktop.errors import Cancelled, SalicError, describe
+from salic_desktop.cli import backup_commands, concept_commands, library_commands, output_commands
+from salic_desktop.errors import Cancelled, LibraryLost, SalicError, describe
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -17,8 +17,9 @@ def salic() -> None:
     """Turn a patchily tagged photo library into good classifiers. `salic-desktop` opens the window."""
 
 
-for _command in *library_commands.COMMANDS, *concept_commands.COMMANDS, *output_commands.COMMANDS:
-    salic.add_command(_command)
+for _module in library_commands, concept_commands, output_commands, backup_commands:
+    for _command in _module.COMMANDS:
+        salic.add_command(_command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except MemoryError:
         return _fail("There is not enough memory for this library.", 1)
+    except LibraryLost as error:
+        return _fail(f"{error} {backup_commands.offer(error.path)}", 1)
     except (SalicError, OSError) as error:
         return _fail(describe(error), 1)
 

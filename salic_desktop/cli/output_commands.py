@@ -73,19 +73,22 @@ def apply(library: Path, model: Path, as_json: bool) -> None:
 @json_option
 def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, as_json: bool) -> None:
     """Show which XMP sidecars would change, or change them."""
-    from salic_desktop.workflows.publish import write_back
+    from salic_desktop.photos.tags import inferred_tag
+    from salic_desktop.workflows.publish import proposing, write_back
 
     with open_concept(library, concept, writable=yes) as (opened, found):
-        choice = write_back.choose(opened, found, task := progress(), threshold)
-        plan = write_back.plan(opened, found, choice, task)
+        choice = proposing.choose(opened, found, task := progress(), threshold)
+        plan = write_back.plan(opened, {found: choice}, task)
         show(({"file": c.file.path, "sidecar": str(c.sidecar), "action": c.action} for c in plan.changes), as_json)
         say(choice)
+        if plan.missing:
+            say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
         if yes:
             _report("Wrote", *write_back.write(opened, plan, task))
         else:
             for problem in plan.problems:
                 say(problem)
-            say(f"{len(plan.changes):,} sidecars would change. Add --yes to write “{plan.tag}”.")
+            say(f"{len(plan.changes):,} sidecars would change. Add --yes to write “{inferred_tag(found.name)}”.")
 
 
 @click.command("unwrite-tags")

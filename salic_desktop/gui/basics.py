@@ -1,9 +1,10 @@
 """Small building blocks. Qt guesses at HTML and at & mnemonics, so users' text goes through these."""
 
+import functools
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -108,14 +109,36 @@ def panel(layout: QLayout) -> QWidget:
     return made
 
 
-def tell(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "SALIC Desktop", "", QMessageBox.StandardButton.Ok, parent)
+def _message_box(parent: QWidget | None, text: str, closing: QMessageBox.StandardButton) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "SALIC Desktop", "", closing, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
-    box.setDetailedText("\n".join(details))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def tell(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> QMessageBox:
+    box = _message_box(parent, text, QMessageBox.StandardButton.Ok)
+    box.setDetailedText("\n".join(details))
     box.open()
     return box
+
+
+def ask(parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]]) -> QMessageBox:
+    """The first choice is the default. A choice runs once the box has closed."""
+    box = _message_box(parent, text, QMessageBox.StandardButton.Cancel)
+    for place, (title, chosen) in enumerate(choices.items()):
+        made = box.addButton(literal(title), QMessageBox.ButtonRole.AcceptRole)
+        made.clicked.connect(functools.partial(_soon, parent, chosen))
+        if not place:
+            made.setProperty("look", "primary")
+            box.setDefaultButton(made)
+    box.open()
+    return box
+
+
+def _soon(context: QWidget, run: Callable[[], object], _checked: bool = False) -> None:
+    QTimer.singleShot(0, context, run)
 
 
 class Table(QTableWidget):

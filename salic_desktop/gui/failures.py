@@ -1,17 +1,27 @@
 """Telling the user that something went wrong."""
 
+import contextlib
 import logging
 import sys
+from collections.abc import Iterator
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from salic_desktop.errors import Cancelled, SalicError, describe
+from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, SalicError, describe
 from salic_desktop.gui.basics import tell
 from salic_desktop.places import own_folder
 
 log = logging.getLogger("salic_desktop")
+
+
+class _Troubles(QObject):
+    with_library = Signal(object)  # the window deals with these, since the library must be closed
+
+
+troubles = _Troubles()
 
 
 def log_path() -> Path:
@@ -26,10 +36,21 @@ def catch_unexpected_errors() -> None:
     sys.excepthook = lambda _kind, error, _traceback: report(error)
 
 
+@contextlib.contextmanager
+def reporting() -> Iterator[None]:
+    try:
+        yield
+    except (SalicError, OSError) as error:
+        report(error)
+
+
 def report(error: BaseException) -> None:
     if isinstance(error, KeyboardInterrupt):
         QApplication.closeAllWindows()
     if isinstance(error, Cancelled) or not isinstance(error, Exception):
+        return
+    if isinstance(error, LibraryLost | LibraryOverwritten):
+        troubles.with_library.emit(error)
         return
     if isinstance(error, SalicError | OSError):
         message = describe(error)

@@ -14,6 +14,8 @@ from salic_desktop.learning.scores import confidence, fuse
 
 UNRELATED, SYNONYM = 0.35, 0.9  # the cosines at which a word starts to count, and counts in full
 PART_OF_TAG = 0.7
+PLURAL_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")]
+PLURAL_ENDINGS += [(end, f"{end}es") for end in ("s", "x", "z", "ch", "sh", "o")]
 
 
 class Source(IntEnum):
@@ -103,6 +105,7 @@ class Topic:
 
     relevance: np.ndarray  # 0 to 1
     named: np.ndarray  # the name's own spellings, and the words that the curator named as counting for
+    own: np.ndarray  # the concept's own keyword: its name, however its words are joined
     against: np.ndarray  # the words that the curator named as counting against
     description: np.ndarray | None = None  # a picture direction, from an encoder that reads text
 
@@ -118,14 +121,23 @@ class Topic:
     ) -> Self:
         """`name` and the named tags are in lower case, like the pool's words."""
         relevance = ((pool.similarity(meaning) - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1)
-        spellings, within = _spellings(name), re.compile(rf"\b{re.escape(name)}\b")
+        joined = {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
+        spellings = {form for word in joined for form in _singular_and_plural(word)}
+        own = np.array([word in joined for word in pool.words], bool)
+        within = re.compile(rf"\b{re.escape(name)}\b")
         against = np.array([word in tags_against for word in pool.words], bool)
         named = np.array([word in spellings or word in tags_for for word in pool.words], bool) & ~against
         contains = np.array([name in word and bool(within.search(word)) for word in pool.words], bool)
         relevance = np.maximum.reduce([relevance, named, PART_OF_TAG * contains]) * ~against
-        return cls(relevance, named, against, None if description is None else pool.direction(description))
+        return cls(relevance, named, own, against, None if description is None else pool.direction(description))
 
 
-def _spellings(name: str) -> set[str]:
-    joined = {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
-    return {form for word in joined for form in (word, word + "s", word.removesuffix("s"))}
+def _singular_and_plural(word: str) -> set[str]:
+    """Some are no word at all, and match nothing."""
+    forms = {word}
+    for one, many in PLURAL_ENDINGS:
+        if word.endswith(one):
+            forms.add(word.removesuffix(one) + many)
+        if word.endswith(many):
+            forms.add(word.removesuffix(many) + one)
+    return forms

@@ -66,8 +66,8 @@ class Learner:
 
     @cached_property
     def carries_name(self) -> np.ndarray:
-        """For each photo: does a keyword spell the concept's name, or one of the tags named for it?"""
-        return self.pool.strongest(self.topic.named) == 1
+        """For each photo: does it have the concept's own keyword? A similar one is only evidence."""
+        return self.pool.strongest(self.topic.own) == 1
 
     def plus(self, labels: Labels) -> "Learner":
         return Learner(self.pool, self.topic, self.labels[~np.isin(self.labels.rows, labels.rows)] + labels)

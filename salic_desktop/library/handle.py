@@ -1,36 +1,57 @@
 """An open library: the handle that every workflow takes."""
 
+import contextlib
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from salic_desktop.encoders.registry import DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.library.loaded import Loaded, read_into_memory
 from salic_desktop.library.settings import Settings
-from salic_desktop.store.catalogue import Catalogue, File
-from salic_desktop.store.concepts import Concepts
-from salic_desktop.store.database import Database
-from salic_desktop.store.history import History
-from salic_desktop.store.pictures import Pictures
-from salic_desktop.store.sidecar_journal import SidecarJournal
+from salic_desktop.photos import scan
+from salic_desktop.store import opening
+from salic_desktop.store.catalogue import REPLACED, File
+from salic_desktop.store.contents import Store
+from salic_desktop.store.keeper import Keeper, Notice
 from salic_desktop.task import Task
 
 
-class Library:
-    def __init__(self, path: Path, writable: bool = True, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings.load()
-        self.db = Database(path, writable)
-        self.catalogue, self.pictures, self.concepts = Catalogue(self.db), Pictures(self.db), Concepts(self.db)
-        self.history, self.sidecar_journal = History(self.db), SidecarJournal(self.db)
+class Library(Store):
+    def __init__(
+        self,
+        path: Path,
+        writable: bool = True,
+        settings: Settings | None = None,
+        tell: Callable[[Notice], object] = lambda _: None,
+    ) -> None:
+        """`tell` hears, on any thread, what has happened to the library's file or its backups."""
+        self.settings, path = settings or Settings.load(), path.resolve()
+        self.keeper: Keeper | None = None
+        self.is_importing = False
         self._loaded: Loaded | None = None
         self._loading = threading.Lock()
+        with contextlib.ExitStack() as opened:
+            if writable:
+                opening.check_format(path)  # before a lock is left beside what is no library
+                opened.callback(opening.WriterLock(path).close)
+            super().__init__(opening.open_to_write(path) if writable else opening.open_to_read(path))
+            opened.callback(self.db.close)
+            if writable:
+                self.keeper = Keeper(self, tell)
+                opened.callback(self.keeper.close)
+            self._opened = opened.pop_all()
+
+    @staticmethod
+    def create(path: Path, encoder: str | None = None) -> None:
+        opening.create(path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0})
 
     @classmethod
-    def open_or_create(cls, path: Path, encoder: str | None = None, settings: Settings | None = None) -> Self:
+    def open_or_create(cls, path: Path, encoder: str | None = None, **options: Any) -> Self:
         if not path.exists():
-            Database.create(path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0})
-        library = cls(path, settings=settings)
+            cls.create(path, encoder)
+        library = cls(path, **options)
         if encoder and library.encoder != encoder_named(encoder).id:
             message = f"{path.name} uses the encoder {library.encoder}. Change it with `salic encoder`."
             library.close()
@@ -38,39 +59,34 @@ class Library:
         return library
 
     @property
-    def path(self) -> Path:
-        return self.db.path
-
-    @property
     def encoder(self) -> str:
-        return str(self.db.meta("encoder"))
-
-    @property
-    def seed(self) -> int:
-        return int(self.db.meta("seed"))
+        return self.meta.encoder
 
     def loaded(self, task: Task) -> Loaded:
-        """The vectors and tags in memory, read again if they have changed."""
+        """The vectors and tags in memory. They are read again when they change, but not for each step of an import."""
         with self._loading:
-            if self._loaded is None or self._loaded.revision != self.catalogue.revision:
+            if self._loaded is None or (self._loaded.revision != self.meta.revision and not self.is_importing):
                 self._loaded = None  # frees the old vectors before the new ones are read
-                with self.db.snapshot():
-                    self._loaded = read_into_memory(self.catalogue, self.pictures, task)
+                self._loaded = read_into_memory(self, task)
             return self._loaded
 
     def original(self, photo: int) -> Path | None:
-        """A file on disk that shows the photo, if there is one."""
-        return next((path for file in self.catalogue.files_of(photo) if (path := self.locate(file)).is_file()), None)
+        """A file on disk that still shows the photo, if there is one."""
+        return next((self.locate(file) for file in self.catalogue.files_of(photo) if self.is_as_read(file)), None)
+
+    def is_as_read(self, file: File) -> bool:
+        """Another picture may have taken its name since the last scan."""
+        with contextlib.suppress(OSError):
+            path = self.locate(file)
+            if (stamp := scan.file_stamp(path)) == file.stamp:
+                return file.status != REPLACED
+            has_same_size = stamp.partition(":")[0] == file.stamp.partition(":")[0]
+            return has_same_size and scan.file_digest(path) == file.digest
+        return False
 
     def locate(self, file: File) -> Path:
         return self.catalogue.roots()[file.folder] / file.path
 
     def close(self) -> None:
         self._loaded = None
-        self.db.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self._opened.close()

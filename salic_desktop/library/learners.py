@@ -39,9 +39,16 @@ def topic_for(
     return Topic.of(pool, name, meaning, *named, description_direction(library, f"a photo of {name}"))
 
 
+def remember_name(library: Library, concept: Concept) -> None:
+    """Store what the concept's name means, so that training needs no language model again."""
+    name = fold(concept.name)
+    if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
+        library.tags.save_meanings([(name, meaning)])
+
+
 def _meaning(library: Library, name: str) -> np.ndarray | None:
     """None without the language model, as in the demo: the name then matches tags by spelling alone."""
-    if (known := library.pictures.meaning(name)) is not None:
+    if (known := library.tags.meaning(name)) is not None:
         return known
     from salic_desktop.encoders.words import WordEncoder
 
@@ -49,8 +56,6 @@ def _meaning(library: Library, name: str) -> np.ndarray | None:
         meaning = WordEncoder(library.settings.models(may_download=False), Task())(name)
     except ModelMissing:
         return None
-    if library.db.writable:
-        library.pictures.save_meanings([(name, meaning)])
     return meaning.astype(np.float16).astype(np.float32)  # as it will be read back
 
 

@@ -10,9 +10,8 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels, Source, Topic
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import Pool
-from salic_desktop.store.catalogue import Catalogue
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
-from salic_desktop.store.pictures import Pictures
+from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 
 SOURCES = {PERSON: Source.PERSON, BULK: Source.BULK, ORACLE: Source.ORACLE}
@@ -23,7 +22,6 @@ class Loaded:
     revision: int
     photos: np.ndarray  # the id of each row of the pool, ascending
     pool: Pool
-    overwritten: np.ndarray  # the rows that no file shows any more, which are never offered
     topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
     learners: dict[tuple[object, ...], Learner] = field(default_factory=dict)
 
@@ -53,12 +51,16 @@ class Loaded:
         )[found]
 
 
-def read_into_memory(catalogue: Catalogue, pictures: Pictures, task: Task) -> Loaded:
-    revision, names, meanings = catalogue.revision, pictures.words(), pictures.meanings()
-    links, overwritten = pictures.word_weights(), catalogue.photos_without_files()
-    photos, vectors = pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+def read_into_memory(store: Store, task: Task) -> Loaded:
+    revision, links = store.meta.revision, store.tags.word_weights()
+    names, meanings = store.tags.words(), store.tags.meanings()
+    photos, vectors = store.pictures.vectors(
+        lambda done, total: task.report("Loading photos", done, total), without=store.catalogue.unlisted_photos()
+    )
     if not len(photos):
-        raise SalicError("The library has no photos yet. Import a folder first.")
+        raise SalicError("The library has no photos yet. Import a folder, or rescan it.")
+    if not (encoded := np.isin(links[:, 0].astype(int), photos)).all():
+        links = links[encoded]
     used, columns = np.unique(links[:, 1], return_inverse=True)
     words = [names[int(word)] for word in used]
     places = np.searchsorted(photos, links[:, 0].astype(int)).astype(np.int32), columns.astype(np.int32)
@@ -68,4 +70,4 @@ def read_into_memory(catalogue: Catalogue, pictures: Pictures, task: Task) -> Lo
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    return Loaded(revision, photos, Pool(vectors, tags, words, table), np.searchsorted(photos, overwritten))
+    return Loaded(revision, photos, Pool(vectors, tags, words, table))

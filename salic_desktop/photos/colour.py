@@ -7,6 +7,9 @@ import io
 import numpy as np
 from PIL import Image, ImageCms
 
+BLANK = 24  # grey levels between the darkest and the lightest pixel
+DARK = 64, 64, 64
+
 
 def resizable(image: Image.Image) -> Image.Image:
     """The picture in an 8-bit mode that Pillow resamples properly."""
@@ -20,15 +23,22 @@ def resizable(image: Image.Image) -> Image.Image:
     return image.convert("L") if image.mode == "1" else image
 
 
+def is_blank(picture: Image.Image) -> bool:
+    darkest, lightest = picture.convert("L").getextrema()
+    return bool(lightest - darkest < BLANK)  # type: ignore[operator]
+
+
 def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """Transparent parts become white."""
+    """Transparent parts become white, or dark where the picture would vanish on white."""
     alpha = image.getchannel("A") if image.mode in ("RGBA", "LA") else None
     colour = image.convert(image.mode[:-1]) if alpha else image
     if profile and (transform := _transform(bytes(profile), colour.mode)):
         colour = transform.apply(colour)
     colour = colour.convert("RGB")
     if alpha:
-        colour = Image.composite(colour, Image.new("RGB", colour.size, "white"), alpha)
+        on_white = Image.composite(colour, Image.new("RGB", colour.size, "white"), alpha)
+        vanishes = is_blank(on_white) and not is_blank(alpha)
+        colour = Image.composite(colour, Image.new("RGB", colour.size, DARK), alpha) if vanishes else on_white
     colour.info.clear()
     return colour
 

@@ -1,6 +1,7 @@
 """A file to an upright sRGB picture, judged by its content and not its name."""
 
 import contextlib
+import hashlib
 import io
 import threading
 from dataclasses import dataclass
@@ -12,14 +13,17 @@ from PIL import ExifTags, Image
 
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import colour
-from salic_desktop.photos.embedded import embedded_tags
-from salic_desktop.photos.tags import Tag
+from salic_desktop.photos.capture import Capture
+from salic_desktop.photos.embedded import read_embedded
+from salic_desktop.photos.metadata import Metadata
+from salic_desktop.photos.scan import file_digest
 
 MAX_PIXELS = 300_000_000
 HUGE_PIXELS = 30_000_000  # pictures that decode to more than this take turns
 THUMBNAIL_SIDE, THUMBNAIL_QUALITY = 320, 72
 MIN_SHORT_SIDE = 224  # the largest input of any encoder
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
+MANY_FRAMES = "GIF", "PNG", "WEBP", "AVIF", "TIFF"  # a JPEG's or a HEIC's others are only previews and depth
 Turn = Image.Transpose
 EXIF_TURNS = {
     2: Turn.FLIP_LEFT_RIGHT,
@@ -46,8 +50,14 @@ class Decoded:
     picture: Image.Image
     width: int  # of the upright original
     height: int
-    tags: list[Tag]
-    problems: list[str]
+    metadata: Metadata
+    unseen: bytes = b""  # stands for what `picture` leaves out: transparency, and other frames
+
+    @property
+    def pixels(self) -> str:
+        """A digest that survives a change of metadata."""
+        content = f"{self.width, self.height}".encode() + self.picture.tobytes() + self.unseen
+        return hashlib.sha256(content).hexdigest()[:32]
 
 
 def decode(path: Path, side: int = THUMBNAIL_SIDE) -> Decoded:
@@ -88,9 +98,15 @@ def _decode(path: Path, side: int) -> Decoded:
             raise Unreadable("it is damaged, or not a JPEG, PNG, TIFF, WebP, AVIF, HEIC, GIF, BMP or RAW picture")
         size = image.size
         # Pillow turns a TIFF upright as it loads it, and forgets its metadata's bytes.
-        early_tags = embedded_tags(image) if image.format == "TIFF" else None
-        picture = _shrunk(image, side)
-        return _upright(picture, size, _orientation(image, path), early_tags or embedded_tags(image))
+        early = read_embedded(image) if image.format == "TIFF" else None
+        picture, unseen = _shrunk(image, side)
+        orientation, metadata = _orientation(image, path), early or read_embedded(image)
+        if image.format in MANY_FRAMES and (frames := getattr(image, "n_frames", 1)) > 1:
+            unseen = file_digest(path).encode()
+            if colour.is_blank(picture):  # as when it fades in
+                image.seek(frames // 2)
+                picture = _shrunk(image, side)[0]
+        return _upright(picture, size, orientation, metadata, unseen)
 
 
 def _decode_raw(path: Path, container: Image.Image | None, side: int) -> Decoded:
@@ -104,8 +120,11 @@ def _decode_raw(path: Path, container: Image.Image | None, side: int) -> Decoded
         except (rawpy.LibRawNoThumbnailError, rawpy.LibRawUnsupportedThumbnailError):
             with _huge_turn:
                 preview = Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0))
-    tags = embedded_tags(container or preview)
-    return _upright(_shrunk(preview, side), (sizes.width, sizes.height), LIBRAW_TO_EXIF.get(sizes.flip, 1), tags)
+        # Some formats keep their EXIF where Pillow does not look.
+        taken = raw.other.timestamp.isoformat() if raw.other.timestamp.year > 1970 else None
+    metadata = read_embedded(container or preview) + Metadata(capture=Capture(taken))
+    picture, size = _shrunk(preview, side)[0], (sizes.width, sizes.height)
+    return _upright(picture, size, LIBRAW_TO_EXIF.get(sizes.flip, 1), metadata)
 
 
 def _refuse_if_too_large(width: int, height: int) -> None:
@@ -113,7 +132,8 @@ def _refuse_if_too_large(width: int, height: int) -> None:
         raise Unreadable(f"it is over the limit of {MAX_PIXELS // 1_000_000} megapixels")
 
 
-def _shrunk(image: Image.Image, side: int) -> Image.Image:
+def _shrunk(image: Image.Image, side: int) -> tuple[Image.Image, bytes]:
+    """The picture, and its transparency if it has any."""
     _refuse_if_too_large(*image.size)
     scale = min(1, max(side / max(image.size), MIN_SHORT_SIDE / min(image.size)), 8 * side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
@@ -124,7 +144,8 @@ def _shrunk(image: Image.Image, side: int) -> Image.Image:
     with _huge_turn if pixels > HUGE_PIXELS else contextlib.nullcontext():
         image.load()
         small = colour.resizable(image).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    return colour.to_srgb(small, image.info.get("icc_profile"))
+    alpha = small.getchannel("A").tobytes() if small.mode in ("RGBA", "LA") else b""
+    return colour.to_srgb(small, image.info.get("icc_profile")), alpha if alpha.strip(b"\xff") else b""
 
 
 def _orientation(image: Image.Image, path: Path) -> int:
@@ -141,9 +162,9 @@ def _orientation(image: Image.Image, path: Path) -> int:
 
 
 def _upright(
-    picture: Image.Image, size: tuple[int, int], orientation: int, tags: tuple[list[Tag], list[str]]
+    picture: Image.Image, size: tuple[int, int], orientation: int, metadata: Metadata, unseen: bytes = b""
 ) -> Decoded:
     if orientation in EXIF_TURNS:
         picture = picture.transpose(EXIF_TURNS[orientation])
     width, height = size[::-1] if 5 <= orientation <= 8 else size
-    return Decoded(picture, width, height, *tags)
+    return Decoded(picture, width, height, metadata, unseen)

@@ -1,37 +1,44 @@
-"""Keywords and captions inside a photo: XMP, IPTC and EXIF."""
+"""Keywords, captions, time and place inside a photo: XMP, IPTC and EXIF."""
 
 from collections.abc import Iterator
 
 from PIL import ExifTags, Image, TiffImagePlugin
 
 from salic_desktop.errors import describe
-from salic_desktop.photos import xmp
+from salic_desktop.photos import capture
+from salic_desktop.photos.metadata import Metadata, from_xmp
 from salic_desktop.photos.tags import CAPTION, EMBEDDED, Tag
-from salic_desktop.photos.text import decode_text
+from salic_desktop.photos.text import decode_text, read_text
 
 IPTC_SOURCES = {b"\x02\x19": EMBEDDED, b"\x02\x78": CAPTION}
 PHOTOSHOP_IPTC = 0x0404
 
 
-def embedded_tags(image: Image.Image) -> tuple[list[Tag], list[str]]:
-    """The tags, and what could not be read: one damaged block hides neither the others nor the picture."""
-    tags: list[Tag] = []
-    problems = []
-    for kind, read in ("XMP", _xmp_tags), ("IPTC", _iptc_tags), ("EXIF", _exif_tags):
+def read_embedded(image: Image.Image) -> Metadata:
+    """One damaged block hides neither the others nor the picture."""
+    found = Metadata()
+    for kind, read in ("XMP", _xmp), ("IPTC", _iptc), ("EXIF", _exif):
         try:
-            tags += read(image)
+            found += read(image)
         except Exception as error:  # Pillow raises many kinds for damaged metadata
-            problems.append(f"its embedded {kind} was not read: {describe(error)}")
-    return tags, problems
+            found += Metadata(problems=[f"its embedded {kind} was not read: {describe(error)}"])
+    return found
 
 
-def _xmp_tags(image: Image.Image) -> list[Tag]:
+def _xmp(image: Image.Image) -> Metadata:
     packet = image.info.get("xmp") or _png_profile(image, "xmp")
     packet = packet.encode() if isinstance(packet, str) else bytes(packet)
-    return xmp.read_tags(packet.strip(b"\0 \n"), EMBEDDED) if packet else []
+    return from_xmp(packet.strip(b"\0 \n"), EMBEDDED) if packet else Metadata()
 
 
-def _iptc_tags(image: Image.Image) -> Iterator[Tag]:
+def _iptc(image: Image.Image) -> Metadata:
+    texts = [(read_text(content), source) for content, source in _iptc_records(image)]
+    guesses = sorted({text.guess for text, source in texts if text.guess and source == EMBEDDED})
+    problems = [f"its IPTC keywords name no encoding, and were read as {guess}" for guess in guesses]
+    return Metadata([Tag(text.text, source) for text, source in texts], problems=problems)
+
+
+def _iptc_records(image: Image.Image) -> Iterator[tuple[bytes, str]]:
     """Pillow's own IPTC reader knows only JPEG and TIFF; PNG holds the same records."""
     blocks = [image.info.get("photoshop", {}).get(PHOTOSHOP_IPTC, b""), _png_profile(image, "iptc")]
     if isinstance(image, TiffImagePlugin.TiffImageFile):
@@ -42,7 +49,7 @@ def _iptc_tags(image: Image.Image) -> Iterator[Tag]:
         while start >= 0 and block[start : start + 1] == b"\x1c":
             end = start + 5 + int.from_bytes(block[start + 3 : start + 5])
             if source := IPTC_SOURCES.get(block[start + 1 : start + 3]):
-                yield Tag(decode_text(block[start + 5 : end]), source)
+                yield block[start + 5 : end], source
             start = end
 
 
@@ -51,9 +58,10 @@ def _png_profile(image: Image.Image, kind: str) -> bytes:
     return bytes.fromhex("".join(image.info.get(f"Raw profile type {kind}", "").split()[2:]))
 
 
-def _exif_tags(image: Image.Image) -> Iterator[Tag]:
+def _exif(image: Image.Image) -> Metadata:
     exif = image.getexif()
-    for text in bytes(exif.get(ExifTags.Base.XPKeywords, b"")).decode("utf-16-le").split(";"):
-        yield Tag(text, EMBEDDED)
+    keywords = bytes(exif.get(ExifTags.Base.XPKeywords, b"")).decode("utf-16-le").split(";")
+    tags = [Tag(text, EMBEDDED) for text in keywords]
     if isinstance(caption := exif.get(ExifTags.Base.ImageDescription), str):
-        yield Tag(decode_text(caption.encode("latin-1")), CAPTION)
+        tags.append(Tag(decode_text(caption.encode("latin-1")), CAPTION))
+    return Metadata(tags, capture.from_exif(exif))

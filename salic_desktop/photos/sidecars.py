@@ -2,12 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from salic_desktop.errors import SalicError, describe
-from salic_desktop.photos import xmp
+from salic_desktop.photos import capture
+from salic_desktop.photos.metadata import Metadata, from_xmp
 from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag
-from salic_desktop.photos.text import decode_text
+from salic_desktop.photos.text import decode_text, read_text
 
 SUFFIXES = {"xmp", "json", "txt"}
 MAX_BYTES = 16_000_000
@@ -35,33 +37,39 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def sidecar_tags(paths: list[Path]) -> tuple[list[Tag], list[str]]:
-    """The tags of all the sidecars, and what could not be read."""
-    tags: list[Tag] = []
-    problems = []
+def read_with(embedded: Metadata, paths: list[Path]) -> Metadata:
+    """A photo manager puts a corrected time or place in its XMP sidecar. An export's JSON only fills gaps."""
+    found = embedded
     for path in paths:
+        suffix = path.suffix.lower()
         try:
-            tags += READERS[path.suffix.lower()](read_bytes(path))
+            read = READERS[suffix](read_bytes(path))
         except (SalicError, OSError, ValueError, RecursionError) as error:
-            problems.append(f"its sidecar {path.name} was not read: {describe(error)}")
-    return tags, problems
+            read = Metadata(problems=[f"its sidecar {path.name} was not read: {describe(error)}"])
+        corrected = read.capture.completed_by(found.capture) if suffix == ".xmp" else None
+        found += read
+        found = replace(found, capture=corrected or found.capture)
+    return found
 
 
-def _json_tags(content: bytes) -> list[Tag]:
+def _json(content: bytes) -> Metadata:
     """Flickr's tags and Google Takeout's people. Other programs' JSON has neither, and gives nothing."""
     record = json.loads(decode_text(content))
     if not isinstance(record, dict):
-        return []
+        return Metadata()
     found = [(record.get("description"), CAPTION)]
     for field, key in ("tags", "tag"), ("people", "name"):
         if isinstance(entries := record.get(field), list):
             found += [(entry.get(key) if isinstance(entry, dict) else entry, SIDECAR) for entry in entries]
-    return [Tag(str(text), source) for text, source in found if isinstance(text, str | int)]
+    tags = [Tag(str(text), source) for text, source in found if isinstance(text, str | int)]
+    return Metadata(tags, capture.from_json(record))
 
 
-def _text_tags(content: bytes) -> list[Tag]:
-    phrases = re.split(r"[,;\r\n]", decode_text(content))
-    return [Tag(text, SIDECAR if len(text.split()) <= MAX_KEYWORD_WORDS else CAPTION) for text in phrases]
+def _text(content: bytes) -> Metadata:
+    whole, guess = read_text(content)
+    phrases = re.split(r"[,;\r\n]", whole)
+    tags = [Tag(text, SIDECAR if len(text.split()) <= MAX_KEYWORD_WORDS else CAPTION) for text in phrases]
+    return Metadata(tags, problems=[f"its text sidecar is not UTF-8, and was read as {guess}"] if guess else [])
 
 
-READERS = {".xmp": lambda content: xmp.read_tags(content, SIDECAR), ".json": _json_tags, ".txt": _text_tags}
+READERS = {".xmp": lambda content: from_xmp(content, SIDECAR), ".json": _json, ".txt": _text}

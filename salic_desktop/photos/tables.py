@@ -10,7 +10,7 @@ from typing import NamedTuple
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
 from salic_desktop.photos.scan import has_photo_suffix
-from salic_desktop.photos.text import decode_text, fold
+from salic_desktop.photos.text import Text, fold, read_text
 
 MAX_BYTES = 500_000_000
 HEADER_SEARCH_ROWS = 30
@@ -37,21 +37,31 @@ class Answer(NamedTuple):
     folder: str
 
 
-def read_tags(path: Path) -> list[tuple[str, list[str]]]:
-    rows = _rows(path, "tags", TAG_HEADINGS)
+class TagsFile(NamedTuple):
+    rows: list[tuple[str, list[str]]]
+    note: str = ""
+
+
+def read_tags(path: Path) -> TagsFile:
+    text, guess = _text(path)
+    rows = _rows(path, text, "tags", TAG_HEADINGS)
     cells = [cell for row in rows for cell in row.cells if cell]
     # A comma may be part of a tag, as in "Curie, Marie", unless commas are plainly the separator.
     by_commas = not any(";" in cell for cell in cells) and 2 * sum("," in cell for cell in cells) > len(cells)
     separator = re.compile(r"[,\r\n]" if by_commas else r"[;\r\n]")
-    return [(row.file, [tag for cell in row.cells for tag in separator.split(cell) if tag]) for row in rows]
+    tags = [(row.file, [tag for cell in row.cells for tag in separator.split(cell) if tag]) for row in rows]
+    if not guess:
+        return TagsFile(tags)
+    example = next((f", giving “{tag}”" for _, texts in tags for tag in texts if not tag.isascii()), "")
+    advice = "If that is wrong, save it as UTF-8 and import it again."
+    return TagsFile(tags, f"{path.name} is not UTF-8, and was read as {guess}{example}. {advice}")
 
 
 def read_answers(path: Path, concept: str) -> list[Answer]:
     """The yes or no of each row, from the column named `label` or named after the concept."""
     answers = []
-    for row in _rows(
-        path, "label", [*({_heading(concept)} - {*FILE_HEADINGS, "source", "round", "folder"}), *LABEL_HEADINGS]
-    ):
+    own_heading = {_heading(concept)} - {*FILE_HEADINGS, "source", "round", "purpose", "folder"}
+    for row in _rows(path, _text(path).text, "label", [*own_heading, *LABEL_HEADINGS]):
         if _heading(row.others.get("concept") or concept) != _heading(concept):
             continue
         word = fold(",".join(cell for cell in row.cells if cell))
@@ -68,10 +78,10 @@ def read_answers(path: Path, concept: str) -> list[Answer]:
 
 def read_truth_table(path: Path) -> dict[str, dict[tuple[str, str], bool]]:
     """A study's labels: for each column after `file` and `split`, the answer by (split, file)."""
-    layout = _find_header(decode_text(path.read_bytes()), ["split"])
+    layout = _find_header(text := _text(path).text, ["split"])
     if layout is None:
         raise SalicError(f"{path.name} needs the columns “file”, “split” and one for each concept.")
-    splits = {row.line: fold(row.cells[0]) for row in _rows(path, "split", ["split"])}
+    splits = {row.line: fold(row.cells[0]) for row in _rows(path, text, "split", ["split"])}
     concepts = [name for name in layout[2] if _heading(name) not in (*FILE_HEADINGS, "split")]
     return {name: {(splits[a.line], a.file): a.value for a in read_answers(path, name)} for name in concepts}
 
@@ -92,13 +102,19 @@ def _heading(cell: str) -> str:
     return re.sub(r"[\s_#-]", "", fold(cell))
 
 
-def _rows(path: Path, value_name: str, value_headings: list[str]) -> list[Row]:
+def _text(path: Path) -> Text:
     if path.stat().st_size > MAX_BYTES:
         raise SalicError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
     try:
-        text = decode_text(path.read_bytes())
+        return read_text(path.read_bytes())
+    except SalicError as error:
+        raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
+
+
+def _rows(path: Path, text: str, value_name: str, value_headings: list[str]) -> list[Row]:
+    try:
         layout = _find_header(text, value_headings) or _find_first_row(text)
-    except (SalicError, csv.Error) as error:
+    except csv.Error as error:
         raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
     if layout is None:
         raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_name}”.")

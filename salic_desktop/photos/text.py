@@ -2,20 +2,39 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 import charset_normalizer
 
 from salic_desktop.errors import SalicError
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference: "20°C" in UTF-8 is also valid Windows-1252
+UNICODE = ["utf_8", "utf_16"]  # these come first: "20°C" in UTF-8 is also valid Windows-1252
+CODE_PAGES = {
+    "cp1252": "Windows-1252 (Western)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1257": "Windows-1257 (Baltic)",
+}
+ENCODINGS = [*UNICODE, *CODE_PAGES]
+# A few letters say little, so a rarer code page must read clearly better than the usual one.
+HANDICAPS = {"utf_8": -200, "utf_16": -100, "cp1252": 0, "cp1251": 0.1, "cp1257": 0.1}
+
+
+class Text(NamedTuple):
+    text: str
+    guess: str = ""  # the encoding that it was read in, if others would give other letters
+
+
+def read_text(content: bytes) -> Text:
+    readings = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+    if not readings:
+        raise SalicError("it is not text in UTF-8, UTF-16 or Windows-1252, 1251 or 1257")
+    best = min(readings, key=lambda one: (one.chaos + HANDICAPS[one.encoding], ENCODINGS.index(one.encoding)))
+    return Text(str(best), CODE_PAGES.get(best.encoding, "") if len(readings) > 1 else "")
 
 
 def decode_text(content: bytes) -> str:
-    readings = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
-    if not readings:
-        raise SalicError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    return read_text(content).text
 
 
 def storable(text: str) -> str:

@@ -35,18 +35,21 @@ def parse(packet: bytes) -> etree._Element:
 
 
 def read_tags(packet: bytes, source: str) -> list[Tag]:
-    rdf = parse(packet)
-    flat = list(_values(rdf, SUBJECT))
-    slashed = [value for name in (TAGS_LIST, *WINDOWS_LISTS) for value in _values(rdf, name)]
-    barred = list(_values(rdf, HIERARCHY))
+    return tags_in(parse(packet), source)
+
+
+def tags_in(rdf: etree._Element, source: str) -> list[Tag]:
+    flat = list(values(rdf, SUBJECT))
+    slashed = [value for name in (TAGS_LIST, *WINDOWS_LISTS) for value in values(rdf, name)]
+    barred = list(values(rdf, HIERARCHY))
     # "AC/DC" is one keyword when another list spells it whole.
     spelt_whole = {*flat, *(path.replace("|", "/") for path in barred)}
     paths = [value.replace("/", "|") for value in slashed if value not in spelt_whole]
-    captions = [Tag(text, CAPTION) for text in _values(rdf, DESCRIPTION)]
+    captions = [Tag(text, CAPTION) for text in values(rdf, DESCRIPTION)]
     return [Tag(text, source) for text in (*flat, *barred, *paths)] + captions
 
 
-def _values(rdf: etree._Element, name: str) -> Iterator[str]:
+def values(rdf: etree._Element, name: str) -> Iterator[str]:
     for description in rdf:
         if value := description.get(name):
             yield value
@@ -72,7 +75,7 @@ def with_tag(packet: bytes | None, tag: str, wanted: bool, existing: list[str]) 
     }
     changed = False
     for name, (entry, first_entries) in lists.items():
-        present = list(_values(rdf, name))
+        present = list(values(rdf, name))
         if (entry in present) == wanted:
             continue
         changed, container = True, _container(rdf, name)
@@ -89,7 +92,7 @@ def _container(rdf: etree._Element, name: str) -> etree._Element:
     """The property's rdf:Bag or rdf:Seq, made if the property is absent or is a bare value."""
     for container in rdf.iterfind(f"*/{name}/{{{RDF}}}*"):
         return container
-    bare = list(_values(rdf, name))
+    bare = list(values(rdf, name))
     for description in rdf:
         if description.get(name) is not None:
             del description.attrib[name]

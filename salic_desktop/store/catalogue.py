@@ -1,12 +1,23 @@
-"""Folders, files and their tags. Several files may show one photo."""
+"""Folders and files. Several files may show one photo."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from salic_desktop.store.database import Database
+from salic_desktop.store.database import PAGE_ROWS, Database
+from salic_desktop.store.table import Table
+
+OK, MISSING, SKIPPED = "ok", "missing", "skipped"
+# These two have left their paths. They are kept so that a photo which comes back finds its tags.
+REPLACED, REMOVED = "replaced", "removed"
+AT_ITS_PATH = "status IN ('ok', 'missing', 'skipped')"
+# A replaced file is listed only while it is all that shows for a label.
+LISTED = f"""({AT_ITS_PATH} OR status = 'replaced'
+    AND NOT EXISTS (SELECT 1 FROM files AS other WHERE other.photo = files.photo AND other.{AT_ITS_PATH})
+    AND (EXISTS (SELECT 1 FROM labels WHERE concept IN (SELECT id FROM concepts) AND photo = files.photo)
+         OR EXISTS (SELECT 1 FROM checks WHERE concept IN (SELECT id FROM concepts) AND photo = files.photo)))"""
+CATALOGUE = "catalogue"  # noted when the backups' folders and files are out of date
 
 
 class Folder(NamedTuple):
@@ -27,132 +38,184 @@ class File(NamedTuple):
     digest: str = ""
     stamp: str = ""
     sidecar_stamp: str = ""
+    pixels: str = ""
+    taken: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    camera: str = ""
+    reader: int = 0
+    compared: bool = False
+
+    @property
+    def name(self) -> str:
+        """As listings give it. A replaced file must not go by the name of the one that took its place."""
+        return f"{self.path} (replaced {self.id})" if self.status == REPLACED else self.path
+
+    @property
+    def state(self) -> str:
+        return MISSING if self.status == REPLACED else self.status
+
+    @property
+    def problem(self) -> str:
+        return "another picture was saved over it" if self.status == REPLACED else self.reason
+
+
+FILES = Table("files", File, ["id"])
 
 
 class Catalogue:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    @property
-    def revision(self) -> int:
-        """Grows whenever photos, tags or vectors change."""
-        return int(self._db.meta("revision") or 0)
-
-    def touch(self) -> None:
-        self._db.set_meta("revision", self.revision + 1)
-
     def folders(self) -> list[Folder]:
-        return [Folder(id, Path(path), bool(names)) for id, path, names in self._db.rows("SELECT * FROM folders")]
+        rows = self._db.rows("SELECT id, path, names_are_tags FROM folders WHERE path IS NOT NULL ORDER BY id")
+        return [Folder(id, Path(path), bool(names)) for id, path, names in rows]
 
     def roots(self) -> dict[int, Path]:
         return {folder.id: folder.path for folder in self.folders()}
 
     def add_folder(self, path: Path) -> Folder:
-        return Folder(self._db.write("INSERT INTO folders VALUES (NULL, ?, 0)", str(path)), path, False)
+        with self._db.transaction():
+            self._db.note(CATALOGUE)
+            added = self._db.write("INSERT INTO folders (path, names_are_tags) VALUES (?, 0)", str(path))
+        return Folder(added, path, False)
 
     def update_folder(self, folder: Folder) -> None:
         sql = "UPDATE folders SET path = ?, names_are_tags = ? WHERE id = ?"
-        self._db.write(sql, str(folder.path), folder.names_are_tags, folder.id)
+        with self._db.transaction():
+            self._db.note(CATALOGUE)
+            self._db.write(sql, str(folder.path), folder.names_are_tags, folder.id)
 
-    def absorb_folder(self, outer: Folder, inner: Folder) -> None:
-        """Make `inner`'s files belong to the folder that contains it."""
-        prefix = f"{inner.path.relative_to(outer.path).as_posix()}/"
-        self._db.write("UPDATE files SET folder = ?, path = ? || path WHERE folder = ?", outer.id, prefix, inner.id)
-        self._db.write("DELETE FROM folders WHERE id = ?", inner.id)
+    def absorb_folder(self, outer: Folder, inner: Folder, prefix: str) -> None:
+        """Make `inner`'s files belong to `outer`, under `prefix`. One whose path is taken there counts as replaced."""
+        taken = f"""SELECT 1 FROM files AS other
+                    WHERE other.folder = ?1 AND other.path = ?2 || files.path AND other.{AT_ITS_PATH}"""
+        places = outer.id, prefix, inner.id
+        with self._db.transaction():
+            self._db.note(CATALOGUE)
+            self._db.write(f"UPDATE files SET status = 'replaced' WHERE folder = ?3 AND EXISTS ({taken})", *places)
+            self._db.write("UPDATE files SET folder = ?1, path = ?2 || path WHERE folder = ?3", *places)
+            self._db.write("DELETE FROM folders WHERE id = ?", inner.id)
 
-    def _files(self, condition: str, *parameters: object) -> list[File]:
-        return [File(*row) for row in self._db.rows(f"SELECT * FROM files WHERE {condition}", *parameters)]
+    def remove_folder(self, folder: Folder) -> None:
+        with self._db.transaction():
+            self._db.note(CATALOGUE)
+            self._db.note_photos_changed()
+            self._db.write("DELETE FROM files WHERE folder = ? AND photo IS NULL", folder.id)
+            self._db.write("UPDATE files SET status = 'removed' WHERE folder = ?", folder.id)
+            self._db.write("UPDATE folders SET path = NULL WHERE id = ?", folder.id)
+
+    def _in_path_order(self, columns: str, condition: str) -> Iterator[tuple]:
+        """Rows of folder, path and the columns. A page ends on a whole path, which replaced files may share."""
+        last = 0, ""
+        while True:
+            sql = "SELECT folder, path FROM files WHERE (folder, path) > (?, ?) ORDER BY folder, path LIMIT 1 OFFSET ?"
+            end = next(iter(self._db.rows(sql, *last, PAGE_ROWS)), None)
+            within = "(folder, path) > (?, ?)" + (" AND (folder, path) <= (?, ?)" if end else "")
+            sql = f"SELECT folder, path, {columns} FROM files WHERE {within} AND {condition} ORDER BY folder, path"
+            yield from self._db.rows(sql, *last, *(end or ()))
+            if end is None:
+                return
+            last = end
 
     def files(self) -> Iterator[File]:
-        for batch in self._db.batches("SELECT * FROM files ORDER BY folder, path"):
-            yield from (File(*row) for row in batch)
+        """Those that are listed."""
+        return (File(*row[2:]) for row in self._in_path_order(", ".join(FILES.columns.values()), LISTED))
+
+    def photo_paths(self) -> Iterator[tuple[int, str]]:
+        return ((photo, path) for _, path, photo in self._in_path_order("photo", f"photo IS NOT NULL AND {LISTED}"))
+
+    def stamps(self, folder: int, reader: int) -> dict[str, str]:
+        """What each file looked like when last read; empty for one that must be read again."""
+        sql = f"""SELECT path, iif(status != 'skipped' AND reader >= ?4, stamp || sidecar_stamp, '') FROM files
+                  WHERE id BETWEEN ?1 AND ?2 AND +folder = ?3 AND {AT_ITS_PATH}"""
+        return dict(row for rows in self._db.slices("files", sql, folder, reader, size=2000) for row in rows)
+
+    def sample_of(self, folder: int, count: int) -> list[File]:
+        """Readable files, spread evenly over the folder."""
+        condition = f"folder = ? AND photo IS NOT NULL AND {AT_ITS_PATH}"
+        ids = [id for (id,) in self._db.rows(f"SELECT id FROM files WHERE {condition}", folder)]
+        chosen = json.dumps(ids[:: max(1, len(ids) // count)])
+        return FILES.select(self._db, "id IN (SELECT value FROM json_each(?))", chosen)
+
+    def latest_file(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM files") or 0)
 
     def file_at(self, folder: int, path: str) -> File | None:
-        return next(iter(self._files("folder = ? AND path = ?", folder, path)), None)
+        return FILES.first(self._db, f"folder = ? AND path = ? AND {AT_ITS_PATH}", folder, path)
 
     def files_of(self, photo: int) -> list[File]:
-        return self._files("photo = ? ORDER BY status != 'ok', id", photo)
+        """Those that are listed, readable ones first."""
+        return FILES.select(self._db, f"photo = ? AND {LISTED} ORDER BY status != 'ok', id", photo)
 
-    def files_with_digest(self, digest: str) -> list[File]:
-        return self._files("digest = ? AND photo IS NOT NULL", digest)
+    def every_file_of(self, photo: int) -> list[File]:
+        """Replaced and removed ones too; the newest first."""
+        return FILES.select(self._db, "photo = ? ORDER BY status != 'ok', id DESC", photo)
+
+    def photo_with_digest(self, digest: str) -> int | None:
+        return self._db.value("SELECT photo FROM files WHERE digest = ? AND photo IS NOT NULL", digest)
 
     def files_named_like(self, folder: int, stem: str) -> list[File]:
         # "/" is the character after ".", so the range holds every "stem.something".
-        return self._files("folder = ? AND path > ? AND path < ? AND status = 'ok'", folder, f"{stem}.", f"{stem}/")
+        condition = "folder = ? AND path > ? AND path < ? AND status = 'ok'"
+        return FILES.select(self._db, condition, folder, f"{stem}.", f"{stem}/")
 
-    def replaced_files(self) -> list[File]:
-        return self._files("status = 'missing' AND stamp = '' AND photo IS NOT NULL")
+    def _where(self, condition: str) -> list[File]:
+        sql = f"SELECT id FROM files WHERE id BETWEEN ?1 AND ?2 AND {condition}"
+        listed = "id IN (SELECT value FROM json_each(?))"
+        ids = (json.dumps([id for (id,) in rows]) for rows in self._db.slices("files", sql, size=5000))
+        return [file for some in ids for file in FILES.select(self._db, listed, some)]
 
-    def photos_without_files(self) -> list[int]:
-        return [id for (id,) in self._db.rows("SELECT id FROM photos EXCEPT SELECT photo FROM files")]
+    def files_of_photos_after(self, photo: int) -> list[File]:
+        return self._where(f"status = 'ok' AND photo > {int(photo)}")
+
+    def files_to_compare(self) -> list[File]:
+        return self._where("status = 'replaced' AND NOT compared")
+
+    def lost_files(self) -> list[File]:
+        """Of photos that no readable file shows."""
+        shown = "SELECT 1 FROM files AS other WHERE other.photo = files.photo AND other.status = 'ok'"
+        return self._where(f"status IN ('missing', 'replaced') AND NOT EXISTS ({shown})")
 
     def files_with_problems(self) -> list[File]:
-        return self._files("status != 'ok' OR reason != '' ORDER BY status DESC, path")
+        files = self._where(f"(status != 'ok' OR reason != '') AND {LISTED}")
+        return sorted(files, key=lambda file: ([SKIPPED, OK, MISSING].index(file.state), file.path))
 
-    def stamps(self, folder: int) -> dict[str, str]:
-        """What each file looked like when last read; empty for one that must be read again."""
-        sql = "SELECT path, iif(status != 'skipped', stamp || sidecar_stamp, '') FROM files WHERE folder = ?"
-        return dict(row for batch in self._db.batches(sql, folder) for row in batch)
+    def unlisted_photos(self) -> list[int]:
+        sql = f"""SELECT id FROM photos WHERE id BETWEEN ?1 AND ?2
+                  AND NOT EXISTS (SELECT 1 FROM files WHERE photo = photos.id AND {LISTED})"""
+        return [id for rows in self._db.slices("photos", sql, size=2000) for (id,) in rows]
 
-    def status_counts(self) -> dict[str, int]:
-        return dict(self._db.rows("SELECT status, count(*) FROM files GROUP BY status"))
+    def count_missing(self) -> int:
+        sql = f"""SELECT count(*) FROM files
+                  WHERE id BETWEEN ?1 AND ?2 AND status IN ('missing', 'replaced') AND {LISTED}"""
+        return sum(rows[0][0] for rows in self._db.slices("files", sql, size=5000))
 
     def count_copies(self) -> int:
-        return int(self._db.value("SELECT count(photo) - count(DISTINCT photo) FROM files WHERE status = 'ok'"))
+        sql = "SELECT count(*) - count(DISTINCT photo) FROM files WHERE photo BETWEEN ?1 AND ?2 AND status = 'ok'"
+        return sum(rows[0][0] for rows in self._db.slices("photos", sql, size=5000))
 
-    def save_file(self, file: File) -> int:
-        if file.id is None:
-            return self._db.write(f"INSERT INTO files VALUES ({', '.join('?' * len(file))})", *file)
-        columns = ", ".join(f"{name} = ?" for name in File._fields[1:])
-        self._db.write(f"UPDATE files SET {columns} WHERE id = ?", *file[1:], file.id)
-        return file.id
+    def save_file(self, file: File) -> File:
+        added = FILES.save(self._db, file)
+        return file if file.id else file._replace(id=added)
 
     def forget_file(self, file: int | None) -> None:
-        self._db.write("DELETE FROM files WHERE id = ?", file)
+        with self._db.transaction():
+            self._db.note_photos_changed()
+            self._db.write("DELETE FROM files WHERE id = ?", file)
 
     def mark_missing(self, folder: int, paths: Iterable[str]) -> None:
         """These are gone and any others are back. A file that never gave a photo is forgotten."""
         listed = "folder = ?1 AND path IN (SELECT value FROM json_each(?2))"
         parameters = folder, json.dumps(list(paths))
-        self._db.write(
-            f"UPDATE files SET status = 'ok' WHERE status = 'missing' AND folder = ?1 AND NOT ({listed})", *parameters
-        )
-        self._db.write(f"DELETE FROM files WHERE {listed} AND photo IS NULL", *parameters)
-        self._db.write(
-            f"UPDATE files SET status = 'missing', reason = '' WHERE {listed} AND status != 'missing'", *parameters
-        )
+        with self._db.transaction():
+            back = f"status = 'missing' AND folder = ?1 AND NOT ({listed})"
+            self._db.write(f"UPDATE files SET status = 'ok' WHERE {back}", *parameters)
+            self._db.write(f"DELETE FROM files WHERE {listed} AND photo IS NULL", *parameters)
+            gone = f"{listed} AND status IN ('ok', 'skipped')"
+            self._db.write(f"UPDATE files SET status = 'missing', reason = '' WHERE {gone}", *parameters)
 
-    def tags(self, file: int | None) -> list[tuple[str, str]]:
-        """(text, source) pairs."""
-        return self._db.rows("SELECT text, source FROM tags WHERE file = ? ORDER BY source, text", file)
-
-    def set_tags(self, file: int, tags: Iterable[tuple[str, str]], words: Mapping[str, float]) -> None:
-        for table in "tags", "file_words":
-            self._db.write(f"DELETE FROM {table} WHERE file = ?", file)
-        for text, source in tags:
-            self._db.write("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", file, source, text)
-        for word, weight in words.items():
-            self._db.write("INSERT OR IGNORE INTO words (text) VALUES (?)", word)
-            self._db.write("INSERT INTO file_words SELECT ?, id, ? FROM words WHERE text = ?", file, weight, word)
-
-    def tags_by_file(self) -> dict[int, list[tuple[str, str]]]:
-        tags = defaultdict(list)
-        for batch in self._db.batches("SELECT file, text, source FROM tags"):
-            for file, text, source in batch:
-                tags[file].append((text, source))
-        return tags
-
-    def word_counts(self) -> list[tuple[str, int]]:
-        sql = """SELECT text, uses FROM words JOIN (SELECT word, count(*) AS uses FROM file_words GROUP BY word)
-                 ON word = id ORDER BY uses DESC, text"""
-        return self._db.rows(sql)
-
-    def photos_with_word(self, start: str) -> list[int]:
-        sql = """SELECT DISTINCT photo FROM files JOIN file_words ON file = files.id
-                 WHERE photo IS NOT NULL AND word IN (
-                     SELECT id FROM words WHERE instr(' ' || text, ' ' || ?))"""
-        return [photo for (photo,) in self._db.rows(sql, start)]
-
-    def photo_paths(self) -> Iterator[tuple[int, str]]:
-        for batch in self._db.batches("SELECT photo, path FROM files WHERE photo IS NOT NULL ORDER BY folder, path"):
-            yield from batch
+    def update_backups(self) -> None:
+        """After files have been read: the backups name each judged photo's files."""
+        with self._db.transaction():
+            self._db.note(CATALOGUE)

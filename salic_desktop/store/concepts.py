@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from salic_desktop.store.database import Database
+from salic_desktop.store.database import Database, new_id
+from salic_desktop.store.table import Table
 
 PERSON, BULK, ORACLE = "person", "bulk", "oracle"
 SEED, REVIEW, HANDS_FREE = "seed", "review", "hands-free"
@@ -13,17 +14,24 @@ SEED, REVIEW, HANDS_FREE = "seed", "review", "hands-free"
 class Concept(NamedTuple):
     id: int
     name: str
-    tags_for: tuple[str, ...]
-    tags_against: tuple[str, ...]
-    threshold: float | None
+    tags_for: tuple[str, ...] = ()
+    tags_against: tuple[str, ...] = ()
+    threshold: float | None = None
+    deleted: bool = False
+    uid: int = 0
+    description: str = ""
 
 
 class Label(NamedTuple):
+    """What training is told about a photo now."""
+
+    concept: int
     photo: int
     value: bool
     source: str
     round: int
-    proposed: bool  # it was given on a page of suggestions
+    proposed: bool = False  # it was given on a page of suggestions
+    answer: int | None = None  # None for the oracle's
 
     @property
     def seen(self) -> bool:
@@ -32,39 +40,58 @@ class Label(NamedTuple):
 
 
 class Round(NamedTuple):
+    concept: int
     number: int
     kind: str
-    note: str
+    note: str = ""
 
 
 class Suggestion(NamedTuple):
+    concept: int
     round: int
     photo: int
+    position: int
     positive: bool
     p_v: float
     p_t: float
     p_vt: float
     skipped: bool = False
     blind: bool = False
+    probability: float | None = None  # the classifier's, when it was suggested
 
 
 class Check(NamedTuple):
+    concept: int
     photo: int
+    position: int
     chance: float  # of being this photo, in the one draw that picked it
-    value: bool | None
+    value: bool | None = None
+    answer: int | None = None  # None where an imported true label gave the value
+    probability: float | None = None  # the classifier's, when it was drawn
 
 
-class Prediction(NamedTuple):
-    seed: str  # a digest of the labels that it was made from
-    features: dict[str, float]
-    forecasts: dict[str, Any]
+class Truth(NamedTuple):
+    concept: int
+    photo: int
+    value: bool
 
 
-class Outcome(NamedTuple):
-    answers: int
-    gain: float
-    low: float
-    high: float
+CONCEPTS = Table("concepts", Concept, ["id"], backed_up=True)
+LABELS = Table("labels", Label, ["concept", "photo"], backed_up=True)
+ROUNDS = Table("rounds", Round, ["concept", "number"], backed_up=True)
+SUGGESTIONS = Table("suggestions", Suggestion, ["concept", "round", "photo"], backed_up=True)
+CHECKS = Table("checks", Check, ["concept", "photo"], backed_up=True)
+TRUTHS = Table("truths", Truth, ["concept", "photo"], backed_up=True)
+
+# These tables' keys start with the concept, so this lets a search by photo use them.
+OF_PHOTO = "concept IN (SELECT id FROM concepts) AND photo = ?"
+
+
+class LabelCounts(NamedTuple):
+    yes: int  # a person's
+    no: int
+    in_bulk: int
+    from_oracle: int
 
 
 class Concepts:
@@ -72,70 +99,77 @@ class Concepts:
         self._db = db
 
     def all(self) -> list[Concept]:
-        rows = self._db.rows("SELECT id, name, tags_for, tags_against, threshold FROM concepts WHERE NOT deleted")
-        return [
-            Concept(id, name, tuple(json.loads(pro)), tuple(json.loads(contra)), threshold)
-            for id, name, pro, contra, threshold in rows
-        ]
+        return CONCEPTS.select(self._db, "NOT deleted")
+
+    def deleted(self) -> list[Concept]:
+        """Those with labels first, and then the newest."""
+        order = "EXISTS (SELECT 1 FROM labels WHERE concept = concepts.id) DESC, id DESC"
+        return CONCEPTS.select(self._db, f"deleted ORDER BY {order}")
 
     def get(self, concept: int) -> Concept | None:
-        return next((found for found in self.all() if found.id == concept), None)
+        return CONCEPTS.first(self._db, "id = ? AND NOT deleted", concept)
 
-    def reserve(self, name: str) -> int:
+    def reserve(self, name: str, uid: int | None = None) -> Concept:
         """A concept that is still hidden. Rows are never removed, so what refers to one stays valid."""
-        return self._db.write("INSERT INTO concepts VALUES (NULL, ?, '[]', '[]', NULL, 1)", name)
+        with self._db.transaction():
+            number = self._db.value("SELECT coalesce(max(id), 0) + 1 FROM concepts")
+            CONCEPTS.save(self._db, concept := Concept(number, name, deleted=True, uid=uid or new_id()))
+        return concept
 
     def labels(self, concept: int, only: Iterable[int] | None = None) -> dict[int, Label]:
-        sql = "SELECT photo, value, source, round, proposed FROM labels WHERE concept = ?"
         if only is None:
-            rows = self._db.rows(sql, concept)
+            labels = LABELS.select(self._db, "concept = ?", concept)
         else:
-            listed = json.dumps(list(map(int, only)))
-            rows = self._db.rows(f"{sql} AND photo IN (SELECT value FROM json_each(?))", concept, listed)
-        return {photo: Label(photo, bool(yes), source, round, bool(asked)) for photo, yes, source, round, asked in rows}
+            condition = "concept = ? AND photo IN (SELECT value FROM json_each(?))"
+            labels = LABELS.select(self._db, condition, concept, json.dumps(list(map(int, only))))
+        return {label.photo: label for label in labels}
 
-    def is_judged(self, photo: int) -> bool:
-        sql = "SELECT 1 FROM labels WHERE photo = ?1 UNION ALL SELECT 1 FROM checks WHERE photo = ?1 LIMIT 1"
+    def verdicts_on(self, photo: int) -> list[Label | Check | Truth]:
+        """In every concept."""
+        return [
+            *LABELS.select(self._db, OF_PHOTO, photo),
+            *CHECKS.select(self._db, OF_PHOTO, photo),
+            *TRUTHS.select(self._db, OF_PHOTO, photo),
+        ]
+
+    def was_suggested(self, photo: int) -> bool:
+        sql = "SELECT 1 FROM suggestions WHERE (concept, round) IN (SELECT concept, number FROM rounds) AND photo = ?"
         return bool(self._db.value(sql, photo))
 
-    def label_counts(self, concept: int) -> tuple[int, int, int, int]:
-        """The person's yeses, their noes, those accepted in bulk, and the oracle's."""
+    def label_counts(self, concept: int) -> LabelCounts:
         sql = """SELECT count(*), count(*) FILTER (WHERE source = ?2), count(*) FILTER (WHERE value AND source = ?2),
                  count(*) FILTER (WHERE source = ?3) FROM labels WHERE concept = ?1"""
         every, given, yes, in_bulk = self._db.rows(sql, concept, PERSON, BULK)[0]
-        return yes, given - yes, in_bulk, every - given - in_bulk
+        return LabelCounts(yes, given - yes, in_bulk, every - given - in_bulk)
 
     def rounds(self, concept: int) -> list[Round]:
-        sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number"
-        return [Round(*row) for row in self._db.rows(sql, concept)]
+        return ROUNDS.select(self._db, "concept = ? ORDER BY number", concept)
 
     def latest_round(self, concept: int) -> Round | None:
-        sql = "SELECT number, kind, note FROM rounds WHERE concept = ? ORDER BY number DESC LIMIT 1"
-        return next((Round(*row) for row in self._db.rows(sql, concept)), None)
+        return ROUNDS.first(self._db, "concept = ? ORDER BY number DESC", concept)
 
     def set_round_note(self, concept: int, number: int, note: str) -> None:
-        self._db.write("UPDATE rounds SET note = ? WHERE concept = ? AND number = ?", note, concept, number)
+        with self._db.transaction():
+            if stored := ROUNDS.get(self._db, concept, number):
+                ROUNDS.save(self._db, stored._replace(note=note))
 
     def suggestions(self, concept: int, round: int | None = None) -> list[Suggestion]:
-        first, last = (0, 1 << 62) if round is None else (round, round)
-        sql = """SELECT round, photo, positive, p_v, p_t, p_vt, skipped, blind FROM suggestions
-                 WHERE concept = ? AND round BETWEEN ? AND ? ORDER BY round, position"""
-        return [
-            Suggestion(round, photo, bool(positive), p_v, p_t, p_vt, bool(skipped), bool(blind))
-            for round, photo, positive, p_v, p_t, p_vt, skipped, blind in self._db.rows(sql, concept, first, last)
-        ]
+        if round is None:
+            return SUGGESTIONS.select(self._db, "concept = ? ORDER BY round, position", concept)
+        return SUGGESTIONS.select(self._db, "concept = ? AND round = ? ORDER BY position", concept, round)
 
     def reveal_unanswered(self) -> None:
-        answered = "SELECT concept, photo FROM labels WHERE source = ?"
-        self._db.write(f"UPDATE suggestions SET blind = 0 WHERE blind AND (concept, photo) NOT IN ({answered})", PERSON)
+        unanswered = "blind AND (concept, photo) NOT IN (SELECT concept, photo FROM labels WHERE source = ?)"
+        with self._db.transaction():
+            for item in SUGGESTIONS.select(self._db, unanswered, PERSON):
+                SUGGESTIONS.save(self._db, item._replace(blind=False))
 
     def skipped(self, concept: int) -> list[int]:
         sql = "SELECT photo FROM suggestions WHERE concept = ? AND skipped"
         return [photo for (photo,) in self._db.rows(sql, concept)]
 
     def checks(self, concept: int) -> list[Check]:
-        rows = self._db.rows("SELECT photo, chance, value FROM checks WHERE concept = ? ORDER BY position", concept)
-        return [Check(photo, chance, None if value is None else bool(value)) for photo, chance, value in rows]
+        return CHECKS.select(self._db, "concept = ? ORDER BY position", concept)
 
     def check_photos(self, concept: int) -> list[int]:
         return [check.photo for check in self.checks(concept)]
@@ -146,25 +180,3 @@ class Concepts:
 
     def has_truths(self, concept: int) -> bool:
         return bool(self._db.value("SELECT 1 FROM truths WHERE concept = ? LIMIT 1", concept))
-
-    def prediction(self, concept: int) -> Prediction | None:
-        """The latest one."""
-        sql = "SELECT seed, features, forecasts FROM predictions WHERE concept = ? ORDER BY id DESC LIMIT 1"
-        for seed, features, forecasts in self._db.rows(sql, concept):
-            return Prediction(seed, json.loads(features), json.loads(forecasts))
-        return None
-
-    def add_prediction(self, concept: int, prediction: Prediction) -> None:
-        seed, features, forecasts = prediction
-        sql = "INSERT INTO predictions VALUES (NULL, ?, ?, ?, ?)"
-        self._db.write(sql, concept, seed, json.dumps(features), json.dumps(forecasts))
-
-    def outcome(self, concept: int) -> Outcome | None:
-        rows = self._db.rows("SELECT answers, gain, low, high FROM outcomes WHERE concept = ?", concept)
-        return Outcome(*rows[0]) if rows else None
-
-    def set_outcome(self, concept: int, outcome: Outcome | None) -> None:
-        if outcome is None:
-            self._db.write("DELETE FROM outcomes WHERE concept = ?", concept)
-        else:
-            self._db.write("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?)", concept, *outcome)

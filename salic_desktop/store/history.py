@@ -3,60 +3,75 @@
 import contextlib
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, TRUTHS, Check, Concept, Truth
 from salic_desktop.store.database import Database
+from salic_desktop.store.doubts import DOUBTS
+from salic_desktop.store.pictures import Pictures
+from salic_desktop.store.results import Results
+from salic_desktop.store.table import Table
 
-KEYS = {
-    "concepts": ("id",),
-    "labels": ("concept", "photo"),
-    "rounds": ("concept", "number"),
-    "suggestions": ("concept", "round", "photo"),
-    "checks": ("concept", "photo"),
-    "truths": ("concept", "photo"),
-}
+UNDOABLE: list[Table[Any]] = [CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, DOUBTS]
+BY_NAME = {table.name: table for table in UNDOABLE}
+BY_RECORD = {table.record: table for table in UNDOABLE}
 STEPS_KEPT = 1000
 
-Row = dict[str, Any]
+Edit = tuple[Any, Any]  # a record as it was and as it became; None where there was none
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What an operation changed."""
+
+    concept: int | None = None  # the first that it touched
+    photos: tuple[int, ...] = ()  # whose labels, checks or suggestions changed
+    concepts: bool = False  # more than those photos: concepts, rounds or pages
+    files: bool = False
+    results: bool = False  # models, proposals or gain
 
 
 class Step:
-    """Changes rows, remembering each as it was and as it became."""
+    """Changes records, remembering each as it was and as it became."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self.changes: list[tuple[str, Row | None, Row | None]] = []
+        self.edits: list[Edit] = []
 
-    def put(self, table: str, **values: Any) -> None:
-        """Insert a row, or change the given columns of the row with this key."""
-        before = self._find(table, values)
-        _apply(self._db, table, before, (before or {}) | values)
-        if (after := self._find(table, values)) != before:
-            self.changes.append((table, before, after))
+    def put(self, record: Any) -> None:
+        """Insert it, or replace the record with its key."""
+        table = BY_RECORD[type(record)]
+        if (before := table.get(self._db, *table.key_of(record))) != record:
+            table.save(self._db, record)
+            self.edits.append((before, record))
 
-    def delete(self, table: str, **key: Any) -> None:
-        if before := self._find(table, key):
-            _apply(self._db, table, before, None)
-            self.changes.append((table, before, None))
+    def delete(self, record: Any) -> None:
+        table = BY_RECORD[type(record)]
+        if before := table.get(self._db, *table.key_of(record)):
+            table.delete(self._db, *table.key_of(record))
+            self.edits.append((before, None))
 
-    def _find(self, table: str, key: Row) -> Row | None:
-        where, parameters = _where(table, key)
-        return next(iter(self._db.records(f"SELECT * FROM {table} WHERE {where}", *parameters)), None)
+    @property
+    def changes(self) -> Changes:
+        return _changes(self.edits)
 
 
 class History:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._results, self._pictures = db, Results(db), Pictures(db)
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[Step]:
         with self._db.transaction():
             step = Step(self._db)
             yield step
-            if step.changes:
+            if step.edits:
                 self._db.write("DELETE FROM history WHERE undone")
-                latest = self._db.write("INSERT INTO history VALUES (NULL, ?, 0, ?)", name, json.dumps(step.changes))
+                sql = "INSERT INTO history (name, undone, changes) VALUES (?, 0, ?)"
+                latest = self._db.write(sql, name, _packed(step.edits))
                 self._db.write("DELETE FROM history WHERE id <= ?", latest - STEPS_KEPT)
+                self._outdate_results(step.edits)
 
     def _next(self, undone: bool) -> tuple[int, str] | None:
         sql = f"SELECT id, name FROM history WHERE undone = ? ORDER BY id {'ASC' if undone else 'DESC'} LIMIT 1"
@@ -67,34 +82,78 @@ class History:
         back, forward = self._next(undone=False), self._next(undone=True)
         return back[1] if back else None, forward[1] if forward else None
 
-    def undo(self) -> list[Row]:
-        """Take the last step back, and return the rows that it touched."""
+    def forget(self) -> None:
+        self._db.write("DELETE FROM history")
+
+    def undo(self) -> Changes:
         return self._travel(forward=False)
 
-    def redo(self) -> list[Row]:
+    def redo(self) -> Changes:
         return self._travel(forward=True)
 
-    def _travel(self, forward: bool) -> list[Row]:
+    def _travel(self, forward: bool) -> Changes:
         with self._db.transaction():
             if not (step := self._next(undone=forward)):
-                return []
-            changes = json.loads(self._db.value("SELECT changes FROM history WHERE id = ?", step[0]))
-            for table, before, after in changes if forward else reversed(changes):
-                _apply(self._db, table, *((before, after) if forward else (after, before)))
-            self._db.write("UPDATE history SET undone = ? WHERE id = ?", not forward, step[0])
-        return [before or after for _, before, after in changes]
+                return Changes()
+            edits = _unpacked(self._db.value("SELECT changes FROM history WHERE id = ?", step[0]))
+            if forward:
+                edits = [self._apply(before, after) for before, after in edits]
+            else:
+                edits = [self._apply(after, before)[::-1] for before, after in reversed(edits)][::-1]
+            sql = "UPDATE history SET undone = ?, changes = ? WHERE id = ?"
+            self._db.write(sql, not forward, _packed(edits), step[0])
+            self._outdate_results(edits)
+        return _changes(edits)
+
+    def _apply(self, old: Any, new: Any) -> Edit:
+        """Returns what it really did: a record may have gained a note, say, outside any step."""
+        old, new = self._for_present_photo(old), self._for_present_photo(new)
+        table = BY_RECORD[type(old or new)]
+        key = table.key_of(old or new)
+        present = table.get(self._db, *key)
+        if new is None:
+            table.delete(self._db, *key)
+            return present or old, None
+        if old and present:
+            differing = (field for field in table.fields if getattr(old, field) != getattr(new, field))
+            new = present._replace(**{field: getattr(new, field) for field in differing})
+        table.save(self._db, new)
+        return present, new
+
+    def _for_present_photo(self, record: Any) -> Any:
+        if hasattr(record, "photo"):
+            return record._replace(photo=self._pictures.present_id(record.photo))
+        return record
+
+    def _outdate_results(self, edits: list[Edit]) -> None:
+        records = [before or after for before, after in edits]
+        for concept in set(map(_concept_of, records)) - {0}:
+            self._results.outdate(concept)
+        for concept in {record.concept for record in records if isinstance(record, Check | Truth)}:
+            self._results.forget_outcome(concept)
 
 
-def _where(table: str, row: Row) -> tuple[str, list[Any]]:
-    return " AND ".join(f"{column} = ?" for column in KEYS[table]), [row[column] for column in KEYS[table]]
+def _concept_of(record: Any) -> int:
+    return record.id if isinstance(record, Concept) else getattr(record, "concept", 0)
 
 
-def _apply(db: Database, table: str, old: Row | None, new: Row | None) -> None:
-    if new is None:
-        assert old is not None
-        where, parameters = _where(table, old)
-        db.write(f"DELETE FROM {table} WHERE {where}", *parameters)
-    else:
-        assignments = ", ".join(f"{column} = excluded.{column}" for column in new)
-        sql = f"INSERT INTO {table} ({', '.join(new)}) VALUES ({', '.join('?' * len(new))})"
-        db.write(f"{sql} ON CONFLICT DO UPDATE SET {assignments}", *new.values())
+def _changes(edits: list[Edit]) -> Changes:
+    records = [before or after for before, after in edits]
+    photos = [record.photo for record in records if hasattr(record, "photo")]
+    concepts = list(dict.fromkeys(filter(None, map(_concept_of, records))))
+    is_wide = len(photos) < len(records) or len(concepts) > 1
+    return Changes(concepts[0] if concepts else None, tuple(dict.fromkeys(photos)), concepts=is_wide)
+
+
+def _packed(edits: list[Edit]) -> str:
+    def fields(record: Any) -> dict[str, Any] | None:
+        return None if record is None else record._asdict()
+
+    return json.dumps([(BY_RECORD[type(old or new)].name, fields(old), fields(new)) for old, new in edits])
+
+
+def _unpacked(packed: str) -> list[Edit]:
+    return [
+        (old and BY_NAME[name].from_fields(old), new and BY_NAME[name].from_fields(new))
+        for name, old, new in json.loads(packed)
+    ]

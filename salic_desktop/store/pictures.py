@@ -1,20 +1,19 @@
-"""What is kept of each photo and word for the learner and the window: thumbnails and vectors."""
+"""Photos: which pixels each has had, and its thumbnail and vector."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from salic_desktop.store.database import Database
+from salic_desktop.store.database import PAGE_ROWS, Database
 
 STORED = np.dtype("<f2")
 
 
-def _packed(vector: np.ndarray) -> bytes:
+def packed(vector: np.ndarray) -> bytes:
     return vector.astype(STORED).tobytes()
 
 
-def _unpacked(blobs: list[bytes]) -> np.ndarray:
+def unpacked(blobs: list[bytes]) -> np.ndarray:
     return np.frombuffer(b"".join(blobs), STORED).reshape(len(blobs), -1).astype(np.float32)
 
 
@@ -23,75 +22,90 @@ class Pictures:
         self._db = db
 
     def count(self) -> int:
-        return int(self._db.value("SELECT count(*) FROM photos"))
+        """Of the photos that have a vector."""
+        return len(self.encoded())
+
+    def is_empty(self) -> bool:
+        return self._db.value("SELECT 1 FROM vectors LIMIT 1") is None
+
+    def encoded(self) -> np.ndarray:
+        sql = "SELECT photo FROM vectors WHERE photo BETWEEN ?1 AND ?2"
+        return np.fromiter((photo for rows in self._db.slices("photos", sql, size=2000) for (photo,) in rows), int)
+
+    def latest(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM photos") or 0)
+
+    def add(self) -> int:
+        """Rows are never removed, so an id never comes to mean another photo."""
+        return self._db.write("INSERT INTO photos DEFAULT VALUES")
+
+    def present_id(self, photo: int) -> int:
+        """Its own, unless it turned out to be another photo."""
+        return int(self._db.value("SELECT same_as FROM photos WHERE id = ?", photo) or photo)
 
     def with_pixels(self, pixels: str) -> int | None:
-        return self._db.value("SELECT id FROM photos WHERE pixels = ?", pixels)
+        return self._db.value("SELECT photo FROM appearances WHERE pixels = ?", pixels)
 
-    def add(self, pixels: str, thumbnail: bytes, vector: np.ndarray) -> int:
-        photo = self._db.write("INSERT INTO photos VALUES (NULL, ?)", pixels)
-        self.save_thumbnail(photo, thumbnail)
-        self._db.write("INSERT INTO vectors VALUES (?, ?)", photo, _packed(vector))
-        return photo
+    def appearances(self, photo: int) -> list[str]:
+        return [pixels for (pixels,) in self._db.rows("SELECT pixels FROM appearances WHERE photo = ?", photo)]
 
-    def supersede(self, old: int, new: int) -> None:
-        """Give the old photo, which has the labels, the new one's picture and files."""
-        self._db.write("UPDATE photos SET pixels = (SELECT pixels FROM photos WHERE id = ?) WHERE id = ?", new, old)
-        self._db.write("UPDATE photos SET pixels = '' WHERE id = ?", new)
-        self._db.write("UPDATE files SET photo = ? WHERE photo = ?", old, new)
-        self._db.write("DELETE FROM next_vectors WHERE photo = ?", old)
-        for table, column in ("thumbnails", "jpeg"), ("vectors", "vector"):
-            self._db.write(f"REPLACE INTO {table} SELECT ?, {column} FROM {table} WHERE photo = ?", old, new)
+    def add_appearance(self, photo: int, pixels: str) -> None:
+        self._db.write("INSERT OR IGNORE INTO appearances (pixels, photo) VALUES (?, ?)", pixels, photo)
+
+    def merge(self, old: int, new: int, keep_picture: bool) -> None:
+        """The new photo, about which nobody has said anything, is the old one."""
+        with self._db.transaction():
+            self._db.note_photos_changed()
+            for table in "files", "appearances", "suggestions", "sidecar_writes":
+                self._db.write(f"UPDATE OR IGNORE {table} SET photo = ? WHERE photo = ?", old, new)
+            self._db.write("UPDATE photos SET same_as = ?1 WHERE id = ?2 OR same_as = ?2", old, new)
+            if not keep_picture and self.is_encoded(new):
+                self.save_picture(old, self.thumbnail(new), self.vector(new))
+            for table in "vectors", "next_vectors":
+                self._db.write(f"DELETE FROM {table} WHERE photo = ?", new)
+
+    def save_picture(self, photo: int, thumbnail: bytes, vector: np.ndarray) -> None:
+        with self._db.transaction():
+            self._db.note_photos_changed()
+            self.save_thumbnail(photo, thumbnail)
+            self._db.write("INSERT OR REPLACE INTO vectors (photo, vector) VALUES (?, ?)", photo, packed(vector))
+            self._db.write("DELETE FROM next_vectors WHERE photo = ?", photo)
 
     def save_thumbnail(self, photo: int, jpeg: bytes) -> None:
-        self._db.write("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", photo, jpeg)
+        self._db.write("INSERT OR REPLACE INTO thumbnails (photo, jpeg) VALUES (?, ?)", photo, jpeg)
 
     def thumbnail(self, photo: int) -> bytes:
+        """Empty for a photo that came from a backup and has not been found since."""
         return bytes(self._db.value("SELECT jpeg FROM thumbnails WHERE photo = ?", photo) or b"")
 
-    def vector(self, photo: int) -> np.ndarray:
-        return _unpacked([self._db.value("SELECT vector FROM vectors WHERE photo = ?", photo)])[0]
+    def is_encoded(self, photo: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM vectors WHERE photo = ?", photo))
 
-    def vectors(self, progress: Callable[[int, int], object]) -> tuple[np.ndarray, np.ndarray]:
-        """Every photo's id, ascending, and its vector. Call inside a snapshot."""
-        count, width = self.count(), (self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // 2
-        ids, matrix, done = np.empty(count, np.int64), np.empty((count, width), np.float32), 0
+    def vector(self, photo: int) -> np.ndarray:
+        return unpacked([self._db.value("SELECT vector FROM vectors WHERE photo = ?", photo)])[0]
+
+    def vectors(
+        self, progress: Callable[[int, int], object], without: Sequence[int] = ()
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The encoded photos' ids, ascending, and their vectors."""
+        encoder, wanted = self._db.meta("encoder"), np.setdiff1d(self.encoded(), np.array(without, int))
+        ids = wanted.copy()
+        width = (self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // STORED.itemsize
+        matrix, done = np.empty((len(ids), width), np.float32), 0
         for photos, vectors in self.vector_batches():
-            progress(done, count)
-            ids[done : done + len(photos)], matrix[done : done + len(photos)] = photos, vectors
-            done += len(photos)
-        return ids, matrix
+            if self._db.meta("encoder") != encoder:
+                return self.vectors(progress, without)
+            progress(done, len(ids))
+            # An import may add or merge photos meanwhile.
+            kept = np.isin(photos, wanted[np.searchsorted(wanted, photos[0]) :][:PAGE_ROWS])
+            end = done + int(kept.sum())
+            ids[done:end], matrix[done:end], done = np.array(photos)[kept], vectors[kept], end
+        return ids[:done], matrix[:done]
 
     def vector_batches(self) -> Iterator[tuple[list[int], np.ndarray]]:
-        for batch in self._db.batches("SELECT photo, vector FROM vectors ORDER BY photo"):
-            yield [photo for photo, _ in batch], _unpacked([vector for _, vector in batch])
-
-    def word_weights(self) -> np.ndarray:
-        """Rows of photo, word and weight. Copies of a photo pool their words."""
-        sql = """SELECT photo, word, max(weight) FROM files JOIN file_words ON file = files.id
-                 WHERE photo IS NOT NULL GROUP BY photo, word"""
-        values = itertools.chain.from_iterable(itertools.chain.from_iterable(self._db.batches(sql)))
-        return np.fromiter(values, np.float32).reshape(-1, 3)  # exact for ids up to 16 million
-
-    def words(self) -> dict[int, str]:
-        return dict(self._db.rows("SELECT id, text FROM words"))
-
-    def words_without_meaning(self, limit: int) -> list[str]:
-        """Those among the `limit` commonest words that have no vector yet."""
-        sql = """SELECT text FROM words WHERE text NOT IN (SELECT text FROM meanings) AND id IN (
-                     SELECT word FROM file_words GROUP BY word ORDER BY count(*) DESC, word LIMIT ?)"""
-        return [text for (text,) in self._db.rows(sql, limit)]
-
-    def meaning(self, text: str) -> np.ndarray | None:
-        blob = self._db.value("SELECT vector FROM meanings WHERE text = ?", text)
-        return None if blob is None else _unpacked([blob])[0]
-
-    def meanings(self) -> dict[str, np.ndarray]:
-        return {text: np.frombuffer(blob, STORED) for text, blob in self._db.rows("SELECT * FROM meanings")}
-
-    def save_meanings(self, meanings: Iterable[tuple[str, np.ndarray]]) -> None:
-        rows = [(text, _packed(vector)) for text, vector in meanings]
-        self._db.write_many("INSERT OR REPLACE INTO meanings VALUES (?, ?)", rows)
+        sql = "SELECT photo, vector FROM vectors WHERE photo BETWEEN ?1 AND ?2 ORDER BY photo"
+        for rows in self._db.slices("photos", sql):
+            yield [photo for photo, _ in rows], unpacked([vector for _, vector in rows])
 
     def begin_encoder(self, encoder: str) -> list[int]:
         """The photos still to encode. Their new vectors wait apart, so two encoders' never mix."""
@@ -99,15 +113,21 @@ class Pictures:
             if self._db.meta("next_encoder") != encoder:
                 self._db.write("DELETE FROM next_vectors")
                 self._db.set_meta("next_encoder", encoder)
-        return [id for (id,) in self._db.rows("SELECT id FROM photos EXCEPT SELECT photo FROM next_vectors")]
+        sql = """SELECT photo FROM vectors WHERE photo BETWEEN ?1 AND ?2
+                 AND NOT EXISTS (SELECT 1 FROM next_vectors WHERE next_vectors.photo = vectors.photo)"""
+        return [photo for rows in self._db.slices("photos", sql) for (photo,) in rows]
 
     def save_next_vectors(self, vectors: Iterable[tuple[int, np.ndarray]]) -> None:
-        rows = [(photo, _packed(vector)) for photo, vector in vectors]
-        self._db.write_many("INSERT OR REPLACE INTO next_vectors VALUES (?, ?)", rows)
+        rows = [(photo, packed(vector)) for photo, vector in vectors]
+        self._db.write_many("INSERT OR REPLACE INTO next_vectors (photo, vector) VALUES (?, ?)", rows)
 
     def finish_encoder(self) -> None:
-        self._db.write("DELETE FROM vectors")
-        self._db.write("INSERT INTO vectors SELECT * FROM next_vectors")
-        self._db.write("DELETE FROM next_vectors")
-        self._db.set_meta("encoder", self._db.meta("next_encoder"))
-        self._db.set_meta("next_encoder", None)
+        with self._db.transaction():
+            self._db.note_photos_changed()
+            self._db.write("DROP TABLE vectors")
+            self._db.write("ALTER TABLE next_vectors RENAME TO vectors")
+            self._db.write(
+                "CREATE TABLE next_vectors (photo INTEGER PRIMARY KEY REFERENCES photos, vector BLOB NOT NULL) STRICT"
+            )
+            self._db.set_meta("encoder", self._db.meta("next_encoder"))
+            self._db.set_meta("next_encoder", None)

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from samples import clip
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import decode
+from salic_desktop.photos import decode, scan
 from salic_desktop.workflows.teach import concepts, deciding
 
 SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
@@ -40,10 +40,12 @@ def large_jpegs():
 def link_originals(library):
     """Give every photo a 12 MP file on disk."""
     large, root = large_jpegs(), library.catalogue.folders()[0].path
-    for file in library.catalogue.files():
-        if not (path := root / file.path).exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.hardlink_to(large / f"{file.id % LARGE_COUNT + 1}.jpg")
+    with library.transaction():
+        for file in library.catalogue.files():
+            if not (path := root / file.path).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.hardlink_to(large / f"{file.id % LARGE_COUNT + 1}.jpg")
+            library.catalogue.save_file(file._replace(stamp=scan.file_stamp(path)))
 
 
 def library_of(size):
@@ -62,12 +64,13 @@ def library_of(size):
 
 
 def _fill(library, size):
+    library.meta.followed_up_to = size
     random, db = np.random.default_rng(0), library.db
     directions = random.standard_normal((THINGS, WIDTH), np.float32) / WIDTH**0.5
     folder = library.catalogue.add_folder(SCRATCH / "originals").id
     pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
     db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
-    library.pictures.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))
+    library.tags.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))
     for start in range(1, size + 1, CHUNK):
         ids = np.arange(start, min(start + CHUNK, size + 1))
         present = np.column_stack([shows(ids, thing) for thing in range(THINGS)])
@@ -81,12 +84,15 @@ def _fill(library, size):
             *zip(ids.repeat(4).tolist(), others.ravel().tolist(), strict=True),
         ]
         with db.transaction():
-            db.write_many("INSERT INTO photos VALUES (?1, ?1)", [(id,) for id in ids.tolist()])
+            db.write_many("INSERT INTO photos (id) VALUES (?)", [(id,) for id in ids.tolist()])
             db.write_many(
                 "INSERT INTO vectors VALUES (?, ?)", list(zip(ids.tolist(), map(bytes, vectors), strict=True))
             )
             files = [(id, folder, f"{id // 500:04}/IMG_{id:07}.jpg") for id in ids.tolist()]
-            db.write_many("INSERT INTO files VALUES (?1, ?2, ?3, ?1, 'ok', '', 4000, 3000, ?1, '', '')", files)
+            columns = "id, folder, path, photo, status, reason, width, height, digest, stamp, sidecar_stamp"
+            db.write_many(
+                f"INSERT INTO files ({columns}) VALUES (?1, ?2, ?3, ?1, 'ok', '', 4000, 3000, ?1, '', '')", files
+            )
             db.write_many("INSERT OR IGNORE INTO file_words VALUES (?, ?, 1)", sorted(links))
             if size <= 100_000:
                 db.write_many("INSERT OR IGNORE INTO tags VALUES (?, 'csv', 'word' || ?)", links)

@@ -20,7 +20,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.photos import scan
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.ingest import importing, reading
 
 SMALL_COUNT, UNCHANGED = 1000, 100_000
 
@@ -78,10 +78,12 @@ def rescan_ratio():
                 os.stat(os.path.join(parent, name))  # noqa: PTH116, PTH118
 
     with new_library() as library:
-        with library.db.transaction():
+        with library.transaction():
             root = library.catalogue.add_folder(folder.resolve())
             for found in scan.scan(folder, Task()).photos:
-                library.catalogue.save_file(File(None, root.id, found.path, None, "ok", stamp=found.stamp))
+                library.catalogue.save_file(
+                    File(None, root.id, found.path, None, "ok", stamp=found.stamp, reader=reading.VERSION)
+                )
         assert importing.rescan(library, Task()).unchanged == UNCHANGED
         return [median(seconds(work) for _ in range(5)) for work in (lambda: importing.rescan(library, Task()), walk)]
 

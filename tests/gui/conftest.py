@@ -45,7 +45,7 @@ class Driver:
             self.qtbot.keySequence(window.focusWidget() or window, key)
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.session.busy, timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.window.rescue.lane.busy and not self.session.busy, timeout=120_000)
 
     def finish_job(self):
         self.qtbot.waitUntil(

@@ -22,6 +22,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     driver.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, *nothing))
     qtbot.keyClicks(driver.dialog().tags.edit, str(source / "tags.csv"))
     driver.press("Return")
+    qtbot.waitUntil(lambda: driver.space is not None)
     bar = driver.space.job_bars[0]
     qtbot.waitUntil(lambda: "left" in bar.text.text() and len(driver.space.photos.grid.photos) > 0, timeout=60_000)
     bar.cancel.click()
@@ -96,7 +97,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
 def test_a_library_with_no_tags_offers_to_add_some_and_an_import_does_not_interrupt_browsing(driver, photos):
     for number in range(1, 13):
         save_clip(photos / "pets" / f"{number}.jpg", number)
-    driver.window.open_path(photos, ask=False)
+    driver.window.open_path(photos, with_options=False)
     driver.settle()
     ideas = driver.space.review.ideas
     assert "no tags" in ideas.note.text() and ideas.add_tags.isVisible()

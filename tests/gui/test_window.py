@@ -15,6 +15,7 @@ from salic_desktop.gui import failures, theme
 from salic_desktop.gui.basics import points, tell
 from salic_desktop.gui.widgets import cards
 from salic_desktop.library.handle import Library
+from salic_desktop.photos import scan
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking
 from salic_desktop.workflows.teach import concepts, rounds
@@ -133,7 +134,9 @@ def test_the_viewer_keeps_the_answer_keys(app):
 
 def test_the_viewer_reads_every_pixel_of_the_original_only_when_zoomed(app):
     photo = app.space.review.current
-    Image.new("RGB", (4000, 3000), "teal").save(app.session.library.original(photo), "JPEG")
+    library = app.session.library
+    Image.new("RGB", (4000, 3000), "teal").save(original := library.original(photo), "JPEG")
+    library.catalogue.save_file(library.catalogue.files_of(photo)[0]._replace(stamp=scan.file_stamp(original)))
     app.session.thumbnails.clear()
     app.press("Space")
     viewer = app.dialog()
@@ -213,7 +216,7 @@ def test_overridden_photos_can_be_corrected_one_after_another(app):
 def test_answers_show_without_reading_everything_again(app, qtbot):
     app.settle()
     grid, reloads = app.space.review.positives, []
-    app.session.reloaded.connect(lambda: reloads.append(1))
+    app.session.changed.connect(lambda changes: changes.concepts and reloads.append(1))
     app.press("Y", "N", "S", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Return", "Right", "Delete")
     app.settle()
     assert not reloads and app.session.labels == app.session.library.concepts.labels(app.session.concept.id)

@@ -198,3 +198,11 @@ def test_the_manuals_example_learns():
     manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], names := {})
     assert average_precision(names["is_dog"], names["log_odds"]) > 0.8
+
+
+@pytest.mark.parametrize(("name", "word"), [("beach", "beaches"), ("puppies", "puppy"), ("leaf", "leaves")])
+def test_another_number_of_the_name_is_evidence_but_not_its_keyword(name, word):
+    world = World()
+    expected = world.learner().fit.scores
+    world.words = [word, *(f"other {number}" for number in range(1, len(world.words)))]
+    assert world.learner(name).fit.scores == pytest.approx(expected) and not world.learner(name).carries_name.any()

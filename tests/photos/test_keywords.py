@@ -5,6 +5,7 @@ from samples import packet
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import decode, scan, sidecars, xmp
+from salic_desktop.photos.metadata import Metadata
 from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag, keywords, owners_tags, words
 
 
@@ -17,7 +18,7 @@ def sidecar_words(folder, task, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
     found = {
-        one.path: sidecars.sidecar_tags([folder / name for name in one.sidecars])[0]
+        one.path: sidecars.read_with(Metadata(), [folder / name for name in one.sidecars]).tags
         for one in scan.scan(folder, task).photos
     }
     return {path: words(owners_tags(tags)) for path, tags in found.items()}
@@ -29,9 +30,10 @@ def test_what_real_photo_managers_wrote(shared, task):
     assert {photo.path for photo in photos} == set(expected)
     for photo in photos:
         decoded, right = decode.decode(folder / photo.path), expected[photo.path]
-        beside, problems = sidecars.sidecar_tags([folder / name for name in photo.sidecars])
-        assert set(keywords(owners_tags(decoded.tags + beside))) == {*right["keywords"], *right["hierarchies"]}, photo
-        assert [decoded.width, decoded.height] == right["size"] and not problems + decoded.problems, photo
+        read = sidecars.read_with(decoded.metadata, [folder / name for name in photo.sidecars])
+        assert set(keywords(owners_tags(read.tags))) == {*right["keywords"], *right["hierarchies"]}, photo
+        assert [decoded.width, decoded.height] == right["size"], photo
+        assert all("were read as Windows-1252" in problem for problem in read.problems), photo
 
 
 def test_a_partial_hierarchy_does_not_hide_flat_keywords():
@@ -127,8 +129,8 @@ def test_entities_are_never_expanded(tmp_path):
 )
 def test_a_sidecar_beyond_a_limit_is_refused(tmp_path, name, content, reason):
     (tmp_path / name).write_bytes(content())
-    tags, problems = sidecars.sidecar_tags([tmp_path / name])
-    assert not tags and reason in problems[0]
+    read = sidecars.read_with(Metadata(), [tmp_path / name])
+    assert not read.tags and reason in read.problems[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

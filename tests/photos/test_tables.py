@@ -30,7 +30,7 @@ def test_however_a_spreadsheet_saves_it(tmp_path_factory, delimiter, encoding, n
     rows = [row[::-1] if swap else row for row in rows]
     rows = [*title, *(part for row in rows for part in ([(*row, ""), ("", "", "")] if gaps else [row]))]
     csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator=newline).writerows(rows)
-    assert tables.read_tags(saved(tmp_path_factory.mktemp("csv"), text.getvalue(), encoding)) == ROWS
+    assert tables.read_tags(saved(tmp_path_factory.mktemp("csv"), text.getvalue(), encoding)).rows == ROWS
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_however_a_spreadsheet_saves_it(tmp_path_factory, delimiter, encoding, n
     ],
 )
 def test_however_a_person_types_it(tmp_path, text):
-    assert tables.read_tags(saved(tmp_path, text)) == [("a.jpg", ["dog", "cat"])]
+    assert tables.read_tags(saved(tmp_path, text)).rows == [("a.jpg", ["dog", "cat"])]
 
 
 def test_answers_in_any_usual_word(tmp_path):
@@ -78,10 +78,18 @@ def test_no_exported_text_runs_as_a_formula(tmp_path):
     assert path.read_text("utf-8-sig").split() == ["a", "'=1+1", "'@x", "'-2", "-2", "dog"]
 
 
+@pytest.mark.parametrize(("tag", "encoding"), [("море", "cp1251"), ("jūra", "cp1257"), ("été", "cp1252")])
+def test_a_code_page_is_named_with_what_it_gave(tmp_path, tag, encoding):
+    rows, note = tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}", encoding))
+    assert "read as Windows-125" in note and f"“{rows[0][1][0]}”" in note and "UTF-8" in note
+    assert rows[0][1] == [tag] or encoding == "cp1257"  # which a few letters cannot tell from Windows-1252
+    assert not tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}")).note
+
+
 @pytest.mark.parametrize("tag", ["20°C", "€5", "©Anna", "Výlet", "é"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_short_text_is_not_garbled(tmp_path, tag, encoding):
-    assert tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}", encoding)) == [("a.jpg", [tag])]
+    assert tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}", encoding)).rows == [("a.jpg", [tag])]
 
 
 @pytest.mark.parametrize("text", ["file,label,Dog\na.jpg,no,yes", "file,concept,label\na.jpg,dog,yes\na.jpg,cat,no"])

@@ -9,9 +9,6 @@ from samples import by_file, digests
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
-from salic_desktop.store import schema
-from salic_desktop.workflows.browse import listing
-from salic_desktop.workflows.publish import exporting, model_file
 from salic_desktop.workflows.teach import concepts, deciding
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -25,23 +22,6 @@ def run_sql(path, script):
 @pytest.fixture
 def released(tmp_path):
     return Path(shutil.copy(FIXTURES / "format-1.salic", tmp_path / "old.salic"))
-
-
-def test_a_library_and_a_model_of_format_1_open_whole(released, tmp_path, task):
-    with Library(released) as library:
-        concept = concepts.named(library, "animal")
-        assert len(by_file(library)) == 40 and sum(bool(one["tags"]) for one in by_file(library).values()) > 20
-        assert {label["source"] for label in listing.labels(library, concept)} == {"person", "bulk"}
-        assert len(library.concepts.checks(concept.id)) == 10 and library.concepts.prediction(concept.id)
-        scores = {
-            one["file"]: one["score"]
-            for one in model_file.apply(library, model_file.Model.load(FIXTURES / "format-1.json"))
-        }
-        given = [label for label in listing.labels(library, concept) if label["source"] == "person"]
-        yes, no = ([scores[label["file"]] for label in given if label["label"] == word] for word in ("yes", "no"))
-        assert min(yes) > max(no)
-        exporting.export_model(library, concept, tmp_path / "again.json", task)
-        assert library.history.undo()
 
 
 @pytest.mark.parametrize(
@@ -66,27 +46,11 @@ def test_a_damaged_library_is_named_and_left_alone(released, damage):
     assert released.read_bytes() == content
 
 
-def test_a_migration_is_preceded_by_a_backup(released, monkeypatch):
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "ALTER TABLE photos ADD COLUMN extra TEXT;"])
-    with Library(released, writable=False) as library:
-        assert library.db.value("PRAGMA user_version") == len(schema.MIGRATIONS) and len(by_file(library)) == 40
-    with closing(sqlite3.connect(next(released.parent.glob("*.format-1.backup")))) as backup:
-        assert backup.execute("PRAGMA user_version").fetchone() == (1,)
-        assert backup.execute("SELECT count(*) FROM labels").fetchone()[0] > 0
-
-
-def test_a_failed_migration_changes_nothing(released, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "DELETE FROM labels; SELECT nonsense;"])
-        with pytest.raises(SalicError):
-            Library(released)
-    with Library(released) as library:
-        assert library.concepts.labels(concepts.named(library, "animal").id)
-
-
-def test_a_second_writer_is_refused_a_reader_is_not_and_closed_it_is_one_file(released):
-    with Library(released) as first:
+def test_a_second_writer_is_refused_a_reader_is_not_and_closed_it_is_one_file(tmp_path, monkeypatch):
+    with Library.open_or_create(released := tmp_path / "old.salic") as first:
         concepts.create(first, "new")
+        assert first.db.value("PRAGMA journal_mode") == "delete"  # a write-ahead log is not safe on a share
+        monkeypatch.setenv("SALIC_HOME", str(tmp_path.with_name("another user")))
         with pytest.raises(SalicError, match="in use by another window"):
             Library(released)
         with Library(released, writable=False) as reader:
@@ -102,9 +66,14 @@ def test_a_read_only_library_can_be_read_but_not_taught(released, monkeypatch):
         assert len(by_file(library)) == 40
 
 
+def test_a_mistake_in_the_apps_own_sql_is_a_bug_and_not_a_message(library):
+    with pytest.raises(sqlite3.OperationalError):
+        library.db.rows("SELECT nonsense FROM files")
+
+
 def test_a_full_disk_loses_nothing(demo, animal):
     before = demo.concepts.labels(animal.id)
-    demo.db.write("VACUUM")
+    demo.db.rows("VACUUM")
     demo.db.rows("PRAGMA max_page_count = 1")  # SQLite then reports a full disk
     with pytest.raises(SalicError, match="disk is full"):
         deciding.answer(demo, animal, dict.fromkeys(range(1, 700), True))

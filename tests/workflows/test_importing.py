@@ -3,38 +3,14 @@ import shutil
 
 import pytest
 from PIL import ImageEnhance
-from samples import by_file, clip, digests, packet, photo_ids, save_clip, save_dng
+from samples import by_file, clip, digests, labelled, packet, save_clip, save_dng
 
-from salic_desktop.encoders import vit
 from salic_desktop.errors import Cancelled, SalicError
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import encoding, folders, importing
-from salic_desktop.workflows.teach import concepts, deciding, rounds
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """Grows by one for each photo that the real encoder sees."""
-    calls, real = [], vit.VisionTransformer.__call__
-    monkeypatch.setattr(vit.VisionTransformer, "__call__", lambda self, picture: calls.append(1) or real(self, picture))
-    return calls
-
-
-@pytest.fixture
-def dog(library, photos, task):
-    """Six photos, of which 1.jpg is labelled yes and has a tag from a CSV."""
-    for number in range(1, 7):
-        save_clip(photos / f"{number}.jpg", number)
-    (tags := photos.parent / "tags.csv").write_text("file,tags\n1.jpg,rex")
-    importing.import_folder(library, photos, task, tags)
-    deciding.answer(library, concept := concepts.create(library, "dog"), {photo_ids(library)["1.jpg"]: True})
-    return concept
-
-
-def labelled(library, concept):
-    return [record["file"] for record in listing.labels(library, concept)]
+from salic_desktop.workflows.teach import label_files, rounds
 
 
 def test_tags_are_merged_with_their_source_and_bad_files_stop_nothing(library, photos, task, tmp_path):
@@ -48,7 +24,7 @@ def test_tags_are_merged_with_their_source_and_bad_files_stop_nothing(library, p
     assert "damaged" in by_file(library)["broken.jpg"]["reason"]
     file = next(file for file in library.catalogue.files() if file.photo)
     expected = {("Dog", "embedded"), ("dog", "sidecar"), ("park", "sidecar"), ("ball", "csv"), ("été 🐕", "folder")}
-    assert set(library.catalogue.tags(file.id)) == expected
+    assert set(library.tags.of(file.id)) == expected
     assert sorted(by_file(library)[file.path]["tags"]) == ["Dog", "ball", "park"]
     assert digests(photos) == before
 
@@ -66,13 +42,13 @@ def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path
     with pytest.raises(Cancelled):
         importing.import_folder(library, photos, stopping, tags)
     kept = library.pictures.count()
-    assert 0 < kept < 30 and importing.is_unfinished(library)
+    assert 0 < kept < 30 and library.meta.import_unfinished
     encoded.clear()
     importing.rescan(library, Task())
     assert (
         len(encoded) == 30 - kept
         and by_file(library)["9.jpg"]["tags"] == ["rex"]
-        and not importing.is_unfinished(library)
+        and not library.meta.import_unfinished
     )
 
 
@@ -157,7 +133,7 @@ def test_several_folders_and_then_their_parent(library, dog, photos, task):
     importing.import_folder(library, photos.with_name("other"), task)
     assert len({(one["folder"], one["file"]) for one in listing.photos(library)}) == 7
     (answers := photos.with_name("answers.csv")).write_text("file,label\n1.jpg,no\nother/1.jpg,no")
-    assert "fits 2 photos" in deciding.answer_from_csv(library, "dog", answers)
+    assert "fits 2 photos" in label_files.answer_from_csv(library, "dog", answers)
     assert importing.import_folder(library, photos.parent, task).unchanged == 7
     assert labelled(library, dog) == ["other/1.jpg", "photos/1.jpg"]
 
@@ -209,5 +185,5 @@ def test_a_file_that_becomes_unreadable_keeps_its_label_and_no_namesake_takes_a_
     importing.rescan(library, task)
     (answers := photos.with_name("answers.csv")).write_text("file,label\nempty.jpg,yes")
     with pytest.raises(SalicError, match="was skipped"):
-        deciding.answer_from_csv(library, "dog", answers)
+        label_files.answer_from_csv(library, "dog", answers)
     assert labelled(library, dog) == ["1.jpg"]

@@ -1,14 +1,18 @@
+import sqlite3
+import time
+
 import numpy as np
 import pytest
 from samples import csv_rows, demo_truth, photo_ids
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.learners import learner_for
+from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.measure import checking, comparing, forecasting, overview
-from salic_desktop.workflows.publish import exporting
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.publish import exporting, proposing
+from salic_desktop.workflows.teach import concepts, deciding, label_files, rounds
 
 
 def answer_page(library, concept):
@@ -65,11 +69,11 @@ def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, 
     inferred = deciding.page(demo, animal)[0]
     deciding.answer(demo, animal, {inferred.photo: not inferred.positive})
     rounds.next_round(demo, animal, task)
-    assert deciding.accept_rest(demo, animal) == 20
+    assert len(deciding.accept_rest(demo, animal).photos) == 20
     deciding.roll_back(demo, animal, 0)
     labels = demo.concepts.labels(animal.id)
     for one in item, inferred:
-        assert labels[one.photo][1:3] == (not one.positive, "person")
+        assert (labels[one.photo].value, labels[one.photo].source) == (not one.positive, "person")
     assert {label.source for label in labels.values()} == {"person", "bulk"}
 
 
@@ -78,7 +82,7 @@ def test_first_examples_teach_the_same_when_one_side_is_accepted_in_bulk(demo, t
     rounds.propose_seed(demo, concept, task)
     page = deciding.page(demo, concept)
     deciding.answer(demo, concept, {item.photo: True for item in page if item.positive})
-    assert deciding.accept_rest(demo, concept) > 10
+    assert len(deciding.accept_rest(demo, concept).photos) > 10
     in_bulk = learner_for(demo, concept, task).fit.scores
     deciding.answer(demo, concept, {item.photo: item.positive for item in page})
     assert learner_for(demo, concept, task).fit.scores == pytest.approx(in_bulk)
@@ -105,18 +109,18 @@ def test_an_exhausted_library_says_so(demo, task):
 def test_exported_oracle_labels_do_not_come_back_as_a_persons(demo, animal, task, tmp_path):
     rounds.run_hands_free(demo, animal, task)
     exporting.export_labels(demo, animal, path := tmp_path / "labels.csv", task)
-    assert "left out" in deciding.answer_from_csv(demo, "copy", path)
+    assert "left out" in label_files.answer_from_csv(demo, "copy", path)
     by_person = sum(row["source"] == "person" for row in csv_rows(path))
     assert len(demo.concepts.labels(concepts.named(demo, "copy").id)) == by_person < len(csv_rows(path))
     path.write_text(path.read_text("utf-8").replace("yes,oracle", "no,oracle", 1), "utf-8")
-    deciding.answer_from_csv(demo, "animal", path)
+    label_files.answer_from_csv(demo, "animal", path)
     assert sum(label.source == "person" for label in demo.concepts.labels(animal.id).values()) == by_person + 1
 
 
 def test_a_contradictory_labels_file_stores_nothing(demo, tmp_path):
     (path := tmp_path / "labels.csv").write_text("file,label\nclip-001.jpg,yes\nclip-002.jpg,no\nCLIP-001.JPG,no")
     with pytest.raises(SalicError, match="lines 2 and 4"):
-        deciding.answer_from_csv(demo, "new", path)
+        label_files.answer_from_csv(demo, "new", path)
     assert concepts.find(demo, "new") is None
 
 
@@ -143,29 +147,30 @@ def test_drawing_checks_leaves_the_open_round_alone(demo, drink, task):
 def test_imported_true_labels_stay_unseen(demo, drink, task):
     before = demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()
     checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
-    demo.catalogue.touch()
+    demo.meta.revision += 1
     assert (demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()) == before
     assert checking.measure(demo, drink, task).checks == 150
 
 
 def test_a_prediction_stands_once_rounds_begin(demo, drink, task):
     rounds.next_round(demo, drink, task)
-    made = demo.concepts.prediction(drink.id)
+    made = demo.results.prediction(drink.id)
     answer_page(demo, drink)
     assert forecasting.ensure_prediction(demo, drink, task) == made
-    with pytest.raises(SalicError, match="never rewritten"):
+    with pytest.raises(sqlite3.IntegrityError, match="never rewritten"):
         demo.db.write("UPDATE predictions SET forecasts = ''")
 
 
 def test_predictions_learn_from_the_librarys_finished_concepts(demo, drink, task):
     before = forecasting.expected_gain(forecasting.ensure_prediction(demo, drink, task)).value
     demo.db.write("UPDATE outcomes SET gain = 0.9")
-    demo.catalogue.touch()
+    demo.meta.revision += 1
     assert forecasting.expected_gain(forecasting.ensure_prediction(demo, drink, task)).value > before + 0.01
 
 
 def test_enhancing_takes_the_most_promising_concepts_first(demo, task):
-    overview.refresh(demo, task)
+    for concept in overview.outdated(demo):
+        overview.update(demo, concept, task)
     order = [standing.concept for standing in overview.standings(demo)]
     assert [concept for concept, _ in overview.enhance_top(demo, 2, task)] == order[:2]
 
@@ -205,3 +210,86 @@ def test_it_advises_stopping_once_rounds_change_little(demo, animal, task):
         advice.append(browsing.insight(demo, animal, task).advice)
         rounds.next_round(demo, animal, task)
     assert not advice[0] and "good time to stop" in advice[-1]
+
+
+def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink, task):
+    overview.update(demo, drink, task)
+    believed = browsing.insight(demo, drink, task)
+    item = rounds.next_round(demo, drink, task, blind=True)[0]
+    checking.draw(demo, drink, task, 10)
+    check = demo.concepts.checks(drink.id)[0]
+    elsewhere = min(set(range(1, 99)) - {*demo.concepts.labels(drink.id), *demo.concepts.check_photos(drink.id)})
+    started = time.time()
+    deciding.answer(demo, drink, dict.fromkeys([item.photo, check.photo, elsewhere], True), Purpose.AUDIT)
+    given = {one.purpose: one for one in demo.answers.of(drink.id) if one.time >= started}
+    assert {name: one.photo for name, one in given.items()} == {
+        "round": item.photo,
+        "check": check.photo,
+        "audit": elsewhere,
+    }
+    for one in given.values():
+        assert one.source == "person" and one.probability == pytest.approx(believed.probability_of(one.photo), abs=0.01)
+    assert given["round"].blind and given["round"].p_t == item.p_t and given["check"].chance == check.chance
+
+
+def test_stored_results_are_listed_without_training_and_never_when_stale(demo, animal, task, monkeypatch):
+    overview.update(demo, animal, task)
+    proposed = proposing.choose(demo, animal, task).photos
+    monkeypatch.setattr(demo, "loaded", None)
+    assert overview.standing(demo, animal).proposals.total == len(proposed) > 0
+    assert np.frombuffer(demo.results.proposed_photos(animal.id), "<i4").tolist() == proposed
+    deciding.answer(demo, animal, {proposed[0]: False})
+    assert overview.standing(demo, animal).proposals is None
+
+
+def test_a_query_never_writes(demo, drink, task):
+    checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
+    before = demo.path.read_bytes()
+    for query in checking.measure, browsing.insight, browsing.audit, comparing.learning_curves, proposing.choose:
+        assert query(demo, drink._replace(name="a new word"), task)
+    assert overview.standings(demo) and demo.path.read_bytes() == before
+
+
+def test_a_deleted_concept_is_restored_after_other_work(demo, animal):
+    labels = demo.concepts.labels(animal.id)
+    concepts.delete(demo, animal)
+    deciding.answer(demo, newer := concepts.create(demo, "Animal"), {1: True})
+    restored = concepts.restore(demo, concepts.deleted_named(demo, "animal"))
+    assert restored.name == "animal (2)" and demo.concepts.labels(restored.id) == labels
+    assert list(demo.concepts.labels(newer.id)) == [1]
+
+
+def test_corrected_true_labels_correct_the_checks_but_not_a_persons_answer(demo, animal, task, tmp_path):
+    checks = demo.concepts.checks(animal.id)
+    deciding.answer(demo, animal, {checks[0].photo: checks[0].value})
+    names, truth = {photo: name for name, photo in photo_ids(demo).items()}, demo_truth(demo, "animal")
+    rows = "".join(f"{names[photo]},{not value}\n" for photo, value in truth.items())
+    (path := tmp_path / "truth.csv").write_text(f"file,label\n{rows}")
+    assert "1 check photo your own answer differs" in checking.import_truth(demo, animal, path, task)
+    now = [check.value for check in demo.concepts.checks(animal.id)[: len(checks)]]
+    assert now == [checks[0].value, *(not check.value for check in checks[1:])]
+
+
+def test_skips_stay_through_rolling_back(demo, animal, task):
+    skipped = [item.photo for item in deciding.page(demo, animal)[:3]]
+    deciding.skip(demo, animal, skipped)
+    deciding.roll_back(demo, animal, 0)
+    assert not set(skipped) & {item.photo for item in rounds.next_round(demo, animal, task, 500)}
+
+
+def test_check_answers_are_exported_and_undoing_them_leaves_no_gain(demo, drink, task, tmp_path):
+    checking.draw(demo, drink, task)
+    truth = demo_truth(demo, "drink")
+    deciding.answer(demo, drink, {photo: truth[photo] for photo in demo.concepts.check_photos(drink.id)})
+    overview.update(demo, drink, task)
+    exporting.export_labels(demo, drink, path := tmp_path / "labels.csv", task)
+    assert overview.standing(demo, drink).actual and sum(row["purpose"] == "check" for row in csv_rows(path)) >= 60
+    demo.history.undo()
+    assert overview.standing(demo, drink).actual is None
+
+
+def test_a_hands_free_rounds_note_survives_undo_and_redo(demo, animal, task):
+    report = rounds.run_hands_free(demo, animal, task)
+    demo.history.undo()
+    demo.history.redo()
+    assert demo.concepts.latest_round(animal.id).note == str(report)

@@ -7,7 +7,7 @@ from lxml import etree
 from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
 
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import write_back
+from salic_desktop.workflows.publish import proposing, write_back
 from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 NAME = "R&D <b>x</b>"
@@ -22,7 +22,7 @@ def teach(library, photos, task, yes, no=()):
 
 
 def planned(library, concept, task):
-    return write_back.plan(library, concept, write_back.choose(library, concept, task), task)
+    return write_back.plan(library, {concept: proposing.choose(library, concept, task)}, task)
 
 
 def write(library, concept, task):
@@ -113,7 +113,7 @@ def test_everything_else_in_real_sidecars_survives(shared, library, photos, task
 
 
 def test_the_threshold_comes_with_precision_and_recall(demo, animal, task):
-    loose, strict = (write_back.choose(demo, animal, task, threshold) for threshold in (0.2, 0.9))
+    loose, strict = (proposing.choose(demo, animal, task, threshold) for threshold in (0.2, 0.9))
     assert (
         set(strict.photos) < set(loose.photos) and strict.recall < loose.recall and strict.precision > loose.precision
     )
@@ -145,16 +145,38 @@ def test_a_concept_that_no_person_has_taught_proposes_nothing(demo, task):
     concept = concepts.create(demo, "vehicle")
 
     def proposed():
-        return write_back.choose(demo, concept, task, 0.05).photos
+        return proposing.choose(demo, concept, task, 0.05).photos
 
     assert not proposed()
     rounds.propose_seed(demo, concept, task)
     page = deciding.page(demo, concept)
     deciding.answer(demo, concept, {page[-1].photo: False})
-    assert not proposed() and "yes" in str(write_back.choose(demo, concept, task))
+    assert not proposed() and "yes" in str(proposing.choose(demo, concept, task))
     demo.history.undo()
     deciding.accept_rest(demo, concept)
     rounds.run_hands_free(demo, concept, task)
     assert not proposed()
     deciding.answer(demo, concept, {page[0].photo: True})
     assert proposed()
+
+
+def test_one_write_holds_many_tags_for_a_sidecar(library, photos, task):
+    for number in 1, 2:
+        save_clip(photos / f"{number}.jpg", number)
+    first, second = teach(library, photos, task, ["1.jpg"], ["2.jpg"]), concepts.create(library, "park")
+    deciding.answer(library, second, dict.fromkeys(photo_ids(library).values(), True))
+    plan = write_back.plan(library, {one: proposing.choose(library, one, task) for one in (first, second)}, task)
+    assert write_back.write(library, plan, task) == (2, [])
+    edited = photos / "1.jpg.xmp"
+    assert exiftool(edited)["Subject"] == [LEAF, "park (SALIC)"]
+    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>"))
+    assert write_back.undo(library, task) == (2, []) and exiftool(edited)["Subject"] == ["later"]
+
+
+def test_only_the_concepts_own_keyword_means_already_tagged(library, photos, task):
+    for number, keyword in enumerate(["Luca", "lucas", "boy"], 1):
+        save_clip(photos / f"{number}.jpg", number, [keyword])
+    importing.import_folder(library, photos, task)
+    ids, concept = photo_ids(library), concepts.create(library, "Lucas", ["boy"])
+    deciding.answer(library, concept, dict.fromkeys(ids.values(), True))
+    assert set(proposing.choose(library, concept, task).photos) == {ids["1.jpg"], ids["3.jpg"]}

@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.demo:
         window.open_demo()
     elif options.path:
-        window.open_path(options.path, ask=False)
+        window.open_path(options.path, with_options=False)
     else:
         window.reopen_last()
     return application.exec()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.gui.app.window import MainWindow
 from salic_desktop.workflows.ingest import demo
-from salic_desktop.workflows.teach import deciding
+from salic_desktop.workflows.teach import label_files
 
 PATIENCE = 120  # seconds for each step
 
@@ -50,7 +50,7 @@ def _walk(window: MainWindow, library: Path) -> None:
     assert window.workspace is not None
     space, session, actions = window.workspace, window.workspace.session, window.command_actions
     assert session.concept is not None
-    truth, _ = deciding.read_labels(session.library, library.with_name(demo.TRUE_LABELS), session.concept.name)
+    truth, _ = label_files.read_labels(session.library, library.with_name(demo.TRUE_LABELS), session.concept.name)
     for number in 1, 2:
         _wait("no round came", lambda: not session.busy and session.round and session.round.number == number)  # noqa: B023
         for item in list(session.page):

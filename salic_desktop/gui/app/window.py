@@ -1,7 +1,6 @@
 """The main window: menus, and opening and closing libraries."""
 
 import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +12,20 @@ from salic_desktop.errors import SalicError
 from salic_desktop.gui import failures, theme
 from salic_desktop.gui.app.actions import concept, export, library, photo, view
 from salic_desktop.gui.app.actions.action import Action
-from salic_desktop.gui.app.welcome import Welcome, remember_library
+from salic_desktop.gui.app.rescue import Rescue
+from salic_desktop.gui.app.welcome import Welcome, recent_libraries, remember_library
 from salic_desktop.gui.app.workspace import Workspace
-from salic_desktop.gui.basics import Actions, literal_title, tell
+from salic_desktop.gui.basics import Actions, ask, literal_title, tell
 from salic_desktop.gui.dialogs.help import ABOUT, ShortcutSheet
-from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest, default_library
+from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
 from salic_desktop.gui.dialogs.settings import SettingsDialog
 from salic_desktop.gui.state import jobs
-from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.state.session import EVERYTHING, Session
 from salic_desktop.library.handle import Library
 from salic_desktop.library.settings import Settings
-from salic_desktop.workflows.ingest import demo
+from salic_desktop.wording import counted
+from salic_desktop.workflows import safekeeping
+from salic_desktop.workflows.ingest import demo, own_libraries
 
 
 class MainWindow(QMainWindow):
@@ -31,6 +33,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace: Workspace | None = None
         self.settings = Settings()
+        self.rescue = Rescue(self, self)
         self.command_actions: Actions = {}
         self._of_workspace = [*library.MENU, *view.EDIT, *photo.MENU, *concept.MENU, *export.MENU, *view.VIEW]
         for title, actions in self._menus().items():
@@ -52,19 +55,23 @@ class MainWindow(QMainWindow):
         elif self.screen().availableSize().height() < 900:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.close_library()
-        with _reporting():
+        with failures.reporting():
             self.settings = Settings.load()
         jobs.share_the_cores(self.settings.workers)
 
     def _menus(self) -> dict[str, list[Action[Any]]]:
         closing = Action[Workspace]("close_library", lambda _: self._leave_library(), "Close the library", "Ctrl+W")
-        self._of_workspace.append(closing)
+        restoring = Action[Workspace](
+            "restore", self.rescue.choose_backup, "Restore a backup…", when=library.is_not_importing
+        )
+        self._of_workspace += [closing, restoring]
         return {
             "&File": [
                 Action("open_folder", MainWindow._ask_to_import, "Open a folder of photos…", "Ctrl+O"),
                 Action("open_library", MainWindow._ask_for_library, "Open a library…", "Ctrl+Shift+O"),
                 Action("open_demo", MainWindow.open_demo, "Open the demo"),
                 *library.MENU,
+                restoring,
                 Action("settings", MainWindow._show_settings, "Settings…", "Ctrl+,", starts_group=True),
                 closing,
                 Action("quit", MainWindow.close, "Quit", "Ctrl+Q"),
@@ -82,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def _perform(self, action: Action[Any]) -> None:
         if target := self.workspace if action in self._of_workspace else self:
-            with _reporting():
+            with failures.reporting():
                 action.run(target)
 
     def _show_action_states(self) -> None:
@@ -100,28 +107,60 @@ class MainWindow(QMainWindow):
         self.close_library()
 
     def open_demo(self) -> None:
-        with _reporting():
+        with failures.reporting():
             self._open(demo.unpack())
 
     def reopen_last(self) -> None:
-        if (last := theme.preferences().value("last")) and Path(str(last)).is_file():
-            self.open_path(Path(str(last)))
+        if last := theme.preferences().value("last"):
+            path = Path(str(last))
+            # One that was deleted has a backup to offer. One on an unplugged drive will be back.
+            if path.is_file() or (path.parent.is_dir() and safekeeping.automatic(path)):
+                self.open_path(path)
 
-    def open_path(self, path: Path, ask: bool = True) -> None:
-        with _reporting():
+    def open_path(self, path: Path, with_options: bool = True) -> None:
+        with failures.reporting():
             if not path.is_dir():
                 self._open(path)
-            elif ask:
+            elif with_options:
                 self._ask_to_import(path)
             else:
                 self.start_import(ImportRequest(path))
 
     def start_import(self, request: ImportRequest) -> None:
-        path = request.library or default_library(request.folder)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            Library.open_or_create(path, request.encoder, self.settings).close()
-        library.start_import(self._open(path), request)
+        path = request.library or own_libraries.default_library(request.folder)
+        if request.library or path.exists():
+            self._import_into(path, request)
+            return
+        recent = recent_libraries()
+        self.rescue.wait_for(
+            "Looking for a library of these photos…",
+            lambda task: own_libraries.earlier_library(request.folder, recent, task),
+            lambda earlier: self._offer_earlier(earlier, path, request),
+            failures.report,
+        )
+
+    def _offer_earlier(self, earlier: own_libraries.Earlier | None, new: Path, request: ImportRequest) -> None:
+        if earlier is None:
+            self._import_into(new, request)
+        elif earlier.folder == request.folder.resolve() and earlier.library.is_relative_to(new.parents[1]):
+            self._import_into(earlier.library, request)  # it was taken over before
+        else:
+            has_moved = earlier.folder != request.folder.resolve()
+            text = (
+                f"These photos are in the library “{earlier.library.stem}”, with {counted(earlier.answers, 'answer')}."
+            )
+            choices = {
+                "Go on with that library": lambda: self._import_into(earlier.library, request),
+                "Start a new one": lambda: self._import_into(new, request),
+            }
+            ask(self, f"{text} It last saw them in {earlier.folder}." if has_moved else text, choices)
+
+    def _import_into(self, path: Path, request: ImportRequest) -> None:
+        with failures.reporting():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                Library.create(path, request.encoder)
+            library.start_import(self._open(path), request)
 
     def _ask_to_import(self, folder: Path | None = None) -> None:
         if folder or (chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of photos")):
@@ -134,14 +173,15 @@ class MainWindow(QMainWindow):
     def _open(self, path: Path) -> Workspace:
         if self.workspace and self.workspace.session.library.path == path.resolve():
             return self.workspace
-        opened = Library(path, settings=self.settings)  # first, so that a refusal leaves the open library open
+        # First, so that a refusal leaves the open library open.
+        opened = Library(path, settings=self.settings, tell=self.rescue.noticed.emit)
         self.close_library()
         session = None
         try:
             session = Session(self, opened)
             photo_menu = [self.command_actions[action.name] for action in photo.MENU]
             workspace = Workspace(session, self.command_actions, photo_menu)
-            session.refresh()
+            session.show(EVERYTHING)
         except BaseException:
             (session or opened).close()
             raise
@@ -181,13 +221,6 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         theme.preferences().setValue("geometry", self.saveGeometry())
+        self.rescue.lane.close()
         self.close_library()
         super().closeEvent(event)
-
-
-@contextlib.contextmanager
-def _reporting() -> Iterator[None]:
-    try:
-        yield
-    except (SalicError, OSError) as error:
-        failures.report(error)

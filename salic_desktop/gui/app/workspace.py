@@ -17,7 +17,9 @@ from salic_desktop.gui.tabs.training import TrainingTab
 from salic_desktop.gui.widgets.concept_list import ConceptList
 from salic_desktop.gui.widgets.job_bar import JobBar
 from salic_desktop.gui.widgets.side_panel import SidePanel
-from salic_desktop.workflows.ingest import importing
+from salic_desktop.store.history import Changes
+from salic_desktop.wording import counted
+from salic_desktop.workflows.ingest import following
 
 TABS: tuple[type[Tab], ...] = ReviewTab, PhotosTab, AuditTab, TrainingTab, GainTab, CompareTab
 CARDS_ACROSS_SCREEN = 10
@@ -76,26 +78,28 @@ class Workspace(QWidget):
             self.splitter.restoreState(state)
         self.unfinished = panel(
             row(
-                (label("The import did not finish.", "notice"), 1),
-                action_button(actions["rescan"], "Resume it", "primary"),
+                (label("Some photos have not been read yet.", "notice"), 1),
+                action_button(actions["rescan"], "Read them", "primary"),
                 margin=8,
             )
+        )
+        self._doubts = label(look="notice")
+        self.in_doubt = panel(
+            row((self._doubts, 1), action_button(actions["changed_photos"], "Look…", "primary"), margin=8)
         )
         self.status, self.job_bars = label(look="muted"), [JobBar(session.importing), JobBar(session.working)]
         self.status.setMinimumWidth(1)
         self.status.setFixedHeight(self.job_bars[0].sizeHint().height())
         footer = row((self.status, 1), *self.job_bars)
         footer.setContentsMargins(8, 0, 8, 4)
-        self.setLayout(layout := column(self.unfinished, (self.splitter, 1), footer))
+        self.setLayout(layout := column(self.unfinished, self.in_doubt, (self.splitter, 1), footer))
         layout.setSpacing(0)
 
-        self.tabs.setCurrentIndex(int(session.library.db.meta("current_tab") or 0))
+        self.tabs.setCurrentIndex(session.library.meta.current_tab)
         self.tabs.currentChanged.connect(self._enter_tab)
         self.concepts.chosen_by_mouse.connect(self._enter_tab)
         self.side.photo_clicked.connect(self.review.reveal)
-        self.gain.measured.connect(self.concepts.refresh)
-        session.changed.connect(self.show_current_photo)
-        session.insight_changed.connect(self.show_current_photo)
+        session.changed.connect(self._follow)
         session.importing.busy_changed.connect(self._show_import_state)
         self._message_timer = QTimer(self, singleShot=True, interval=MESSAGE_TIME)
         self._message_timer.timeout.connect(self.status.clear)
@@ -132,7 +136,7 @@ class Workspace(QWidget):
         self.side.show()  # a hidden panel would be remembered as having no width
         stored.setValue("splitter", self.splitter.saveState())
         stored.setValue("card_width", self.card_size.value())
-        self.session.library.db.set_meta("current_tab", self.tabs.currentIndex())
+        self.session.library.meta.current_tab = self.tabs.currentIndex()
 
     def _enter_tab(self) -> None:
         self.tab.take_focus()
@@ -143,4 +147,14 @@ class Workspace(QWidget):
             tab.resize_cards(width)
 
     def _show_import_state(self) -> None:
-        self.unfinished.setVisible(not self.session.importing.busy and importing.is_unfinished(self.session.library))
+        library, is_idle = self.session.library, not self.session.importing.busy
+        self.unfinished.setVisible(is_idle and bool(library.meta.import_unfinished))
+        count = len(following.questions(library)) if is_idle else 0
+        changed = counted(count, "labelled photo has", "labelled photos have")
+        self._doubts.setText(f"{changed} changed too much to be sure of. Nothing is lost meanwhile.")
+        self.in_doubt.setVisible(count > 0)
+
+    def _follow(self, changes: Changes) -> None:
+        self.show_current_photo()
+        if changes.concepts:
+            self._show_import_state()

@@ -45,7 +45,7 @@ class ConceptDialog(FormDialog):
         self.add_note(
             "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
         )
-        session.aside.start(lambda _: [word for word, _ in session.library.catalogue.word_counts()], self._offer)
+        session.aside.start(lambda _: [word for word, _ in session.library.tags.word_counts()], self._offer)
 
     def _accept_through_popup(self) -> None:
         """The list of completions would otherwise use up the first Enter."""
@@ -63,8 +63,7 @@ class ConceptDialog(FormDialog):
     def submit(self) -> None:
         library, named = self._session.library, (self.tags_for.text().split(";"), self.tags_against.text().split(";"))
         if self._concept:
-            concepts.edit(library, self._concept, self.name.text(), *named)
-            self._session.refresh()
+            self._session.show(concepts.edit(library, self._concept, self.name.text(), *named))
         else:
             self._session.select(concepts.create(library, self.name.text(), *named).id)
             self._created()

@@ -12,7 +12,7 @@ class EncoderDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Change the encoder", "Encode again")
         self._session, library = session, session.library
-        self.choice = encoder_choice(library.db.meta("next_encoder") or library.encoder)
+        self.choice = encoder_choice(library.meta.next_encoder or library.encoder)
         self.form.addRow("Encoder", self.choice)
         self.add_note(
             "Every label is kept, and you can work meanwhile. If you cancel, choosing it again goes on from there."

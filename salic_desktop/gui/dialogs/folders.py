@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from salic_desktop.gui.basics import STRETCH, Table, button, column, label, row
+from salic_desktop.gui.basics import STRETCH, Table, ask, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.workflows.ingest import folders, importing
@@ -24,7 +24,7 @@ class FoldersDialog(Dialog):
         self.folders.set_rows([("found" if one.path.is_dir() else "not found", one.path) for one in self._folders])
         self.folders.selectRow(0)
         files = catalogue.files_with_problems()
-        self.problems.set_rows([(file.path, file.status, file.reason) for file in files[:MOST_LISTED]])
+        self.problems.set_rows([(file.name, file.state, file.problem) for file in files[:MOST_LISTED]])
         more = f" The first {MOST_LISTED} are listed; “salic photos” lists all." if len(files) > MOST_LISTED else ""
         summary = (
             f"{len(files):,} files have a problem. Missing photos keep their labels.{more}"
@@ -32,11 +32,31 @@ class FoldersDialog(Dialog):
             else "Every file was read."
         )
         relink = button("This folder has moved…", self._relink)
-        relink.setEnabled(bool(self._folders) and not session.importing.busy)
+        self.remove = button("Remove it from the library", self._remove, hint="No photo is touched")
+        for control in relink, self.remove:
+            control.setEnabled(bool(self._folders) and not session.importing.busy)
         where = label(f"The library is {session.library.path}", "muted", wrap=True)
-        parts = where, (self.folders, 1), row(relink, STRETCH), label(summary, wrap=True), (self.problems, 3)
+        parts = (
+            where,
+            (self.folders, 1),
+            row(relink, self.remove, STRETCH),
+            label(summary, wrap=True),
+            (self.problems, 3),
+        )
         self.setLayout(column(*parts, row(STRETCH, button("Close", self.accept)), margin=14))
         self.resize(820, 540)
+
+    def _remove(self) -> None:
+        session, folder = self._session, self._folders[self.folders.currentRow()]
+
+        def remove() -> None:
+            session.show(folders.remove(session.library, folder))
+            self.accept()
+
+        text = (
+            f"Remove {folder.path} from the library?\n\nNo photo is touched. Importing it again brings its labels back."
+        )
+        ask(self, text, {"Remove": remove})
 
     def _relink(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Where the folder is now"):

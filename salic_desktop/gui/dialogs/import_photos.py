@@ -1,7 +1,5 @@
 """Choosing what to import."""
 
-import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
 from salic_desktop.encoders.registry import DEFAULT_ENCODER, ENCODERS
 from salic_desktop.errors import SalicError
 from salic_desktop.gui.dialogs.dialog import FormDialog, PathField
-from salic_desktop.places import own_folder
 
 CSV_FILES = "Tables (*.csv *.tsv *.txt);;All files (*)"
 
@@ -23,12 +20,6 @@ class ImportRequest:
     folder_tags: bool | None = None
     library: Path | None = None
     encoder: str = DEFAULT_ENCODER
-
-
-def default_library(folder: Path) -> Path:
-    """Outside the photos, and the same every time for the same folder."""
-    mark = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:6]
-    return own_folder("data") / "libraries" / mark / f"{folder.resolve().name or 'Photos'}.salic"
 
 
 def encoder_choice(current: str = "") -> QComboBox:

@@ -47,7 +47,6 @@ class Viewer(Dialog):
         self.resize(tab.window().size() * 0.94)
         tab.focus_moved.connect(self._follow)
         self._session.changed.connect(self._follow)
-        self._session.insight_changed.connect(self._follow)
         self._session.thumbnails.arrived.connect(self._sharpen)
         self._follow()
 
@@ -65,7 +64,7 @@ class Viewer(Dialog):
             f"Does it show “{session.concept.name}”?" if session.concept else "",
             card_for(session, photo, self._tab.suggestion(photo)).badge,
             "" if chance is None else f"{likelihood(chance)} likely, from the picture.",
-            "" if self._has_original else "The original is missing, so this is its thumbnail.",
+            "" if self._has_original else "The original is missing or has changed, so this is its thumbnail.",
         )
         self.caption.setText("    ".join(filter(None, parts)))
 
@@ -121,6 +120,5 @@ class Viewer(Dialog):
         self._session.aside.drop()
         self._tab.focus_moved.disconnect(self._follow)
         self._session.changed.disconnect(self._follow)
-        self._session.insight_changed.disconnect(self._follow)
         self._session.thumbnails.arrived.disconnect(self._sharpen)
         super().done(result)

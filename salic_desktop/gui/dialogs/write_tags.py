@@ -10,9 +10,12 @@ from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import named_card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
+from salic_desktop.photos.tags import inferred_tag
+from salic_desktop.store.answers import Purpose
+from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.workflows.publish import write_back
-from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
+from salic_desktop.workflows.publish import proposing, write_back
+from salic_desktop.workflows.publish.proposing import DEFAULT_THRESHOLD
 from salic_desktop.workflows.teach import concepts
 
 
@@ -29,9 +32,9 @@ class WriteTagsDialog(Dialog):
         self.threshold.setValue(round(100 * (self._concept.threshold or DEFAULT_THRESHOLD)))
         self.threshold.valueChanged.connect(self._preview)
         self.grid = PhotoGrid(session, "Photos that would be tagged", lambda photo: named_card(session, photo))
-        self.grid.answered.connect(lambda photo, value: session.answer({photo: value}))
-        QShortcut(QKeySequence("Y"), self, lambda: session.answer(dict.fromkeys(self.grid.selected(), True)))
-        QShortcut(QKeySequence("N"), self, lambda: session.answer(dict.fromkeys(self.grid.selected(), False)))
+        self.grid.answered.connect(lambda photo, value: session.answer({photo: value}, Purpose.CONFIRM))
+        QShortcut(QKeySequence("Y"), self, lambda: self._answer(True))
+        QShortcut(QKeySequence("N"), self, lambda: self._answer(False))
         self.write = button("Write the sidecars", self._write, "primary")
         slider = row(label("More tags"), self.threshold, label("Surer tags"), self._value)
         order = label("The least sure come first. Press N on any that is wrong, and it is left out.", "muted")
@@ -39,8 +42,15 @@ class WriteTagsDialog(Dialog):
         self.setLayout(column(self.summary, slider, order, (self.grid, 1), buttons, margin=14))
         self.resize(parent.window().size() * 0.85)
         self.grid.setFocus()
-        session.changed.connect(self._preview)
+        session.changed.connect(self._follow)
         self._preview()
+
+    def _answer(self, value: bool) -> None:
+        self._session.answer(dict.fromkeys(self.grid.selected(), value), Purpose.CONFIRM)
+
+    def _follow(self, changes: Changes) -> None:
+        if not changes.results:
+            self._preview()
 
     def _preview(self) -> None:
         library, concept, threshold = self._session.library, self._concept, self.threshold.value() / 100
@@ -48,7 +58,7 @@ class WriteTagsDialog(Dialog):
         self.files.setText("Reading the sidecars…")
         self.write.setEnabled(False)
 
-        def show(choice: write_back.Choice) -> None:
+        def show(choice: proposing.Choice) -> None:
             self.summary.setText(str(choice))
             self.grid.empty_text = "No photo would be tagged." + (" Lower the threshold." if choice.is_taught else "")
             place = max(self.grid.currentIndex().row(), 0)
@@ -56,10 +66,10 @@ class WriteTagsDialog(Dialog):
             if choice.photos and self.grid.current is None:
                 self.grid.go_to(min(place, len(choice.photos) - 1))
             self._session.aside.start(
-                lambda task: write_back.plan(library, concept, choice, task), self._show_plan, self._fail
+                lambda task: write_back.plan(library, {concept: choice}, task), self._show_plan, self._fail
             )
 
-        self._session.aside.start(lambda task: write_back.choose(library, concept, task, threshold), show, self._fail)
+        self._session.aside.start(lambda task: proposing.choose(library, concept, task, threshold), show, self._fail)
 
     def _fail(self, error: Exception) -> None:
         self.files.setText(describe(error))
@@ -70,12 +80,13 @@ class WriteTagsDialog(Dialog):
             "new sidecars": actions.count("create"),
             "existing ones gain the tag": actions.count("add"),
             "lose it": actions.count("remove"),
-            "cannot be written": len(plan.problems),
+            "cannot be written": len(plan.problems) + plan.missing,
         }
         summary = (
             ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "No sidecar needs a change"
         )
-        self.files.setText(f"{summary}. The tag is “{plan.tag}”. Copies each get a sidecar. Export can undo this.")
+        tag = inferred_tag(self._concept.name)
+        self.files.setText(f"{summary}. The tag is “{tag}”. Copies each get a sidecar. Export can undo this.")
         self.write.setEnabled(bool(plan.changes))
         if self.grid.photos and not plan.changes and not plan.problems:
             self.summary.setText(f"All {len(self.grid.photos):,} photos already have the tag.")
@@ -93,7 +104,7 @@ class WriteTagsDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._session.aside.drop()
-        self._session.changed.disconnect(self._preview)
+        self._session.changed.disconnect(self._follow)
         super().done(result)
 
 

@@ -47,9 +47,9 @@ def share_the_cores(most: int) -> None:
 class _Job(QThread):
     progressed = Signal(object)
 
-    def __init__(self, work: Work, done: Done, failed: Failed, tidy: Callable[[], object]) -> None:
+    def __init__(self, work: Work, done: Done, failed: Failed) -> None:
         super().__init__()
-        self.work, self.done, self.failed, self._tidy = work, done, failed, tidy
+        self.work, self.done, self.failed = work, done, failed
         self.task = Task(self.progressed.emit)
         self.result: Any = None
         self.error: Exception | None = None
@@ -60,8 +60,6 @@ class _Job(QThread):
             self.result = self.work(self.task)
         except Exception as error:
             self.error = error
-        finally:
-            self._tidy()
 
 
 class Lane(QObject):
@@ -70,25 +68,25 @@ class Lane(QObject):
     progressed = Signal(object)
     busy_changed = Signal(bool)
 
-    def __init__(self, parent: QObject, tidy: Callable[[], object] = lambda: None, delay: int = 0) -> None:
+    def __init__(self, parent: QObject, delay: int = 0) -> None:
         super().__init__(parent)
-        self._tidy = tidy
+        self._delay = delay
         self._running: _Job | None = None
         self._waiting: tuple[Work, Done, Failed] | None = None
         self._closed = False
-        self._timer = QTimer(self, singleShot=True, interval=delay)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._begin)
 
     @property
     def busy(self) -> bool:
         return bool(self._running or self._waiting)
 
-    def start(self, work: Work, done: Done, failed: Failed = failures.report) -> None:
+    def start(self, work: Work, done: Done, failed: Failed = failures.report, at_once: bool = False) -> None:
         if self._closed:
             return
         self.drop()
         self._waiting = work, done, failed
-        self._timer.start()
+        self._timer.start(0 if at_once else self._delay)
         self.busy_changed.emit(True)
 
     def cancel(self) -> None:
@@ -115,7 +113,7 @@ class Lane(QObject):
 
     def _begin(self) -> None:
         if self._waiting and not self._running:
-            self._running, self._waiting = _Job(*self._waiting, self._tidy), None
+            self._running, self._waiting = _Job(*self._waiting), None
             self._running.progressed.connect(self.progressed)
             self._running.finished.connect(self._finish)
             self._running.start()

@@ -1,32 +1,33 @@
 """An open library as the window sees it: the current concept, its jobs, and one signal when anything changes."""
 
+import dataclasses
 import functools
 from collections.abc import Callable, Collection, Mapping
+from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from salic_desktop.errors import Cancelled, SalicError
+from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, SalicError
 from salic_desktop.gui import failures
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.thumbnails import Thumbnails
 from salic_desktop.library.handle import Library
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import REVIEW, SEED, Concept, Label, Round, Suggestion
-from salic_desktop.task import Task
+from salic_desktop.store.history import Changes
 from salic_desktop.workflows.browse import browsing
-from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.teach import deciding
 
 PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
-INSIGHT_DELAY = 700  # ms after the last decision
+TRAINING_DELAY = 700  # ms after the last decision
 NAMES_KEPT = 2000
+EVERYTHING = Changes(concepts=True, files=True)
+Arguments = ParamSpec("Arguments")
 
 
 class Session(QObject):
-    changed = Signal()  # labels, rounds, concepts or the current concept
-    reloaded = Signal()  # comes first, when more changed than some photos' labels
-    photos_changed = Signal()
-    measured = Signal()  # the current concept's actual gain
-    insight_changed = Signal()
+    changed = Signal(object)  # with the Changes
     said = Signal(str)
 
     def __init__(self, parent: QObject, library: Library) -> None:
@@ -34,7 +35,7 @@ class Session(QObject):
         self.library = library
         self.thumbnails = Thumbnails(self, library)
         self._lanes: list[Lane] = []
-        self.importing, self.working, self._training = self.lane(), self.lane(), self.lane(INSIGHT_DELAY)
+        self.importing, self.working, self._training = self.lane(), self.lane(), self.lane(TRAINING_DELAY)
         self.aside = self.lane()  # for whichever dialog is open
         self.concept: Concept | None = None
         self.labels: dict[int, Label] = {}
@@ -49,37 +50,41 @@ class Session(QObject):
         self.checking = False  # check photos are being answered
         self._turned = QTimer(self, singleShot=True, interval=PAGE_TURN)
         self._turned.timeout.connect(self._end_turn)
-        self.blind = bool(library.db.meta("blind"))
-        self._wanted = library.db.meta("current_concept")
+        self.blind = bool(library.meta.blind)
+        self._wanted = library.meta.current_concept
         self.file_name = functools.lru_cache(NAMES_KEPT)(self._file_name)
 
     def lane(self, delay: int = 0) -> Lane:
-        self._lanes.append(lane := Lane(self, self.library.db.release_thread, delay))
+        self._lanes.append(lane := Lane(self, delay))
         return lane
 
     @property
     def busy(self) -> bool:
         return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page
 
-    def refresh(self, *, only: Collection[int] | None = None) -> None:
-        """Read the current concept again, and tell every view. `only` names the photos whose labels may differ."""
-        store, before = self.library.concepts, self.concept
+    def show(self, changes: Changes) -> None:
+        """The one way in which the views learn of a change: read what it touched, and tell them all."""
+        if changes.files:
+            self.file_name.cache_clear()
+            self.thumbnails.clear()
+        if not changes.results:
+            before = self.concept
+            self._read_concept()
+            if before != self.concept:
+                changes = dataclasses.replace(changes, concepts=True)
+                self.insight, self.notice = None, ""
+                self.said.emit("")
+            self._read_labels(None if changes.concepts else changes.photos)
+            self._train_soon()
+        self.changed.emit(changes)
+
+    def _read_concept(self) -> None:
+        store = self.library.concepts
         concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
         self.round = store.latest_round(concept.id) if concept else None
         self.page = deciding.page(self.library, concept) if concept else []
         self.undo_name, self.redo_name = self.library.history.names()
-        if before != concept:
-            only = None
-            self.insight, self.notice = None, ""
-            self.said.emit("")
-        self._read_labels(only)
-        self._training.drop()
-        if concept and not self.working.busy and not self.turning_page:  # a round is about to train the same thing
-            self._training.start(lambda task: self._train(concept, task), self._take_insight, _unless_expected)
-        if only is None:
-            self.reloaded.emit()
-        self.changed.emit()
 
     def _read_labels(self, only: Collection[int] | None) -> None:
         if only is None or self.concept is None:
@@ -94,28 +99,38 @@ class Session(QObject):
         files = self.library.catalogue.files_of(photo)
         return files[0].path.rpartition("/")[2] + ("" if files[0].status == "ok" else " (missing)") if files else ""
 
-    def _train(self, concept: Concept, task: Task) -> browsing.Insight | None:
-        insight = browsing.insight(self.library, concept, task)
-        forecasting.ensure_prediction(self.library, concept, task)
-        return insight
+    def _train_soon(self) -> None:
+        self._training.drop()
+        # A round is about to train the same thing.
+        if (concept := self.concept) and not self.working.busy and not self.turning_page:
+            work = functools.partial(browsing.insight, self.library, concept)
+            self._training.start(work, self._take_insight, _unless_expected)
 
     def _take_insight(self, insight: browsing.Insight | None) -> None:
         self.insight = insight
-        self.insight_changed.emit()
-        if (concept := self.concept) and self.checks and not self.checking:
-            measure = functools.partial(checking.measure, self.library, concept, by_round=False)
-            self._training.start(measure, lambda _: self.measured.emit(), _unless_expected)
+        self.show(Changes(results=True))
+        if not self.checking and not self.importing.busy:  # a running total would sway the answers
+            self._update(sorted(overview.outdated(self.library), key=lambda concept: concept != self.concept))
 
-    def select(self, concept: int, only: Collection[int] | None = None) -> None:
-        if concept != self._wanted:
-            self._wanted = concept
-            self.library.db.set_meta("current_concept", concept)
-        self.refresh(only=only)
+    def _update(self, waiting: list[Concept]) -> None:
+        """Bring the concepts' stored results up to date, one by one, while nothing else happens."""
+
+        def done(changes: Changes) -> None:
+            if changes.results:
+                self.show(changes)
+            self._update(waiting[1:])
+
+        if waiting:
+            work = functools.partial(overview.update, self.library, waiting[0])
+            self._training.start(work, done, _unless_expected, at_once=True)
+
+    def select(self, concept: int, changes: Changes | None = None) -> None:
+        self._wanted = self.library.meta.current_concept = concept
+        self.show(changes or Changes(concepts=True))
 
     def set_blind(self, blind: bool) -> None:
         self.blind = blind
-        deciding.set_blind(self.library, blind)
-        self.refresh(only=())
+        self.show(deciding.set_blind(self.library, blind))
 
     @property
     def page_is_blind(self) -> bool:
@@ -135,52 +150,51 @@ class Session(QObject):
         """That the photo shows the concept, if it is known and may be shown."""
         return self.insight.probability_of(photo) if self.insight and not self.hides(photo) else None
 
-    def do(self, operation: Callable[..., object], *photos: Collection[int]) -> None:
+    def do(
+        self,
+        operation: Callable[Concatenate[Library, Concept, Arguments], Changes],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> None:
         """A quick change to the current concept, on the window's own thread."""
         if self.concept:
             self.said.emit("")
             try:
-                operation(self.library, self.concept, *photos)
+                self.show(operation(self.library, self.concept, *arguments, **options))
             except SalicError as error:
                 failures.report(error)
-            self.refresh(only=photos[0] if photos else () if operation is deciding.accept_rest else None)
 
-    def answer(self, values: Mapping[int, bool]) -> None:
-        self.do(deciding.answer, values)
+    def answer(self, values: Mapping[int, bool], purpose: Purpose = Purpose.BROWSE) -> None:
+        self.do(deciding.answer, values, purpose)
 
-    def travel(self, forward: bool) -> list[int]:
+    def travel(self, forward: bool) -> tuple[int, ...]:
         """Undo or redo, and return the photos that it touched."""
         name = self.redo_name if forward else self.undo_name
-        touched = self.library.history.redo() if forward else self.library.history.undo()
-        photos = [row["photo"] for row in touched if "photo" in row]
-        if touched:
-            self.notice = ""
-            self.select(touched[0].get("concept") or touched[0]["id"], photos if len(photos) == len(touched) else None)
-            self.said.emit(f"{'Redone' if forward else 'Undone'}: {name}")
-        return photos
+        changes = self.library.history.redo() if forward else self.library.history.undo()
+        self.notice = ""
+        self.select(changes.concept or self._wanted, changes)
+        self.said.emit(f"{'Redone' if forward else 'Undone'}: {name}")
+        return changes.photos
 
     def run(self, work: Work, done: Done = lambda _: None, lane: Lane | None = None) -> None:
-        """Long work that changes the library. The views refresh however it ends."""
+        """Long work that changes the library. It may stop anywhere, so the views read all that it could touch."""
         lane = lane or self.working
 
         def ended() -> None:
-            if lane is self.importing:
-                self.file_name.cache_clear()
-                self.thumbnails.clear()
-                self.photos_changed.emit()
-            elif self.turning_page:
+            if self.turning_page and lane is self.working:
                 self._turned.start()
-            self.refresh()
+            self.show(EVERYTHING if lane is self.importing else Changes(concepts=True))
 
         def succeeded(result: object) -> None:
             ended()
             done(result)
 
         def failed(error: Exception) -> None:
-            ended()
+            failures.report(error)
+            if not isinstance(error, LibraryLost | LibraryOverwritten):
+                ended()
             if isinstance(error, Cancelled):
                 self.said.emit(str(error))
-            failures.report(error)
 
         if not lane.busy:
             self.notice = ""
@@ -190,16 +204,16 @@ class Session(QObject):
         """The job about to run replaces the page. Keys typed ahead must not answer photos unseen."""
         self._turned.stop()
         self.turning_page = True
-        self.changed.emit()
+        self.show(Changes())
 
     def _end_turn(self) -> None:
         self.turning_page = False
-        self.refresh(only=())
+        self.show(Changes())
 
     def announce(self, text: object) -> None:
         self.notice = str(text)
         self.said.emit(self.notice)
-        self.changed.emit()
+        self.changed.emit(Changes())
 
     def close(self) -> None:
         self._turned.stop()
@@ -213,5 +227,5 @@ class Session(QObject):
 
 def _unless_expected(error: Exception) -> None:
     """Background work that cannot be done yet is no news: the action that needs it will say why."""
-    if not isinstance(error, SalicError):
+    if isinstance(error, LibraryLost | LibraryOverwritten) or not isinstance(error, SalicError):
         failures.report(error)

@@ -94,7 +94,6 @@ class _Loader(QThread):
                 photo, side = self._withdraw(next(reversed(self._waiting)))
                 self._on_its_way.add((photo, side))
             self.loaded.emit(photo, side, picture(self._library, photo, side))
-        self._library.db.release_thread()
 
 
 class Thumbnails(QObject):

@@ -7,12 +7,14 @@ from salic_desktop.gui.basics import button, column, label, row
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import card_for
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.workflows.browse import browsing
 
 
 class AuditTab(Tab):
     title = "Tag audit"
+    purpose = Purpose.AUDIT
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

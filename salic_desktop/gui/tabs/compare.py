@@ -10,6 +10,7 @@ from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, card_for
 from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.gui.widgets.side_panel import NOTABLE_PULL, tag_pulls
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept, Suggestion
 from salic_desktop.workflows.measure import comparing
 
@@ -19,6 +20,7 @@ WIDEST_CARD = 170  # that the strip of overridden photos has the height for
 
 class CompareTab(Tab):
     title, has_side_panel = "Compare", False
+    purpose = Purpose.CORRECTION
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)

@@ -1,9 +1,8 @@
 """Gain: predicted against actual, for this concept and for all of them."""
 
-from dataclasses import dataclass
+import functools
 
 import numpy as np
-from PySide6.QtCore import Signal
 
 from salic_desktop.errors import describe
 from salic_desktop.gui.basics import Actions, action_button, column, label, points, row
@@ -12,19 +11,12 @@ from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.measure.forecast import cumulative_gain
-from salic_desktop.store.concepts import Prediction
-from salic_desktop.task import Task
+from salic_desktop.store.history import Changes
+from salic_desktop.store.results import Prediction
 from salic_desktop.workflows.measure import checking, forecasting, overview
 
 GAIN_AXIS = "Gain (points of AP)"
 NEEDS_CHECKS = "Concepts appear here once their check photos are answered."
-
-
-@dataclass(frozen=True)
-class Findings:
-    prediction: Prediction | None
-    report: checking.GainReport | None
-    standings: list[overview.Standing]
 
 
 def in_points(intervals: list[Interval]) -> np.ndarray:
@@ -38,10 +30,10 @@ def _with_range(interval: Interval) -> str:
 
 class GainTab(Tab):
     title, has_side_panel = "Gain", False
-    measured = Signal()
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
+        self._report: checking.GainReport | None = None
         self.lane = session.lane(delay=100)
         self.headline, self.detail = label(look="title", wrap=True), label(look="muted", wrap=True)
         self.by_round = Chart(
@@ -62,22 +54,24 @@ class GainTab(Tab):
             return
         if concept is None:
             self.lane.drop()
-            self._show(Findings(None, None, []))
+            self._show(None)
             return
 
-        def find(task: Task) -> Findings:
-            overview.refresh(library, task, but=concept)
-            prediction = forecasting.ensure_prediction(library, concept, task)
-            return Findings(prediction, checking.measure(library, concept, task), overview.standings(library))
-
         self.headline.setText("Measuring…")
-        self.lane.start(find, self._show, lambda error: self.headline.setText(describe(error)))
+        measure = functools.partial(checking.measure, library, concept)
+        self.lane.start(measure, self._show, lambda error: self.headline.setText(describe(error)))
 
-    def _show(self, findings: Findings) -> None:
-        self._show_words(findings.prediction, findings.report)
-        self._show_concept(findings.prediction, findings.report)
-        self._show_all([one for one in findings.standings if one.actual and one.predicted_for_effort])
-        self.measured.emit()
+    def follow(self, changes: Changes) -> None:
+        super().follow(changes)
+        if changes.results and changes.concept and self.isVisible() and not self.lane.busy:
+            self._show(self._report)
+
+    def _show(self, report: checking.GainReport | None) -> None:
+        library, concept = self.session.library, self.session.concept
+        self._report, prediction = report, library.results.prediction(concept.id) if concept else None
+        self._show_words(prediction, report)
+        self._show_concept(prediction, report)
+        self._show_all([one for one in overview.standings(library) if one.actual and one.predicted_for_effort])
 
     def _show_words(self, prediction: Prediction | None, report: checking.GainReport | None) -> None:
         if report:

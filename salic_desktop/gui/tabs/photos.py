@@ -10,6 +10,7 @@ from salic_desktop.gui.basics import column, label, leave_keys_with_photos, row
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import named_card
+from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing
 
@@ -35,7 +36,6 @@ class PhotosTab(Tab):
         self.search.textChanged.connect(lambda: self._query())
         self.search.returnPressed.connect(self.take_focus)
         self.order.activated.connect(self._reorder)
-        session.photos_changed.connect(self._photos_changed)
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
         self._timer.timeout.connect(self._follow_import)
         self._timer.start()
@@ -90,8 +90,9 @@ class PhotosTab(Tab):
         super().take_focus()
         self.grid.setFocus()  # even while the photos are still on their way
 
-    def _photos_changed(self) -> None:
-        self._stale = True
+    def follow(self, changes: Changes) -> None:
+        self._stale |= changes.files
+        super().follow(changes)
 
     def _follow_import(self) -> None:
         if self.session.importing.busy and self.isVisible() and not self._lane.busy:

@@ -12,6 +12,7 @@ from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import card_for
 from salic_desktop.gui.widgets.concept_ideas import ConceptIdeas
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
+from salic_desktop.store.history import Changes
 
 SEED_GOAL = 10
 FEWEST_COLUMNS = 2  # of a side
@@ -50,7 +51,11 @@ class ReviewTab(Tab):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
         self._pages.addWidget(self.ideas)
-        session.insight_changed.connect(self._show_words)
+
+    def follow(self, changes: Changes) -> None:
+        super().follow(changes)
+        if changes.results:
+            self._show_words()
 
     def suggestion(self, photo: int) -> Suggestion | None:
         return self._by_photo.get(photo)

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QWidget
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import Card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Suggestion
+from salic_desktop.store.history import Changes
 
 LOOK_AROUND = 2000  # photos that are searched for the next one to answer
 
@@ -19,13 +21,14 @@ class Tab(QWidget):
     focus_moved = Signal()
     title = ""
     has_side_panel = True
+    purpose = Purpose.BROWSE  # of the answers given here
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.grids: list[PhotoGrid] = []
         self.active: PhotoGrid | None = None
-        session.changed.connect(self._refresh_if_shown)
+        session.changed.connect(self.follow)
 
     def refresh(self) -> None:
         """Show the session's present state."""
@@ -43,7 +46,7 @@ class Tab(QWidget):
         return False
 
     def answer(self, values: Mapping[int, bool]) -> None:
-        self.session.answer(values)
+        self.session.answer(values, self.purpose)
 
     def resize_cards(self, width: int) -> None:
         for grid in self.grids:
@@ -53,8 +56,8 @@ class Tab(QWidget):
         if not event.spontaneous():
             self.arrive()
 
-    def _refresh_if_shown(self) -> None:
-        if self.isVisible():
+    def follow(self, changes: Changes) -> None:
+        if self.isVisible() and not changes.results:
             self.refresh()
 
     def add_grid(self, name: str, card: Callable[[int], Card], lines: int = 1) -> PhotoGrid:

@@ -10,7 +10,9 @@ from salic_desktop.gui.basics import Table, button, column, label, leave_keys_wi
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, card_for
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, SEED
+from salic_desktop.store.history import Changes
 from salic_desktop.workflows.teach import deciding
 
 SOURCES = {PERSON: "you", BULK: "in bulk", ORACLE: "oracle"}
@@ -19,13 +21,13 @@ REGROUP_DELAY = 250  # ms in which a corrected photo shows its new label, before
 
 class TrainingTab(Tab):
     title = "Training set"
+    purpose = Purpose.CORRECTION
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._numbers: list[int] = []
         self._soon = QTimer(self, singleShot=True, interval=REGROUP_DELAY)
         self._soon.timeout.connect(self._regroup_if_shown)
-        session.reloaded.connect(self._regroup_if_shown)
         self.source = QComboBox()
         self.source.setAccessibleName("Whose labels to show")
         leave_keys_with_photos(self.source)
@@ -53,6 +55,12 @@ class TrainingTab(Tab):
 
     def arrive(self) -> None:
         self._regroup()
+
+    def follow(self, changes: Changes) -> None:
+        if changes.concepts:
+            self._regroup_if_shown()
+        else:
+            super().follow(changes)
 
     def refresh(self) -> None:
         for grid in self.grids:
@@ -93,4 +101,4 @@ class TrainingTab(Tab):
     def _roll_back(self) -> None:
         number = self._numbers[self.rounds.currentRow()]
         self.session.notice = ""
-        self.session.do(lambda library, concept: deciding.roll_back(library, concept, number))
+        self.session.do(deciding.roll_back, number)

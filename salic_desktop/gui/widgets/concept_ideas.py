@@ -35,7 +35,7 @@ class ConceptIdeas(QWidget):
         def find(task: Task) -> tuple[list[tuple[str, int]], bool]:
             return browsing.concept_ideas(self._library, task), browsing.has_tags(self._library, task)
 
-        if self._library.pictures.count():
+        if not self._library.pictures.is_empty():
             self._lane.start(find, lambda found: self._show(*found))
 
     def _show(self, ideas: list[tuple[str, int]], has_tags: bool) -> None:

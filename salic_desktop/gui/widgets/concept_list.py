@@ -8,6 +8,7 @@ from salic_desktop.gui import theme
 from salic_desktop.gui.basics import Actions, action_button, column, label, points, tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.photo_grid import Index
+from salic_desktop.store.history import Changes
 from salic_desktop.workflows.measure import overview
 
 
@@ -58,19 +59,15 @@ class ConceptList(QWidget):
         self.setMinimumWidth(170)
         self._ids: list[int] = []
         self._standings: dict[int, overview.Standing] = {}
-        session.reloaded.connect(self.refresh)
-        session.changed.connect(self._refresh_current)
-        session.insight_changed.connect(self._refresh_current)
-        session.measured.connect(self._refresh_current)
+        session.changed.connect(self._follow)
 
-    def refresh(self) -> None:
-        self._standings = {one.concept.id: one for one in overview.standings(self._session.library)}
+    def _follow(self, changes: Changes) -> None:
+        library, current = self._session.library, self._session.concept
+        if changes.concepts:
+            self._standings = {one.concept.id: one for one in overview.standings(library)}
+        elif concept := library.concepts.get(changes.concept) if changes.concept else current:
+            self._standings[concept.id] = overview.standing(library, concept)
         self._show()
-
-    def _refresh_current(self) -> None:
-        if concept := self._session.concept:
-            self._standings[concept.id] = overview.standing(self._session.library, concept)
-            self._show()
 
     def _show(self) -> None:
         standings = overview.ranked(self._standings.values())

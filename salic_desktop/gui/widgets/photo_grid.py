@@ -21,6 +21,7 @@ from salic_desktop.gui import theme
 from salic_desktop.gui.basics import tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets import cards
+from salic_desktop.store.history import Changes
 
 Index = QModelIndex | QPersistentModelIndex
 DEFAULT_CARD_WIDTH = 132
@@ -89,8 +90,13 @@ class PhotoGrid(QListView):
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         session.thumbnails.arrived.connect(self._show_picture)
-        session.photos_changed.connect(self._repaint)
-        session.insight_changed.connect(self.refresh_cards)
+        session.changed.connect(self._follow)
+
+    def _follow(self, changes: Changes) -> None:
+        if changes.files:
+            self._repaint()
+        elif changes.results:
+            self.refresh_cards()
 
     @property
     def empty_text(self) -> str:

@@ -12,6 +12,7 @@ from salic_desktop.gui.widgets.cards import SCORES, draw_picture
 from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.photos.tags import Tag, words
 from salic_desktop.store.concepts import Suggestion
+from salic_desktop.store.history import Changes
 
 NOTABLE_PULL = 0.05
 SIDES = {"Suggested yes": True, "Suggested no": False}
@@ -23,7 +24,7 @@ SCATTER_HINT = (
 def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
     """The photo's words, from the strongest pull for the concept to the strongest against."""
     catalogue, pulls = session.library.catalogue, session.insight.pulls if session.insight else {}
-    found = words(Tag(*tag) for file in catalogue.files_of(photo) for tag in catalogue.tags(file.id))
+    found = words(Tag(*tag) for file in catalogue.files_of(photo) for tag in session.library.tags.of(file.id))
     return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
 
 
@@ -35,7 +36,11 @@ class PictureView(QWidget):
         self.setAccessibleName("The current photo")
         self.setMinimumSize(120, 120)
         session.thumbnails.arrived.connect(self._sharpen)
-        session.photos_changed.connect(self.update)
+        session.changed.connect(self._follow)
+
+    def _follow(self, changes: Changes) -> None:
+        if changes.files:
+            self.update()
 
     def show_photo(self, photo: int | None) -> None:
         if photo != self.photo:
@@ -92,7 +97,7 @@ class SidePanel(QWidget):
         files = session.library.catalogue.files_of(photo) if photo else []
         hidden = photo is not None and session.hides(photo)
         copies = f" (and {len(files) - 1} more)" if len(files) > 1 else ""
-        name = f"{files[0].path}{copies}  ·  {files[0].width}×{files[0].height}" if files and not hidden else ""
+        name = f"{files[0].name}{copies}  ·  {files[0].width}×{files[0].height}" if files and not hidden else ""
         self.name.setText(name + ("  ·  missing" if name and files[0].status != "ok" else ""))
         show_text(self.several, f"An answer goes to all {selected:,} selected photos." if selected > 1 else "")
         pulls = tag_pulls(session, photo) if photo and not hidden else []
@@ -107,7 +112,7 @@ class SidePanel(QWidget):
             self.tags.addItem("No tags")
         shown = with_scatter and not session.is_seeding and not any(session.hides(item.photo) for item in session.page)
         self.scatter.setVisible(shown)
-        batch = [item[:6] for item in session.page]
+        batch = [(item.photo, item.positive, item.p_v, item.p_t) for item in session.page]
         if shown and self._plotted != (session.insight, batch):
             self._plotted = session.insight, batch
             self._plot()

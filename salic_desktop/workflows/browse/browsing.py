@@ -23,7 +23,7 @@ FEWEST_TAGGED, IDEAS_CONSIDERED, SAME_IDEA = 8, 300, 0.7
 def search(library: Library, text: str, task: Task) -> np.ndarray:
     """Photos in path order, each with every word of `text` in a tag, its file name or its folder."""
     terms = fold(text).split()
-    tagged = [set(library.catalogue.photos_with_word(term)) for term in terms]
+    tagged = [library.tags.photos_with_word(term) for term in terms]
 
     def matching() -> Iterator[int]:
         for index, (photo, path) in enumerate(library.catalogue.photo_paths()):
@@ -65,9 +65,7 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
     """Photos that probably lack the concept's tag, and those that probably carry it wrongly; surest first."""
     loaded = library.loaded(task)
     checks = loaded.rows(library.concepts.check_photos(concept.id))
-    missing, wrong = doubtful_tags(
-        learner_for(library, concept, task), AUDIT_LENGTH, np.append(checks, loaded.overwritten)
-    )
+    missing, wrong = doubtful_tags(learner_for(library, concept, task), AUDIT_LENGTH, checks)
     return loaded.photos[missing], loaded.photos[wrong]
 
 
@@ -106,7 +104,7 @@ class Insight:
 
     def probability_of(self, photo: int) -> float | None:
         row = int(np.searchsorted(self.photos, photo))
-        return float(self.probability[row]) if row < len(self.photos) else None
+        return float(self.probability[row]) if row < len(self.photos) and self.photos[row] == photo else None
 
 
 def insight(library: Library, concept: Concept, task: Task) -> Insight | None:

@@ -5,22 +5,25 @@ from typing import Any
 
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import Tag, keywords
-from salic_desktop.store.concepts import Concept
+from salic_desktop.store.concepts import PERSON, Concept
 
 Record = dict[str, Any]
 
 
 def photos(library: Library) -> Iterator[Record]:
-    tags, place = library.catalogue.tags_by_file(), _Places(library)
+    tags, place = library.tags.by_file(), _Places(library)
     for file in library.catalogue.files():
         yield {
-            "file": file.path,
+            "file": file.name,
             **place(file.folder),
             "tags": keywords(Tag(*tag) for tag in tags.get(file.id or 0, [])),
             "width": file.width,
             "height": file.height,
-            "status": file.status,
-            **({"reason": file.reason} if file.reason else {}),
+            "status": file.state,
+            "taken": file.taken,
+            "latitude": file.latitude,
+            "longitude": file.longitude,
+            **({"reason": file.problem} if file.problem else {}),
         }
 
 
@@ -29,7 +32,7 @@ def per_file(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Recor
     place = _Places(library)
     for file in library.catalogue.files():
         if file.photo and file.photo in by_photo:
-            yield {"file": file.path, **place(file.folder), **by_photo[file.photo]}
+            yield {"file": file.name, **place(file.folder), **by_photo[file.photo]}
 
 
 def per_photo(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Record]:
@@ -37,13 +40,21 @@ def per_photo(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Reco
     place = _Places(library)
     for photo, record in by_photo.items():
         for file in library.catalogue.files_of(photo)[:1]:
-            yield {"file": file.path, **place(file.folder), **record}
+            yield {"file": file.name, **place(file.folder), **record}
 
 
 def labels(library: Library, concept: Concept) -> Iterator[Record]:
     stored = library.concepts.labels(concept.id).values()
     records = {one.photo: {"label": yes_or_no(one.value), "source": one.source, "round": one.round} for one in stored}
     return per_file(library, records)
+
+
+def labels_and_checks(library: Library, concept: Concept) -> Iterator[Record]:
+    """Also the check photos that a person answered."""
+    yield from (record | {"purpose": "train"} for record in labels(library, concept))
+    answered = (check for check in library.concepts.checks(concept.id) if check.answer)
+    of_checks = {"source": PERSON, "round": "", "purpose": "check"}
+    yield from per_file(library, {check.photo: {"label": yes_or_no(check.value), **of_checks} for check in answered})
 
 
 def yes_or_no(value: bool | None) -> str:

@@ -22,7 +22,7 @@ COMMIT_EVERY = 64
 
 def encode_words(library: Library, task: Task) -> list[str]:
     """Returns notes for the curator."""
-    words = library.pictures.words_without_meaning(WORDS_WITH_MEANING)
+    words = library.tags.words_without_meaning(WORDS_WITH_MEANING)
     if not words:
         return []
     from salic_desktop.encoders.words import WordEncoder
@@ -34,8 +34,7 @@ def encode_words(library: Library, task: Task) -> list[str]:
     with in_parallel(library, lambda word: (word, encode(word)), words) as meanings:
         for done in range(0, len(words), COMMIT_EVERY):
             task.report("Reading what the tags mean", done, len(words))
-            library.pictures.save_meanings(itertools.islice(meanings, COMMIT_EVERY))
-    library.catalogue.touch()
+            library.tags.save_meanings(itertools.islice(meanings, COMMIT_EVERY))
     return []
 
 
@@ -61,9 +60,7 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
         for done in range(0, len(photos), 16):
             task.report(f"Encoding with {encoder.name}", done, len(photos))
             library.pictures.save_next_vectors(itertools.islice(vectors, 16))
-    with library.db.transaction():
-        library.pictures.finish_encoder()
-        library.catalogue.touch()
+    library.pictures.finish_encoder()
     note = f" {len(from_thumbnails):,} photos were encoded from their thumbnails." if from_thumbnails else ""
     return f"The library now uses {encoder.name}.{note}"
 

@@ -26,10 +26,10 @@ class Matches:
         roots = {id: path.as_posix().rstrip("/") for id, path in self.library.catalogue.roots().items()}
         start = self.within.resolve().as_posix().rstrip("/") + "/" if self.within else ""
         for file in self.library.catalogue.files():
-            full = f"{roots[file.folder]}/{file.path}"
+            full = f"{roots[file.folder]}/{file.name}"
             if not full.startswith(start):
                 continue
-            relative = full.removeprefix(start) if start else file.path
+            relative = full.removeprefix(start) if start else file.name
             with_root = f"{(start.rstrip('/') or roots[file.folder]).rpartition('/')[2]}/{relative}"
             exact[_plain(relative)].append(file)
             for name in {relative, full, with_root}:

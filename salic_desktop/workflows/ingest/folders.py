@@ -1,17 +1,30 @@
-"""The folders of a library: adding one, and finding one that has moved."""
+"""The folders of a library: adding and removing one, and finding one that has moved."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.scan import Found
 from salic_desktop.photos.text import is_storable, storable
-from salic_desktop.store.catalogue import Folder
+from salic_desktop.store.catalogue import File, Folder
+from salic_desktop.store.contents import Store
+from salic_desktop.store.history import Changes
 
 SAMPLE = 50
 
 
+def is_present(root: Path) -> bool:
+    """An unplugged drive leaves no folder, or an empty one."""
+    try:
+        return any(root.iterdir())
+    except OSError:
+        return False
+
+
 def register(library: Library, path: Path) -> Folder:
-    """The library's folder that holds `path`, which is added, or recognised as moved, if it is new."""
+    """The library's folder that holds `path`, which is added if it is new."""
     path, catalogue = path.resolve(), library.catalogue
     known = catalogue.folders()
     for folder in known:
@@ -21,15 +34,46 @@ def register(library: Library, path: Path) -> Folder:
         raise SalicError(f"{path} is not a folder.")
     if not is_storable(str(path)):
         raise SalicError(f"The name of {storable(str(path))} is not valid Unicode. Rename the folder.")
-    for folder in known:
-        if not folder.path.is_dir() and _holds_files_of(library, path, folder, same_size=True):
-            return relink(library, folder, path)
-    with library.db.transaction():
+    with library.transaction():
         added = catalogue.add_folder(path)
         for folder in known:
             if folder.path.is_relative_to(path):
-                catalogue.absorb_folder(added, folder)
+                catalogue.absorb_folder(added, folder, f"{folder.path.relative_to(path).as_posix()}/")
     return added
+
+
+def absorb_moved(library: Library, folder: Folder, found: list[Found]) -> Folder:
+    """Take in the library's vanished folders whose files the scan has found in this one, at any depth."""
+    for other in library.catalogue.folders():
+        if other.id != folder.id and (prefix := moved_to(library, other, found)) is not None:
+            with library.transaction():
+                if not prefix and not library.catalogue.sample_of(folder.id, 1):  # it is simply the same folder
+                    library.catalogue.update_folder(folder := folder._replace(names_are_tags=other.names_are_tags))
+                library.catalogue.absorb_folder(folder, other, prefix)
+    return folder
+
+
+def moved_to(store: Store, folder: Folder, found: Iterable[Found]) -> str | None:
+    """If the folder is gone, the path under which most of its files are among `found`.
+
+    Two cameras' cards hold the same names, so sizes are compared too.
+    """
+    if is_present(folder.path):
+        return None
+    sample, by_name = store.catalogue.sample_of(folder.id, SAMPLE), defaultdict(list)
+    for file in sample:
+        by_name[_name_and_size(file)].append(file.path)
+    prefixes = Counter(
+        photo.path.removesuffix(path)
+        for photo in found
+        for path in by_name.get(_name_and_size(photo), [])
+        if f"/{photo.path}".endswith(f"/{path}")
+    )
+    return next((prefix for prefix, count in prefixes.most_common(1) if 2 * count > len(sample)), None)
+
+
+def _name_and_size(file: File | Found) -> tuple[str, str]:
+    return file.path.rpartition("/")[2], file.stamp.partition(":")[0]
 
 
 def relink(library: Library, folder: Folder, path: Path) -> Folder:
@@ -37,10 +81,17 @@ def relink(library: Library, folder: Folder, path: Path) -> Folder:
     others = (other.path for other in library.catalogue.folders() if other.id != folder.id)
     if any(path.is_relative_to(other) or other.is_relative_to(path) for other in others):
         raise SalicError(f"{path} overlaps another of the library's folders.")
-    if not _holds_files_of(library, path, folder, same_size=False):
+    sample = library.catalogue.sample_of(folder.id, SAMPLE)
+    if 2 * sum((path / file.path).is_file() for file in sample) <= len(sample):
         raise SalicError(f"{path} does not hold the photos that were in {folder.path}.")
     library.catalogue.update_folder(moved := folder._replace(path=path))
     return moved
+
+
+def remove(library: Library, folder: Folder) -> Changes:
+    """Its photos leave the library. Their labels and tags wait, in case they are imported again."""
+    library.catalogue.remove_folder(folder)
+    return Changes(files=True)
 
 
 def folder_at(library: Library, path: Path) -> Folder:
@@ -49,13 +100,3 @@ def folder_at(library: Library, path: Path) -> Folder:
         if folder.path in (path, path.resolve()):  # a path from another system cannot be resolved
             return folder
     raise SalicError(f"{path} is not in the library, which has: {', '.join(str(known.path) for known in folders)}.")
-
-
-def _holds_files_of(library: Library, path: Path, folder: Folder, same_size: bool) -> bool:
-    """Two cameras' cards hold the same names, so a guess also compares sizes."""
-    files = [file for file in library.catalogue.files() if file.folder == folder.id and file.photo]
-    sample = files[:: max(1, len(files) // SAMPLE)]
-    present = [file for file in sample if (path / file.path).is_file()]
-    if same_size:
-        present = [file for file in present if file.stamp.startswith(f"{(path / file.path).stat().st_size}:")]
-    return 2 * len(present) > len(sample)

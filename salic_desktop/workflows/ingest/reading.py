@@ -1,7 +1,6 @@
 """The part of an import that runs on every core: a file to its tags, thumbnail and vector."""
 
 import contextlib
-import hashlib
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -16,13 +15,15 @@ from threadpoolctl import threadpool_limits
 from salic_desktop.encoders.registry import Encode, encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
-from salic_desktop.photos.scan import Found, file_digest
-from salic_desktop.photos.tags import Tag
-from salic_desktop.store.catalogue import Folder
+from salic_desktop.photos.metadata import Metadata
+from salic_desktop.photos.scan import Found, file_digest, is_raw
+from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.task import Task
+from salic_desktop.workflows.ingest import sameness
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+VERSION = 1  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
 MAX_WORKERS = 8  # each holds a decoded photo
 
 
@@ -37,8 +38,8 @@ class Reading:
     photo: int | None = None  # if the library already has it
     thumbnail: bytes = b""
     vector: np.ndarray | None = None
-    tags: list[Tag] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    metadata: Metadata = field(default_factory=Metadata)
+    parted_from: int | None = None  # the photo that format 1 mistook it for
 
 
 class Reader:
@@ -56,15 +57,39 @@ class Reader:
         except (decode.Unreadable, OSError) as error:
             reading.failure = str(error)
             return reading
-        tags, problems = sidecars.sidecar_tags([self._folder.path / name for name in found.sidecars])
-        reading.tags, reading.problems = decoded.tags + tags, decoded.problems + problems
-        reading.size = decoded.width, decoded.height
-        reading.pixels = hashlib.sha256(f"{reading.size}".encode() + decoded.picture.tobytes()).hexdigest()[:32]
-        copies = self._library.catalogue.files_with_digest(reading.digest)
-        reading.photo = copies[0].photo if copies else self._library.pictures.with_pixels(reading.pixels)
-        if reading.photo is None:
+        reading.metadata = sidecars.read_with(decoded.metadata, [self._folder.path / name for name in found.sidecars])
+        reading.size, reading.pixels = (decoded.width, decoded.height), decoded.pixels
+        reading.photo = self._known_photo(reading, decoded)
+        if reading.photo is None or not self._library.pictures.is_encoded(reading.photo):
             reading.thumbnail, reading.vector = decode.thumbnail(decoded.picture), self._encoder()(decoded.picture)
         return reading
+
+    def _known_photo(self, reading: Reading, decoded: decode.Decoded) -> int | None:
+        """One that the library has if at all possible, so that its labels carry over."""
+        catalogue = self._library.catalogue
+        by_pixels = self._library.pictures.with_pixels(reading.pixels)
+        before = catalogue.file_at(self._folder.id, reading.found.path)
+        if before and before.photo and before.digest == reading.digest:
+            if decoded.unseen and not by_pixels and self._was_lumped(before):
+                reading.parted_from = before.photo
+                return None
+            return before.photo
+        return catalogue.photo_with_digest(reading.digest) or by_pixels or self._other_half(reading, decoded)
+
+    def _was_lumped(self, file: File) -> bool:
+        """Format 1 took pictures that differ only in transparency or later frames for the first of them."""
+        first = min(self._library.catalogue.files_of(file.photo or 0), key=lambda other: other.id or 0)
+        return not file.reader and first.digest != file.digest
+
+    def _other_half(self, reading: Reading, decoded: decode.Decoded) -> int | None:
+        """The photo of the RAW file that goes with this one, or the other way round."""
+        path = reading.found.path
+        stem = path.rpartition(".")[0]
+        for other in self._library.catalogue.files_named_like(self._folder.id, stem):
+            is_pair = other.path.rpartition(".")[0] == stem and is_raw(other.path) != is_raw(path)
+            if is_pair and sameness.is_same_exposure(self._library, other, decoded.picture, reading.metadata.capture):
+                return other.photo
+        return None
 
     def _encoder(self) -> Encode:
         """Loaded on first need, so that a rescan of moved or retagged photos needs no model."""
@@ -86,8 +111,7 @@ class Reader:
 def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Iterator[Result]]:
     """Results in order, with only a few ahead of the consumer, so that memory does not grow with the library."""
     workers = min(library.settings.workers, MAX_WORKERS)
-    threads: set[int] = set()
-    executor = ThreadPoolExecutor(workers, initializer=lambda: threads.add(threading.get_ident()))
+    executor = ThreadPoolExecutor(workers)
 
     def results() -> Iterator[Result]:
         pending: deque[Future[Result]] = deque()
@@ -103,5 +127,3 @@ def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterabl
             yield results()
     finally:
         executor.shutdown(cancel_futures=True)
-        for thread in threads:
-            library.db.release_thread(thread)

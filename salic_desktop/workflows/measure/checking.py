@@ -10,12 +10,14 @@ from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.checks import Interval, Measurement, Rankings, draw_checks
 from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.pool import NEAR_DUPLICATE
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.store.concepts import PERSON, Concept, Outcome
+from salic_desktop.store.concepts import PERSON, Check, Concept, Truth
 from salic_desktop.task import Task
+from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import forecasting
-from salic_desktop.workflows.teach import deciding
+from salic_desktop.workflows.teach import deciding, label_files
 
 FIRST_CHECKS, TOP_UP, CHECKS_FROM_TRUTH = 60, 30, 150
 FEWEST_CHECKS = 10
@@ -51,6 +53,10 @@ class CheckedSample:
         return self.measurement.gain(pool_scores[self.rows])
 
 
+class _NoneLeft(SalicError):
+    pass
+
+
 def _seed(library: Library, concept: Concept, task: Task) -> Labels:
     seed = library.loaded(task).labels(forecasting.seed_labels(library, concept))
     if not seed.has_both_sides:
@@ -63,7 +69,6 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
     seed = _seed(library, concept, task)
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(loaded.rows(truths) if truths else np.arange(loaded.pool.size), learner.labels.rows)
-    rows = np.setdiff1d(rows, loaded.overwritten)
     if not len(rows):
         raise SalicError("Every photo is already labelled, so none is left to check.")
     seed_scores = labels_only(loaded.pool, seed)(loaded.pool.features)
@@ -82,44 +87,52 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
     if count is None:
         count = CHECKS_FROM_TRUTH if truths else TOP_UP if existing else FIRST_CHECKS
         count = min(count, max(FEWEST_CHECKS, (loaded.pool.size - len(existing)) // 3))  # leaves some to learn from
-    chosen, chances = draw_checks(rankings, taken, count, library.seed)
+    chosen, chances = draw_checks(rankings, taken, count, library.meta.seed)
     if not len(chosen):
-        raise SalicError("No photo is left to check: each is labelled, in the current round, or already checked.")
+        raise _NoneLeft("No photo is left to check: each is labelled, in the current round, or already checked.")
     photos = loaded.photos[rows[chosen]].tolist()
     task.stop_if_cancelled()
     with library.history.step(f"Draw check photos for “{concept.name}”") as step:
         labelled = library.concepts.labels(concept.id)
-        for position, (photo, chance) in enumerate(zip(photos, chances, strict=True), len(existing)):
+        drawn = zip(photos, chances.tolist(), sigmoid(rankings.now[chosen]).tolist(), strict=True)
+        for position, (photo, chance, belief) in enumerate(drawn, len(existing)):
             if photo not in labelled:
-                step.put(
-                    "checks", concept=concept.id, photo=photo, position=position, chance=chance, value=truths.get(photo)
-                )
+                step.put(Check(concept.id, photo, position, chance, truths.get(photo), probability=belief))
         new_checks = loaded.pool.unit_rows(rows[chosen])
         for item in on_page:
             is_twin = (loaded.pool.unit_rows(loaded.rows([item.photo])) @ new_checks.T > NEAR_DUPLICATE).any()
             if is_twin and item.photo not in labelled:
-                step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)
+                step.delete(item)
     return len(photos)
 
 
 def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> str:
     """Keep true labels where the learner cannot see them, and draw check photos from among them."""
-    values, notes = deciding.read_labels(library, path, concept.name)
+    values, notes = label_files.read_labels(library, path, concept.name)
     _seed(library, concept, task)  # fails, before anything is stored, if there is no seed
+    overruled = 0
     with library.history.step(f"Import true labels for “{concept.name}”") as step:
         for photo, value in values.items():
-            step.put("truths", concept=concept.id, photo=photo, value=value)
+            step.put(Truth(concept.id, photo, value))
         for check in library.concepts.checks(concept.id):
-            if check.value is None and check.photo in values:
-                step.put("checks", concept=concept.id, photo=check.photo, value=values[check.photo])
-    drawn = draw(library, concept, task)
+            if check.photo in values and not check.answer:
+                step.put(check._replace(value=values[check.photo]))
+            elif values.get(check.photo, check.value) != check.value:
+                overruled += 1
+    if overruled:
+        notes.append(f"On {counted(overruled, 'check photo')} your own answer differs, and stands.")
+    try:
+        drawn = draw(library, concept, task)
+    except _NoneLeft:
+        drawn = 0
     return " ".join([f"Kept {len(values):,} true labels, and drew {drawn} check photos from them.", *notes])
 
 
 def checked_sample(library: Library, concept: Concept, task: Task) -> CheckedSample | None:
     """None until enough check photos, of both sides, are answered."""
-    answered = [check for check in library.concepts.checks(concept.id) if check.value is not None]
-    loaded = library.loaded(task)
+    checks, loaded = library.concepts.checks(concept.id), library.loaded(task)
+    in_pool = loaded.has(check.photo for check in checks)
+    answered = [check for check, known in zip(checks, in_pool, strict=True) if known and check.value is not None]
     if len(answered) < FEWEST_CHECKS or not loaded.labels(forecasting.seed_labels(library, concept)).has_both_sides:
         return None
     rows, rankings = _rankings(library, concept, task)
@@ -138,8 +151,6 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
     """The gain after each round, found by training again on the labels up to it."""
     sample = checked_sample(library, concept, task)
     if sample is None:
-        if library.db.writable and library.concepts.outcome(concept.id):
-            library.concepts.set_outcome(concept.id, None)
         return None
     labels, seed = list(library.concepts.labels(concept.id).values()), forecasting.seed_labels(library, concept)
     seed_round = max(label.round for label in seed)
@@ -152,7 +163,5 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
         points.append(
             GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), sample.gain(scores))
         )
-    if library.db.writable:
-        library.concepts.set_outcome(concept.id, Outcome(points[-1].answers, *points[-1].gain))
     seed_ap, ap = map(sample.measurement.average_precision, (sample.rankings.seed, sample.rankings.now))
     return GainReport(sample.checks, seed_ap, ap, points)

@@ -133,7 +133,7 @@ def learning_curves(
     if truths := library.concepts.truths(concept.id):
         truth = np.full(pool.size, np.nan)
         truth[loaded.rows(truths)] = np.array(list(truths.values()))[loaded.has(truths)]
-    setting = Setting(pool, now.topic, seed, truth, checks, seed=library.seed)
+    setting = Setting(pool, now.topic, seed, truth, checks, seed=library.meta.seed)
     for name in strategies:
         steps = simulate(STRATEGIES[name], setting, seed, SIMULATED_ROUNDS, library.settings.batch_size)
         curves[name] = [point(labels, classifier(pool.features)) for labels, classifier in steps]

@@ -12,7 +12,8 @@ from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEATURES, FEW
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.shipped import resource
-from salic_desktop.store.concepts import Concept, Label, Prediction
+from salic_desktop.store.concepts import Concept, Label
+from salic_desktop.store.results import Prediction
 from salic_desktop.task import Task
 
 GAIN_TABLE = "gain-runs.csv"
@@ -30,14 +31,20 @@ def seed_labels(library: Library, concept: Concept) -> list[Label]:
 
 
 def ensure_prediction(library: Library, concept: Concept, task: Task) -> Prediction | None:
-    """The stored prediction. Until the first round, a changed seed gets a new one; after that, it stands."""
+    """The stored prediction, made if need be. Until the first round a changed seed gets a new one; then it stands."""
     store = library.concepts
-    stored, latest = store.prediction(concept.id), store.latest_round(concept.id)
+    stored, latest = library.results.prediction(concept.id), store.latest_round(concept.id)
     if stored and latest and latest.number > 0:
         return stored
     seed = seed_labels(library, concept)
     positives = sum(label.value for label in seed)
-    about = seed, concept.name, concept.tags_for, concept.tags_against, library.catalogue.revision
+    about = (
+        [(label.photo, label.value, label.source) for label in seed],
+        concept.name,
+        concept.tags_for,
+        concept.tags_against,
+        library.meta.revision,
+    )
     digest = hashlib.sha256(repr(about).encode()).hexdigest()[:16]
     if stored and stored.seed == digest:
         return stored
@@ -45,6 +52,8 @@ def ensure_prediction(library: Library, concept: Concept, task: Task) -> Predict
         return None
     whole = len(seed) == len(store.labels(concept.id))
     learner = learner_for(library, concept, task, None if whole else [label._replace(round=0) for label in seed])
+    if min(learner.labels.values.sum(), (~learner.labels.values).sum()) < FEWEST_PER_SIDE:
+        return None  # some of the seed's photos are not in the library just now
     features = forecast.seed_features(learner)
     records = [*_shipped_runs(), *_own_runs(library, concept)]
     forecasts = {
@@ -52,8 +61,8 @@ def ensure_prediction(library: Library, concept: Concept, task: Task) -> Predict
     }
     row = np.array([[features[name] for name in FEATURES]])
     as_paper = float(forecast.predict_as_paper(Runs.of(records, 0), row)[0])
-    store.add_prediction(concept.id, prediction := Prediction(digest, features, {**forecasts, "paper": as_paper}))
-    return prediction
+    prediction = Prediction(None, concept.id, digest, features, {**forecasts, "paper": as_paper})
+    return library.results.add_prediction(prediction)
 
 
 def expected_gain(prediction: Prediction, answers: int = 0) -> Interval:
@@ -71,7 +80,7 @@ def _shipped_runs() -> list[dict[str, object]]:
 def _own_runs(library: Library, but: Concept) -> list[dict[str, object]]:
     records: list[dict[str, object]] = []
     for concept in library.concepts.all():
-        prediction, outcome = library.concepts.prediction(concept.id), library.concepts.outcome(concept.id)
+        prediction, outcome = library.results.prediction(concept.id), library.results.outcome(concept.id)
         if prediction and outcome and concept.id != but.id:
             nearest = min(ANSWER_COUNTS, key=lambda count: abs(count - outcome.answers))
             record = {"concept": f"#{concept.id}", **prediction.features, f"gain_{nearest}": outcome.gain}

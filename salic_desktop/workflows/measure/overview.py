@@ -1,13 +1,21 @@
 """All concepts side by side: which are worth the time, and running the most promising."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
+from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for, remember_name
 from salic_desktop.store.concepts import HANDS_FREE, Concept
+from salic_desktop.store.history import Changes
+from salic_desktop.store.results import Outcome, Proposals, StoredModel
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.publish import proposing
 from salic_desktop.workflows.teach import rounds
 
 NONE_WAITING = "No concept is waiting: each needs three labels on each side, and no earlier hands-free run."
@@ -23,18 +31,22 @@ class Standing:
     predicted: Interval | None  # hands-free
     predicted_for_effort: Interval | None  # for the answers behind `actual`
     actual: Interval | None
+    proposals: Proposals | None  # None while they are out of date
 
 
 def standing(library: Library, concept: Concept) -> Standing:
     """From what is stored."""
-    store = library.concepts
-    prediction, outcome = store.prediction(concept.id), store.outcome(concept.id)
+    results, counts = library.results, library.concepts.label_counts(concept.id)
+    has_seed = counts.yes + counts.no + counts.in_bulk > 0
+    prediction = results.prediction(concept.id) if has_seed else None
+    outcome = results.outcome(concept.id) if has_seed else None
     return Standing(
         concept,
-        *store.label_counts(concept.id),
+        *counts,
         forecasting.expected_gain(prediction) if prediction else None,
         forecasting.expected_gain(prediction, outcome.answers) if prediction and outcome else None,
-        Interval(*outcome[1:]) if outcome else None,
+        Interval(outcome.gain, outcome.low, outcome.high) if outcome else None,
+        results.proposals(concept.id),
     )
 
 
@@ -47,13 +59,39 @@ def standings(library: Library) -> list[Standing]:
     return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
-def refresh(library: Library, task: Task, but: Concept | None = None) -> None:
-    """Bring the stored predictions and measured gains up to date."""
-    for concept in library.concepts.all():
-        task.stop_if_cancelled()
-        if concept != but:
-            forecasting.ensure_prediction(library, concept, task)
-            checking.measure(library, concept, task, by_round=False)
+def outdated(library: Library) -> list[Concept]:
+    return [concept for concept in library.concepts.all() if library.results.proposals(concept.id) is None]
+
+
+def update(library: Library, concept: Concept, task: Task) -> Changes:
+    """Train the concept, and store its model, its proposals, and its predicted and measured gain."""
+    results = library.results
+    if results.proposals(concept.id):
+        return Changes()
+    remember_name(library, concept)
+    basis, loaded = results.basis(concept.id), library.loaded(task)
+    if loaded.revision != library.meta.revision or library.concepts.get(concept.id) != concept:
+        return Changes()
+    model = report = None
+    with contextlib.suppress(NothingToLearnFrom):
+        classifier = loaded.pool.portable(learner_for(library, concept, task).fit.classifier)
+        weights = classifier.weights.astype("<f4").tobytes()
+        model = StoredModel(concept.id, basis, library.encoder, classifier.bias, weights)
+        forecasting.ensure_prediction(library, concept, task)
+        report = checking.measure(library, concept, task, by_round=False)
+    choice = proposing.choose(library, concept, task)
+    task.stop_if_cancelled()
+    with library.transaction():
+        if results.basis(concept.id) != basis:  # an answer came meanwhile
+            return Changes()
+        if model:
+            results.save_model(model)
+        results.forget_outcome(concept.id)
+        if report:
+            results.save_outcome(Outcome(concept.id, report.points[-1].answers, *report.points[-1].gain))
+        figures = Proposals(concept.id, basis, len(choice.photos), choice.precision, recall=choice.recall)
+        results.save_proposals(figures, np.array(choice.photos, "<i4").tobytes())
+    return Changes(concept.id, results=True)
 
 
 def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept, rounds.RunReport]]:

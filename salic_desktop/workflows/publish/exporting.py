@@ -16,8 +16,7 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.publish.model_file import Model
-
-DEFAULT_THRESHOLD = 0.8
+from salic_desktop.workflows.publish.proposing import DEFAULT_THRESHOLD
 
 
 def refuse_to_overwrite(library: Library, path: Path) -> None:
@@ -46,16 +45,17 @@ def export_model(library: Library, concept: Concept, path: Path, task: Task) -> 
 
 def export_features(library: Library, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
-    with library.db.snapshot():
-        photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
-        records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
+    photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+    records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
     files, rows = np.array([record["file"] for record in records], str), [record["row"] for record in records]
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez(file, files=files, features=vectors[rows])
 
 
 def export_labels(library: Library, concept: Concept, path: Path, task: Task) -> None:
-    _export_table(library, path, ["file", "label", "source", "round"], listing.labels(library, concept))
+    _export_table(
+        library, path, ["file", "label", "source", "round", "purpose"], listing.labels_and_checks(library, concept)
+    )
 
 
 def export_scores(library: Library, concept: Concept, path: Path, task: Task) -> None:

@@ -1,114 +1,75 @@
-"""Writing a concept to XMP sidecars: plan it, show it, do it, undo it. Photos are only ever read."""
+"""Writing concepts to XMP sidecars: plan it, show it, do it, undo it. Photos are only ever read."""
 
-import contextlib
 import functools
 import hashlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError, describe
-from salic_desktop.learning.scores import logit
 from salic_desktop.library.handle import Library
-from salic_desktop.library.learners import learner_for
 from salic_desktop.photos import scan, sidecars, xmp
 from salic_desktop.photos.tags import EMBEDDED, SIDECAR, Tag, inferred_tag, keywords
-from salic_desktop.store.catalogue import File
-from salic_desktop.store.concepts import PERSON, Concept
-from salic_desktop.store.sidecar_journal import SidecarWrite
+from salic_desktop.store.catalogue import MISSING, OK, File
+from salic_desktop.store.concepts import Concept
+from salic_desktop.store.sidecar_journal import SidecarWrite, TagEdit
 from salic_desktop.task import Task
-from salic_desktop.workflows.measure import checking
-from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
+from salic_desktop.workflows.publish.proposing import Choice
 
 VIDEO = re.compile(r"\.(3gp|avi|m2?ts|m4v|mkv|mov|mp4|mpe?g|webm|wmv)$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The photos that a threshold would tag, least sure first."""
-
-    photos: list[int]
-    precision: float | None  # None without check photos
-    recall: float | None
-    is_taught: bool = True
-
-    def __str__(self) -> str:
-        if not self.is_taught:
-            return "Adds no tags. Answer some photos yourself first, and say yes to at least one."
-        adds = f"Adds {len(self.photos):,} tag{'s' * (len(self.photos) != 1)}"
-        if not self.photos:
-            return f"{adds}."
-        if self.precision is None or self.recall is None:
-            return f"{adds}. Answer some check photos to see how many are right."
-        precision, recall = min(self.precision, 0.99), min(self.recall, 0.99)  # a sample cannot show perfection
-        return f"{adds}, about {precision:.0%} right, and finds about {recall:.0%} of the photos that lack it."
 
 
 class Change(NamedTuple):
     file: File
     sidecar: Path
-    wanted: bool
+    edits: list[TagEdit]
     action: str  # create, add or remove
+
+
+class _Edited(NamedTuple):
+    before: bytes | None
+    after: bytes | None
+    edits: list[TagEdit]  # those that made a difference
 
 
 @dataclass
 class Plan:
-    concept: int
-    tag: str
-    former_tags: set[str]  # from before the concept was renamed
     changes: list[Change] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    missing: int = 0  # photos that earn a tag, but have no file just now
 
 
-def choose(library: Library, concept: Concept, task: Task, threshold: float | None = None) -> Choice:
-    """A person's answer outranks the classifier, and a photo that its owner tagged needs no second tag."""
-    store = library.concepts
-    labels = store.labels(concept.id).values()
-    # Tags and the oracle alone are no evidence that a photo which nobody saw deserves a tag.
-    if not any(one.source == PERSON for one in labels) or not any(one.seen and one.value for one in labels):
-        return Choice([], None, None, is_taught=False)
-    loaded, learner = library.loaded(task), learner_for(library, concept, task)
-    scores = learner.fit.scores
-    above = scores >= logit(threshold or concept.threshold or DEFAULT_THRESHOLD)
-    # A yes accepted in bulk is still the oracle's, and must pass the threshold.
-    answers = {one.photo: one.value for one in labels if one.source == PERSON or (one.seen and not one.value)}
-    answers |= {check.photo: check.value for check in store.checks(concept.id) if check.value is not None}
-    answered, lacks_tag = np.zeros(len(scores), bool), ~learner.carries_name
-    answered[loaded.rows(answers)] = True
-    chosen = above.copy()
-    chosen[loaded.rows(answers)] = np.array(list(answers.values()), bool)[loaded.has(answers)]
-    rows = np.setdiff1d(np.flatnonzero(chosen & lacks_tag), loaded.overwritten)
-    photos = loaded.photos[rows[np.lexsort((scores[rows], answered[rows]))]].tolist()
-    if sample := checking.checked_sample(library, concept, task):
-        return Choice(photos, *sample.measurement.precision_and_recall(above[sample.rows], lacks_tag[sample.rows]))
-    return Choice(photos, None, None)
-
-
-def plan(library: Library, concept: Concept, choice: Choice, task: Task) -> Plan:
-    """Also takes the app's own tag off photos that no longer earn it."""
-    former = library.sidecar_journal.tags_written(concept.id) - {
-        inferred_tag(one.name) for one in library.concepts.all()
-    }
-    result, wanted, planned = Plan(concept.id, inferred_tag(concept.name), former), set(choice.photos), set()
-    roots = library.catalogue.roots()
+def plan(library: Library, choices: Mapping[Concept, Choice], task: Task) -> Plan:
+    """One change for each sidecar. Also takes the app's own tags off photos that no longer earn them."""
+    present_tags = {inferred_tag(one.name) for one in library.concepts.all()}
+    renamed = [
+        TagEdit(concept.id, tag, added=False)
+        for concept in choices
+        for tag in library.sidecar_journal.tags_written(concept.id) - present_tags
+    ]
+    earning = [(concept.id, inferred_tag(concept.name), set(choice.photos)) for concept, choice in choices.items()]
+    result, planned, roots = Plan(), set(), library.catalogue.roots()
     listing = functools.lru_cache(maxsize=64)(_by_stem)
-    files = [file for file in library.catalogue.files() if file.photo and file.status != "skipped"]
+    files = [file for file in library.catalogue.files() if file.photo and file.status in (OK, MISSING)]
+    wanted = set().union(*(photos for _, _, photos in earning))
+    result.missing = len(wanted - {file.photo for file in files if file.status == OK})
     for file in task.each("Reading sidecars", files):
         path, wants = roots[file.folder] / file.path, file.photo in wanted
-        if wants and not _is_as_imported(path, file):
-            result.problems.append(f"{path} is missing or has changed. Rescan, and write again.")
+        if wants and not library.is_as_read(file):
+            if file.status == OK:
+                result.problems.append(f"{path} is missing or has changed. Rescan, and write again.")
             continue
+        edits = [TagEdit(concept, tag, file.photo in photos) for concept, tag, photos in earning] + renamed
         for sidecar in _own_sidecars(path, listing, may_create=wants):
             try:
-                if sidecar not in planned and _edited(library, file, sidecar, result, wants)[1] is not None:
-                    action = "remove" if not wants else "add" if sidecar.exists() else "create"
-                    result.changes.append(Change(file, sidecar, wants, action))
+                if sidecar not in planned and (needed := _edited(library, file, sidecar, edits).edits):
+                    adds = any(edit.added for edit in needed)
+                    action = "remove" if not adds else "add" if sidecar.exists() else "create"
+                    result.changes.append(Change(file, sidecar, needed, action))
                     planned.add(sidecar)
             except (SalicError, OSError, ValueError) as error:
                 if wants:
@@ -122,18 +83,15 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     batch, written, problems = journal.latest_batch() + 1, 0, list(planned.problems)
     for file, sidecar, wanted, _ in task.each("Writing sidecars", planned.changes):
         try:
-            before, after = _edited(library, file, sidecar, planned, wanted)
+            before, after, edits = _edited(library, file, sidecar, wanted)
             if sidecar.exists() and not os.access(sidecar, os.W_OK):
                 raise SalicError("it is read-only")
         except (SalicError, OSError, ValueError) as error:
             problems.append(f"{sidecar} was left alone: {describe(error)}.")
             continue
-        if after is None:
+        if after is None or not edits:
             continue
-        journal.record(
-            batch,
-            SidecarWrite(str(sidecar), planned.concept, file.photo or 0, planned.tag, wanted, before, _digest(after)),
-        )
+        journal.record(SidecarWrite(batch, str(sidecar), file.photo or 0, before, _digest(after)), edits)
         try:
             write_atomically(sidecar, after)
             written += 1
@@ -150,11 +108,11 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
     if not batch:
         raise SalicError("No tags have been written from this library.")
     for name in task.each("Restoring sidecars", journal.paths(batch)):
-        entry, path = journal.entry(batch, name), Path(name)
+        entry, edits = journal.entry(batch, name)
         try:
-            restored += sum(_restore(found, entry) for found in _whereabouts(library, entry))
+            restored += sum(_restore(found, entry, edits) for found in _whereabouts(library, entry))
         except (SalicError, OSError) as error:
-            problems.append(f"{path} was left alone: {describe(error)}.")
+            problems.append(f"{name} was left alone: {describe(error)}.")
         else:
             journal.forget(batch, name)
     return restored, problems
@@ -164,47 +122,41 @@ def _whereabouts(library: Library, entry: SidecarWrite) -> list[Path]:
     """The sidecar where it was written, or wherever it has followed its photo to."""
     if Path(entry.path).exists():
         return [Path(entry.path)]
-    places = [library.locate(file) for file in library.catalogue.files_of(entry.photo)]
-    present = [place for place in places if place.is_file()]
-    if not present and not any(
-        root.is_dir()
-        for root in library.catalogue.roots().values()
-        if any(place.is_relative_to(root) for place in places)
-    ):
+    files, roots = library.catalogue.files_of(entry.photo), library.catalogue.roots()
+    present = [place for place in map(library.locate, files) if place.is_file()]
+    if not present and not any(roots[file.folder].is_dir() for file in files):
         raise SalicError("its photo's folder is missing")
     return [sidecar for place in present for sidecar in _own_sidecars(place, _by_stem, may_create=False)]
 
 
-def _restore(path: Path, entry: SidecarWrite) -> bool:
+def _restore(path: Path, entry: SidecarWrite, edits: list[TagEdit]) -> bool:
     current = sidecars.read_bytes(path)
-    untouched = _digest(current) == entry.after_digest
-    if untouched and entry.before is None:
-        path.unlink()
+    if _digest(current) == entry.after_digest:
+        if entry.before is None:
+            path.unlink()
+        else:
+            write_atomically(path, entry.before)
         return True
-    content = entry.before if untouched else xmp.with_tag(current, entry.tag, not entry.added, [])
-    if content is not None:
+    _, content, made = _applied(current, [edit._replace(added=not edit.added) for edit in edits], [])
+    if content and made:
         write_atomically(path, content)
-    return content is not None
+    return bool(made)
 
 
-def _edited(
-    library: Library, file: File, sidecar: Path, planned: Plan, wanted: bool
-) -> tuple[bytes | None, bytes | None]:
-    """The sidecar as it is, and as it would be; the second is None if it needs no change."""
+def _edited(library: Library, file: File, sidecar: Path, edits: list[TagEdit]) -> _Edited:
     before = sidecars.read_bytes(sidecar) if sidecar.exists() else None
-    known = [Tag(*stored) for stored in library.catalogue.tags(file.id) if stored[1] in (EMBEDDED, SIDECAR)]
+    known = [Tag(*stored) for stored in library.tags.of(file.id) if stored[1] in (EMBEDDED, SIDECAR)]
     fresh = xmp.read_tags(before, SIDECAR) if before is not None else []  # it may have changed since the import
-    after = xmp.with_tag(before, planned.tag, wanted, keywords(known + fresh))
-    for tag in planned.former_tags:
-        after = xmp.with_tag(after or before, tag, False, []) or after
-    return before, after
+    return _applied(before, edits, keywords(known + fresh))
 
 
-def _is_as_imported(path: Path, file: File) -> bool:
-    """A file renamed into this one's place since the last scan must not get its tag."""
-    with contextlib.suppress(OSError):
-        return scan.file_stamp(path) == file.stamp or scan.file_digest(path) == file.digest
-    return False
+def _applied(before: bytes | None, edits: Iterable[TagEdit], existing: list[str]) -> _Edited:
+    after, made = before, []
+    for edit in edits:
+        if content := xmp.with_tag(after, edit.tag, edit.added, existing):
+            after = content
+            made.append(edit)
+    return _Edited(before, after, made)
 
 
 def _own_sidecars(photo: Path, listing: Callable[[Path], dict[str, list[str]]], may_create: bool) -> list[Path]:

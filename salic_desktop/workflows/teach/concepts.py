@@ -1,12 +1,14 @@
-"""Making, finding, renaming and deleting concepts."""
+"""Making, finding, renaming, deleting and restoring concepts."""
 
-import json
+import itertools
 from collections.abc import Iterable
+from typing import Any
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.concepts import Concept
+from salic_desktop.store.history import Changes
 
 MAX_NAME = 200
 
@@ -23,35 +25,61 @@ def named(library: Library, name: str) -> Concept:
 
 
 def create(library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = ()) -> Concept:
-    name, named_tags = _free_name(library, name), _named_tags(tags_for, tags_against)
+    name, (pro, contra) = _free_name(library, name), _named_tags(tags_for, tags_against)
     with library.history.step(f"New concept “{name}”") as step:
-        step.put("concepts", id=library.concepts.reserve(name), deleted=False, **named_tags)
-    return named(library, name)
+        concept = library.concepts.reserve(name)._replace(deleted=False, tags_for=pro, tags_against=contra)
+        step.put(concept)
+    return concept
 
 
-def edit(library: Library, concept: Concept, name: str, tags_for: Iterable[str], tags_against: Iterable[str]) -> None:
-    name = _free_name(library, name, concept)
-    with library.history.step(f"{'Edit' if name == concept.name else 'Rename'} “{concept.name}”") as step:
-        step.put("concepts", id=concept.id, name=name, **_named_tags(tags_for, tags_against))
+def edit(
+    library: Library, concept: Concept, name: str, tags_for: Iterable[str], tags_against: Iterable[str]
+) -> Changes:
+    name, (pro, contra) = _free_name(library, name, concept), _named_tags(tags_for, tags_against)
+    action = "Edit" if name == concept.name else "Rename"
+    return _change(library, concept, f"{action} “{concept.name}”", name=name, tags_for=pro, tags_against=contra)
 
 
-def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> dict[str, str]:
-    pro, contra = ([tag for tag in dict.fromkeys(map(fold, tags)) if tag] for tags in (tags_for, tags_against))
+def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    pro, contra = (tuple(filter(None, dict.fromkeys(map(fold, tags)))) for tags in (tags_for, tags_against))
     if both := set(pro) & set(contra):
         raise SalicError(f"“{min(both)}” cannot count both for and against.")
-    return {"tags_for": json.dumps(pro), "tags_against": json.dumps(contra)}
+    return pro, contra
 
 
-def delete(library: Library, concept: Concept) -> None:
-    with library.history.step(f"Delete “{concept.name}”") as step:
-        step.put("concepts", id=concept.id, deleted=True)
+def delete(library: Library, concept: Concept) -> Changes:
+    return _change(library, concept, f"Delete “{concept.name}”", deleted=True)
 
 
-def set_threshold(library: Library, concept: Concept, threshold: float) -> None:
+def deleted_named(library: Library, name: str) -> Concept:
+    deleted = library.concepts.deleted()
+    for concept in deleted:
+        if fold(concept.name) == fold(name):
+            return concept
+    known = ", ".join(dict.fromkeys(concept.name for concept in deleted)) or "none"
+    raise SalicError(f"No deleted concept is called “{name}”. The deleted ones are: {known}.")
+
+
+def restore(library: Library, concept: Concept, name: str | None = None) -> Concept:
+    """Bring a deleted concept back with all its labels. If another has taken its name, it is numbered."""
+    numbered = (f"{concept.name} ({number})" for number in itertools.count(2))
+    free = next(one for one in itertools.chain([concept.name], numbered) if not find(library, one))
+    restored = concept._replace(deleted=False, name=_free_name(library, name) if name else free)
+    with library.history.step(f"Restore “{concept.name}”") as step:
+        step.put(restored)
+    return restored
+
+
+def set_threshold(library: Library, concept: Concept, threshold: float) -> Changes:
     if not 0 < threshold < 1:
         raise SalicError("The threshold is a probability between 0 and 1.")
-    with library.history.step(f"Threshold of “{concept.name}”") as step:
-        step.put("concepts", id=concept.id, threshold=threshold)
+    return _change(library, concept, f"Threshold of “{concept.name}”", threshold=threshold)
+
+
+def _change(library: Library, concept: Concept, step_name: str, **fields: Any) -> Changes:
+    with library.history.step(step_name) as step:
+        step.put((library.concepts.get(concept.id) or concept)._replace(**fields))
+    return step.changes
 
 
 def _free_name(library: Library, name: str, own: Concept | None = None) -> str:

@@ -1,15 +1,18 @@
 """Recording what a person says about photos. Each call is stored at once, as one step of undo."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
-from salic_desktop.errors import SalicError
+import numpy as np
+
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import tables
-from salic_desktop.store.concepts import BULK, HANDS_FREE, ORACLE, PERSON, Concept, Suggestion
-from salic_desktop.store.history import Step
-from salic_desktop.workflows.ingest.file_names import Matches
-from salic_desktop.workflows.teach import concepts
+from salic_desktop.store.answers import Answer, Purpose
+from salic_desktop.store.concepts import BULK, HANDS_FREE, ORACLE, PERSON, Check, Concept, Label, Round, Suggestion
+from salic_desktop.store.database import new_id
+from salic_desktop.store.history import Changes, Step
+from salic_desktop.store.results import StoredModel
+from salic_desktop.wording import counted
 
 
 def page(library: Library, concept: Concept) -> list[Suggestion]:
@@ -25,128 +28,133 @@ def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     return [item for item in items if item.photo not in decided and not item.skipped]
 
 
-def answer(library: Library, concept: Concept, values: Mapping[int, bool]) -> None:
-    """A person's yes or no for each photo. For a check photo it is the check's answer, and trains nothing."""
+def answer(
+    library: Library, concept: Concept, values: Mapping[int, bool], purpose: Purpose = Purpose.BROWSE
+) -> Changes:
+    """A person's yes or no for each photo. For a check photo it is the check's answer, and trains nothing.
+
+    `purpose` is for the photos that the app has not asked about.
+    """
     words = {"yes" if value else "no" for value in values.values()}
     name = f"Label {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
     with library.history.step(f"{name} for “{concept.name}”") as step:
-        _label(library, step, concept, values, PERSON)
+        _record(library, step, concept, values, PERSON, purpose)
+    return step.changes
 
 
-def accept_rest(library: Library, concept: Concept) -> int:
-    """Give the oracle's side to every undecided suggestion on the page, and return how many there were."""
+def accept_rest(library: Library, concept: Concept) -> Changes:
+    """Give the oracle's side to every undecided suggestion on the page."""
     values = {item.photo: item.positive for item in undecided(library, concept)}
     with library.history.step(f"Accept {_photos(len(values))} for “{concept.name}”") as step:
-        _label(library, step, concept, values, BULK)
-    return len(values)
+        _record(library, step, concept, values, BULK, Purpose.ROUND)
+    return step.changes
 
 
-def skip(library: Library, concept: Concept, photos: Sequence[int]) -> None:
+def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
     """Leave undecided suggestions without a label, and do not suggest them again."""
     with library.history.step(f"Skip {_photos(len(photos))} for “{concept.name}”") as step:
-        for item in undecided(library, concept):
-            if item.photo in photos:
-                step.put("suggestions", concept=concept.id, round=item.round, photo=item.photo, skipped=True)
-                step.delete("labels", concept=concept.id, photo=item.photo)  # the oracle's, if it had one
+        items = [item for item in undecided(library, concept) if item.photo in photos]
+        for item in items:
+            step.put(item._replace(skipped=True))
+        for inferred in library.concepts.labels(concept.id, only=(item.photo for item in items)).values():
+            step.delete(inferred)
+    return step.changes
 
 
-def clear(library: Library, concept: Concept, photos: Sequence[int]) -> None:
-    checks = set(library.concepts.check_photos(concept.id))
+def clear(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
     with library.history.step(f"Clear the label of {_photos(len(photos))} for “{concept.name}”") as step:
-        for photo in photos:
-            step.delete("labels", concept=concept.id, photo=photo)
-            if photo in checks:
-                step.put("checks", concept=concept.id, photo=photo, value=None)
+        _record(library, step, concept, dict.fromkeys(photos), PERSON, Purpose.CORRECTION)
+    return step.changes
 
 
-def roll_back(library: Library, concept: Concept, number: int) -> None:
-    """Drop what the oracle added after round `number`. Every label that a person gave or accepted stays."""
+def roll_back(library: Library, concept: Concept, number: int) -> Changes:
+    """Drop what the oracle added after round `number`. Every label and skip that a person gave stays."""
     store = library.concepts
     with library.history.step(f"Roll “{concept.name}” back to round {number}") as step:
-        labels = store.labels(concept.id).values()
+        labels, items = store.labels(concept.id).values(), store.suggestions(concept.id)
         for label in labels:
             if label.round > number and label.source == ORACLE:
-                step.delete("labels", concept=concept.id, photo=label.photo)
+                step.delete(label)
         kept = {label.photo for label in labels if label.seen}
-        in_use = {label.round for label in labels if label.seen}
-        for item in store.suggestions(concept.id):
-            if item.round > number and (item.photo not in kept or item.round not in in_use):
-                step.delete("suggestions", concept=concept.id, round=item.round, photo=item.photo)
+        in_use = {label.round for label in labels if label.seen} | {item.round for item in items if item.skipped}
+        for item in items:
+            if item.round > number and not item.skipped and (item.photo not in kept or item.round not in in_use):
+                step.delete(item)
         for later in store.rounds(concept.id):
             if later.number > number and later.number not in in_use:
-                step.delete("rounds", concept=concept.id, number=later.number)
+                step.delete(later)
             elif later.number > number and later.kind == HANDS_FREE:  # its note counts labels that are now gone
-                step.put("rounds", concept=concept.id, number=later.number, note="")
+                step.put(later._replace(note=""))
+    return step.changes
 
 
-def set_blind(library: Library, blind: bool) -> None:
+def set_blind(library: Library, blind: bool) -> Changes:
     """An answer counts as blind only if its round began in blind mode, and stayed in it until the answer."""
-    with library.db.transaction():
-        library.db.set_meta("blind", blind)
+    with library.transaction():
+        library.meta.blind = blind
         if not blind:
             library.concepts.reveal_unanswered()
+    return Changes()
 
 
-def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[int, bool], list[str]]:
-    """A CSV's answers by photo, and notes on the rows that were left out. Nothing is stored."""
-    matches, values, lines, inferred = Matches(library), dict[int, bool](), dict[int, int](), 0
-    concept = concepts.find(library, concept_name)
-    stored = library.concepts.labels(concept.id) if concept else {}
-    for row in tables.read_answers(path, concept_name):
-        if not (files := matches.files(row.file, row.folder)) or not (photo := files[0].photo):
-            continue
-        is_correction = photo in stored and stored[photo].source != PERSON and stored[photo].value != row.value
-        if row.source in (ORACLE, BULK) and not is_correction:
-            inferred += 1
-        elif values.setdefault(photo, row.value) != row.value:
-            raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
-        else:
-            lines[photo] = row.line
-    notes = [matches.complaint()] if matches.unmatched else []
-    if inferred:
-        notes.append(f"{inferred:,} rows from the oracle were left out; clear a row's source to make it yours.")
-    if notes and not values:
-        raise SalicError(f"{path.name} labels no photo of this library. {' '.join(notes)}")
-    return values, notes
+def put_page(step: Step, round: Round, items: Iterable[Suggestion]) -> None:
+    step.put(round)
+    for item in items:
+        step.put(item)
 
 
-def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
-    values, notes = read_labels(library, path, concept_name)
-    if not values:
-        notes.append(f"{path.name} has no row with a yes or a no for it.")
-    with library.db.transaction():
-        concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
-        answer(library, concept, values)
-    if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
-        notes.append(f"{checks:,} are check photos, which measure and do not train.")
-    return " ".join([f"Labelled {_photos(len(values))} for “{concept.name}”.", *notes])
-
-
-def put_page(step: Step, concept: Concept, number: int, kind: str, items: Iterable[Suggestion], note: str) -> None:
-    step.put("rounds", concept=concept.id, number=number, kind=kind, note=note)
-    for position, item in enumerate(items):
-        step.put("suggestions", concept=concept.id, position=position, **item._asdict())
-
-
-def _label(library: Library, step: Step, concept: Concept, values: Mapping[int, bool], source: str) -> None:
-    store = library.concepts
+def _record(
+    library: Library, step: Step, concept: Concept, given: Mapping[int, bool | None], source: str, purpose: Purpose
+) -> None:
+    store, model = library.concepts, library.results.model(concept.id)
+    values = {library.pictures.present_id(photo): value for photo, value in given.items()}
     latest, labels = store.latest_round(concept.id), store.labels(concept.id, only=values)
-    checks = set(store.check_photos(concept.id))
+    checks = {check.photo: check for check in store.checks(concept.id)}
     on_page = {item.photo: item for item in page(library, concept)}
-    number = latest.number if latest else 0
     for photo, value in values.items():
-        if photo in checks:
-            step.put("checks", concept=concept.id, photo=photo, value=value)
+        said = Answer(new_id(), concept.id, photo, value, source, purpose, time=time.time())
+        if check := checks.get(photo):
+            _answer_check(library, step, check, said)
             continue
-        earlier = labels.get(photo)
-        in_round = earlier.round if earlier and earlier.seen else number
-        proposed = photo in on_page or (earlier is not None and earlier.proposed)
-        step.put(
-            "labels", concept=concept.id, photo=photo, value=value, source=source, round=in_round, proposed=proposed
-        )
-        if item := on_page.get(photo):
-            step.put("suggestions", concept=concept.id, round=item.round, photo=photo, skipped=False)
+        earlier, item = labels.get(photo), on_page.get(photo)
+        if (earlier.value, earlier.source) == (value, source) if earlier else value is None:
+            continue
+        in_round = earlier.round if earlier and earlier.seen else latest.number if latest else 0
+        said = _as_suggested(said, item) if item else said._replace(probability=_belief(library, model, photo))
+        library.answers.add(said._replace(round=in_round))
+        if value is None:
+            step.delete(earlier)
+            continue
+        was_proposed = item is not None or (earlier is not None and earlier.proposed)
+        step.put(Label(concept.id, photo, value, source, in_round, was_proposed, said.id))
+        if item:
+            step.put(item._replace(skipped=False))
+
+
+def _answer_check(library: Library, step: Step, check: Check, said: Answer) -> None:
+    if said.value != check.value or (said.value is not None and not check.answer):
+        asked = said._replace(purpose=Purpose.CHECK, blind=True, probability=check.probability, chance=check.chance)
+        library.answers.add(asked)
+        step.put(check._replace(value=said.value, answer=None if said.value is None else said.id))
+
+
+def _as_suggested(said: Answer, item: Suggestion) -> Answer:
+    return said._replace(
+        purpose=Purpose.ROUND if item.round else Purpose.EXAMPLE,
+        blind=item.blind,
+        probability=item.probability,
+        side=item.positive,
+        p_v=item.p_v,
+        p_t=item.p_t,
+        p_vt=item.p_vt,
+    )
+
+
+def _belief(library: Library, model: StoredModel | None, photo: int) -> float | None:
+    if model is None or not library.pictures.is_encoded(photo):
+        return None
+    return float(sigmoid(library.pictures.vector(photo) @ np.frombuffer(model.weights, "<f4") + model.bias))
 
 
 def _photos(count: int) -> str:
-    return "1 photo" if count == 1 else f"{count:,} photos"
+    return counted(count, "photo")

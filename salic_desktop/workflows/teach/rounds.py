@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salic_desktop.errors import SalicError
+from salic_desktop.errors import NothingToLearnFrom, SalicError
 from salic_desktop.learning.evidence import Batch
-from salic_desktop.learning.learner import HandsFree, Stop, Tags
+from salic_desktop.learning.learner import HandsFree, Learner, Stop, Tags
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.library.loaded import Loaded
-from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, SEED, Concept, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, SEED, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
@@ -55,15 +56,15 @@ def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     task.report("Finding likely photos")
     barred, checks = _off_limits(library, concept, loaded)
     shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
-    batch = learner.propose_seed(SEED_PAGE, library.seed + len(shown), np.append(barred, shown), checks)
+    batch = learner.propose_seed(SEED_PAGE, library.meta.seed + len(shown), np.append(barred, shown), checks)
     if not len(batch):
-        batch = learner.propose_seed(SEED_PAGE, library.seed, barred, checks)
+        batch = learner.propose_seed(SEED_PAGE, library.meta.seed, barred, checks)
     found_any = batch.positive.any() or learner.labels.values.any()
     note = "" if found_any else "No tag matches this name. Say yes to any that show it, or find some under Photos."
     task.stop_if_cancelled()
     with library.history.step(f"Propose examples of “{concept.name}”") as step:
         _drop_page(library, step, concept, 0)
-        deciding.put_page(step, concept, 0, SEED, _suggestions(loaded, batch, 0), note)
+        deciding.put_page(step, Round(concept.id, 0, SEED, note), _suggestions(loaded, learner, concept, batch, 0))
 
 
 def next_round(
@@ -81,8 +82,8 @@ def next_round(
     task.stop_if_cancelled()
     with library.history.step(f"Next round of “{concept.name}”") as step:
         number = _open_round(library, step, concept)
-        items = [item._replace(blind=blind) for item in _suggestions(loaded, batch, number)]
-        deciding.put_page(step, concept, number, REVIEW, items, REMARKS[learner.tags])
+        items = [item._replace(blind=blind) for item in _suggestions(loaded, learner, concept, batch, number)]
+        deciding.put_page(step, Round(concept.id, number, REVIEW, REMARKS[learner.tags]), items)
     return items
 
 
@@ -100,13 +101,11 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
             number = _open_round(library, step, concept)
             # The person may have labelled some of these while the round was training.
             taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}
-            items = [item for item in _suggestions(loaded, batch, number) if item.photo not in taken]
-            deciding.put_page(step, concept, number, HANDS_FREE, items, "")
+            items = [item for item in _suggestions(loaded, learner, concept, batch, number) if item.photo not in taken]
+            deciding.put_page(step, Round(concept.id, number, HANDS_FREE), items)
             for item in items:
-                step.put(
-                    "labels", concept=concept.id, photo=item.photo, value=item.positive, source=ORACLE, round=number
-                )
-        rounds, added = rounds + 1, added + len(items)
+                step.put(Label(concept.id, item.photo, item.positive, ORACLE, number))
+        learner, rounds, added = run.learner, rounds + 1, added + len(items)
     report = RunReport(rounds, added, run.reason, remark)
     if rounds:
         library.concepts.set_round_note(concept.id, number, str(report))
@@ -114,9 +113,9 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
 
 
 def _off_limits(library: Library, concept: Concept, loaded: Loaded) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that were skipped or are gone, and those of the check photos."""
+    """The rows that were skipped, and those of the check photos."""
     checks = library.concepts.check_photos(concept.id)
-    return np.append(loaded.rows(library.concepts.skipped(concept.id)), loaded.overwritten), loaded.rows(checks)
+    return loaded.rows(library.concepts.skipped(concept.id)), loaded.rows(checks)
 
 
 def _open_round(library: Library, step: Step, concept: Concept) -> int:
@@ -134,9 +133,18 @@ def _open_round(library: Library, step: Step, concept: Concept) -> int:
 def _drop_page(library: Library, step: Step, concept: Concept, number: int) -> None:
     for item in library.concepts.suggestions(concept.id, number):
         if not item.skipped:
-            step.delete("suggestions", concept=concept.id, round=number, photo=item.photo)
+            step.delete(item)
 
 
-def _suggestions(loaded: Loaded, batch: Batch, number: int) -> list[Suggestion]:
-    columns = loaded.photos[batch.rows], batch.positive, batch.p_v, batch.p_t, batch.p_vt
-    return [Suggestion(number, *values) for values in zip(*(column.tolist() for column in columns), strict=True)]
+def _suggestions(loaded: Loaded, learner: Learner, concept: Concept, batch: Batch, number: int) -> list[Suggestion]:
+    try:
+        beliefs = sigmoid(learner.fit.scores[batch.rows]).tolist()
+    except NothingToLearnFrom:
+        beliefs = [None] * len(batch)
+    scores = np.column_stack([batch.p_v, batch.p_t, batch.p_vt]).tolist()
+    return [
+        Suggestion(concept.id, number, photo, place, bool(batch.positive[place]), *scores[place])._replace(
+            probability=beliefs[place]
+        )
+        for place, photo in enumerate(loaded.photos[batch.rows].tolist())
+    ]

@@ -12,12 +12,14 @@ from salic_desktop.gui.basics import tell
 from salic_desktop.gui.dialogs.check import CheckDialog
 from salic_desktop.gui.dialogs.concept import ConceptDialog
 from salic_desktop.gui.dialogs.import_photos import CSV_FILES
+from salic_desktop.gui.dialogs.restore import DeletedConceptsDialog
 from salic_desktop.gui.state.jobs import Done
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
+from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, overview
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.teach import concepts, deciding, label_files, rounds
 
 MENU = Menu()
 
@@ -50,10 +52,18 @@ def edit_concept(space: Workspace) -> None:
     ConceptDialog(space, space.session, space.session.concept, lambda: more_examples(space)).open()
 
 
-@MENU.action("Delete", hint="Undo brings it back", when=has_idle_concept)
+@MENU.action("Delete", hint="It can be restored", when=has_idle_concept)
 def delete_concept(space: Workspace) -> None:
     space.session.do(concepts.delete)
-    space.session.said.emit("The concept is deleted. Ctrl+Z brings it back.")
+    space.session.said.emit("The concept is deleted. Ctrl+Z brings it back, and so does the Concept menu.")
+
+
+@MENU.action("Restore a deleted concept…", when=is_idle)
+def restore_concept(space: Workspace) -> None:
+    if space.session.library.concepts.deleted():
+        DeletedConceptsDialog(space, space.session).open()
+    else:
+        tell(space, "No concept has been deleted.")
 
 
 @MENU.action(
@@ -124,7 +134,7 @@ def check(space: Workspace) -> None:
         if None in session.checks.values():
             dialog = CheckDialog(space, session)
             dialog.finished.connect(lambda: space.show_tab(space.gain))
-            dialog.finished.connect(lambda: session.refresh())
+            dialog.finished.connect(lambda: session.show(Changes()))
             dialog.open()
         else:
             space.show_tab(space.gain)
@@ -148,7 +158,7 @@ def _read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Pa
 @MENU.action("Import my labels…", when=has_idle_concept)
 def import_labels(space: Workspace) -> None:
     def read(library: Library, concept: Concept, path: Path, _task: Task) -> str:
-        return deciding.answer_from_csv(library, concept.name, path)
+        return label_files.answer_from_csv(library, concept.name, path)
 
     _read_csv(space, "Your labels (file, label)", read)
 

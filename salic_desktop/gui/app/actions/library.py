@@ -1,15 +1,21 @@
 """Actions on the library's folders and files."""
 
 from collections.abc import Callable
+from datetime import date
+from pathlib import Path
 
-from salic_desktop.gui.app.actions.action import Menu
+from PySide6.QtWidgets import QFileDialog
+
+from salic_desktop.gui.app.actions.action import Menu, is_idle
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
+from salic_desktop.gui.dialogs.changed_photos import ChangedPhotosDialog
 from salic_desktop.gui.dialogs.encoder import EncoderDialog
 from salic_desktop.gui.dialogs.folders import FoldersDialog
 from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows import safekeeping
+from salic_desktop.workflows.ingest import following, importing
 
 MOST_PROBLEMS_SHOWN = 500
 MENU = Menu()
@@ -24,7 +30,7 @@ def start_import(space: Workspace, request: ImportRequest) -> None:
     _import(
         space, lambda task: importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
     )
-    if not library.pictures.count():
+    if library.pictures.is_empty():
         space.show_tab(space.photos)
 
 
@@ -37,7 +43,7 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport]) ->
             session.said.emit(f"{report} Go to Review (Ctrl+1) to choose what it should learn.")
         elif session.concept is None:
             space.show_tab(space.review)
-        if report.skipped or report.notes:
+        if report.skipped or report.with_problems or report.notes:
             files = session.library.catalogue.files_with_problems()
             problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
             tell(space, str(report), problems[:MOST_PROBLEMS_SHOWN])
@@ -63,6 +69,25 @@ def show_folders(space: Workspace) -> None:
     FoldersDialog(space, space.session).open()
 
 
+@MENU.action("Photos that changed…", hint="Say whether they keep their labels", when=is_not_importing)
+def changed_photos(space: Workspace) -> None:
+    if questions := following.questions(space.session.library):
+        ChangedPhotosDialog(space, space.session, questions).open()
+    else:
+        tell(space, "No photo is in doubt.")
+
+
 @MENU.action("Change the encoder…", when=is_not_importing)
 def change_encoder(space: Workspace) -> None:
     EncoderDialog(space, space.session).open()
+
+
+@MENU.action("Back up the whole library…", when=is_idle, starts_group=True)
+def back_up(space: Workspace) -> None:
+    session = space.session
+    usual = f"{session.library.path.stem} {date.today()}.salic"
+    if name := QFileDialog.getSaveFileName(space, "A copy of the library", usual, "Libraries (*.salic)")[0]:
+        session.run(
+            lambda task: safekeeping.back_up(session.library, Path(name), task),
+            lambda _: session.said.emit(f"Backed up to {name}"),
+        )

@@ -1,8 +1,8 @@
-"""The library's tables. A released migration is never edited: add one to the end."""
+"""Library format 1."""
 
-APPLICATION_ID = int.from_bytes(b"SALC")
+from salic_desktop.store.database import Database
 
-_FIRST = """
+SCRIPT = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value ANY) STRICT;
 CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, names_are_tags INTEGER NOT NULL) STRICT;
 CREATE TABLE photos (id INTEGER PRIMARY KEY, pixels TEXT NOT NULL) STRICT;
@@ -127,4 +127,6 @@ CREATE TABLE sidecar_writes (
 ) STRICT;
 """
 
-MIGRATIONS = [_FIRST]  # a library's format version is the number of these that it has had
+
+def migrate(db: Database) -> None:
+    db.run_script(SCRIPT)

@@ -1,0 +1,95 @@
+"""When and where a photo was taken, and with what: from EXIF, XMP or an export's JSON."""
+
+import contextlib
+import re
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from lxml import etree
+from PIL import ExifTags, Image
+
+from salic_desktop.photos import xmp
+from salic_desktop.photos.text import tidy
+
+EXIF, TIFF, PHOTOSHOP = (f"{{http://ns.adobe.com/{name}/1.0/}}" for name in ("exif", "tiff", "photoshop"))
+MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?")
+WHOLE_SECONDS = len("2019-07-14T10:22:31")
+
+
+class Capture(NamedTuple):
+    taken: str | None = None  # by the camera's clock, as 2019-07-14T10:22:31 with any fraction
+    latitude: float | None = None
+    longitude: float | None = None
+    camera: str = ""
+
+    def completed_by(self, other: "Capture") -> "Capture":
+        is_finer = other.taken and (not self.taken or other.taken.startswith(self.taken))
+        place = self if self.latitude is not None else other
+        return Capture(
+            other.taken if is_finer else self.taken, place.latitude, place.longitude, self.camera or other.camera
+        )
+
+
+def same_moment(first: str | None, second: str | None) -> bool | None:
+    """None unless both are known. An editor may drop the fraction of a second."""
+    if not (first and second):
+        return None
+    if min(len(first), len(second)) == WHOLE_SECONDS:
+        return first[:WHOLE_SECONDS] == second[:WHOLE_SECONDS]
+    return first.rstrip("0") == second.rstrip("0")
+
+
+def from_exif(exif: Image.Exif) -> Capture:
+    details, gps = exif.get_ifd(ExifTags.IFD.Exif), exif.get_ifd(ExifTags.IFD.GPSInfo)
+    when = details.get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTimeOriginal)
+    taken = _moment(f"{tidy(str(when))}.{tidy(str(details.get(ExifTags.Base.SubsecTimeOriginal, '')))}")
+    latitude = _degrees(gps.get(ExifTags.GPS.GPSLatitude), gps.get(ExifTags.GPS.GPSLatitudeRef))
+    longitude = _degrees(gps.get(ExifTags.GPS.GPSLongitude), gps.get(ExifTags.GPS.GPSLongitudeRef))
+    return Capture(taken, *_place(latitude, longitude), tidy(str(exif.get(ExifTags.Base.Model) or "")))
+
+
+def from_xmp(rdf: etree._Element) -> Capture:
+    def first(name: str) -> str:
+        return next(xmp.values(rdf, name), "").strip()
+
+    def degrees(name: str) -> float | None:
+        """As 52,27.58N, or as a signed number with the side apart."""
+        text = first(name)
+        return _degrees(text.rstrip("NSEW").split(","), text[-1:] if text[-1:].isalpha() else first(f"{name}Ref"))
+
+    taken = _moment(first(f"{EXIF}DateTimeOriginal")) or _moment(first(f"{PHOTOSHOP}DateCreated"))
+    place = _place(degrees(f"{EXIF}GPSLatitude"), degrees(f"{EXIF}GPSLongitude"))
+    return Capture(taken, *place, tidy(first(f"{TIFF}Model")))
+
+
+def from_json(record: dict[str, Any]) -> Capture:
+    """Google Takeout gives the time in UTC alone. Flickr gives the camera's."""
+    taken, place = _moment(str(record.get("date_taken"))), _place(None, None)
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
+        taken = _moment(datetime.fromtimestamp(int(record["photoTakenTime"]["timestamp"]), UTC).isoformat())
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        place = _place(float(record["geoData"]["latitude"]), float(record["geoData"]["longitude"]))
+    return Capture(taken, *place)
+
+
+def _moment(text: str) -> str | None:
+    with contextlib.suppress(ValueError):  # cameras with no clock write zeros
+        if found := MOMENT.match(text):
+            year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
+            return datetime(year, month, day, hour, minute, second).isoformat() + (f".{found[7]}" if found[7] else "")
+    return None
+
+
+def _degrees(parts: Any, side: object) -> float | None:
+    """From degrees, minutes and seconds."""
+    with contextlib.suppress(TypeError, ValueError, ZeroDivisionError):
+        value = sum(float(part) / 60**place for place, part in enumerate(parts))
+        return -abs(value) if str(side).startswith(("S", "W")) else value
+    return None
+
+
+def _place(latitude: float | None, longitude: float | None) -> tuple[float | None, float | None]:
+    """Devices with no fix write 0, 0."""
+    if latitude is None or longitude is None or not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        return None, None
+    return (round(latitude, 6), round(longitude, 6)) if latitude or longitude else (None, None)

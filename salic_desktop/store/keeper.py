@@ -1,0 +1,177 @@
+"""Looking after a library that is open for writing: its backups, and noticing when its file is tampered with."""
+
+import contextlib
+import time
+from collections.abc import Callable, Hashable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from salic_desktop.atomic import replacing
+from salic_desktop.errors import LibraryLost, LibraryOverwritten, SalicError, describe
+from salic_desktop.store import copies, leftovers, merging, opening
+from salic_desktop.store.backups import Backups
+from salic_desktop.store.contents import Store
+from salic_desktop.store.database import Database
+from salic_desktop.wording import counted
+
+STILL_SECONDS, MOST_WAITS = 0.3, 200  # for another program to finish writing the file
+
+
+class Notice(NamedTuple):
+    text: str
+    backup: Path | None = None  # that has answers to bring back
+
+
+class _Stamp(NamedTuple):
+    inode: int
+    size: int
+    changed: int
+
+
+class Keeper:
+    def __init__(self, store: Store, tell: Callable[[Notice], object]) -> None:
+        """`tell` may be called on any thread."""
+        self._store, self._path, self._tell = store, store.path, tell
+        self._backups, self._backups_failed = Backups(store), False
+        self._overwritten: SalicError | None = None
+        self._is_checking = False
+        self._adopt_file()
+        with self._minding_backups():
+            if found := self._backups.catch_up():
+                lacking = counted(found[1], "answer")
+                self._tell(Notice(f"{self._path.name} lacks {lacking} that its latest backup has.", found[0]))
+        store.db.watch, store.db.after_commit = self._check, self._committed
+
+    @property
+    def is_overwritten(self) -> bool:
+        return self._overwritten is not None
+
+    def check(self) -> None:
+        """Look at the file, as every read and write does by itself."""
+        with self._store.db.turn():
+            pass
+
+    def close(self) -> None:
+        try:
+            if not self._overwritten:
+                with self._store.db.turn(writing=True):
+                    pass
+        except (SalicError, OSError) as error:
+            self._tell(Notice(describe(error)))
+        finally:
+            self._backups.close()
+
+    def _stamp(self) -> _Stamp | None:
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None
+        return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def _adopt_file(self) -> None:
+        self._left_as, self._mark = self._stamp(), self._store.meta.mark
+
+    def _committed(self, noted: list[Hashable]) -> None:
+        with self._unwatched():
+            stamp, self._mark = self._stamp(), self._store.meta.mark
+            if stamp and self._left_as and stamp.inode == self._left_as.inode:
+                self._left_as = stamp
+            if noted:
+                with self._minding_backups():
+                    self._backups.follow(noted)
+
+    @contextlib.contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        was_checking, self._is_checking = self._is_checking, True
+        try:
+            yield
+        finally:
+            self._is_checking = was_checking
+
+    @contextlib.contextmanager
+    def _minding_backups(self) -> Iterator[None]:
+        """The answer is safe in the library, so a backup that fails must not look as if the answer had."""
+        try:
+            yield
+        except (SalicError, OSError) as error:
+            if isinstance(error, LibraryLost) and error.path == self._path:
+                raise
+            if not self._backups_failed:
+                self._tell(Notice(f"The automatic backup could not be made: {describe(error)}"))
+            self._backups_failed = True
+
+    def _check(self, writing: bool) -> None:
+        if self._overwritten:
+            raise self._overwritten
+        if self._is_checking or self._store.db.in_transaction or self._stamp() == self._left_as:
+            return
+        if not self._path.parent.is_dir():
+            if writing:
+                raise SalicError(f"The folder of {self._path.name} is gone. Put it back; earlier answers are safe.")
+            return
+        with self._unwatched():
+            self._mend()
+
+    def _mend(self) -> None:
+        db, stamp = self._store.db, self._stamp()
+        for _ in range(MOST_WAITS):
+            time.sleep(STILL_SECONDS)
+            if stamp == (stamp := self._stamp()):
+                break
+        is_another_file = stamp is None or self._left_as is None or stamp.inode != self._left_as.inode
+        if self._has_our_mark(None):  # only touched, or written again as it was
+            db.reconnect()
+            self._adopt_file()
+        elif is_another_file and self._has_our_mark(db):
+            self._put_ours_back()
+        else:
+            self._rebuild()
+
+    def _has_our_mark(self, db: Database | None) -> bool:
+        """Of our own connection, or else of whatever is at the path."""
+        with contextlib.suppress(SalicError, OSError):
+            if db:
+                return bool((db.meta("mark") or 0) == self._mark)
+            opening.check_format(self._path)
+            with Store(Database(self._path, writable=False)) as found:
+                return found.meta.mark == self._mark
+        return False
+
+    def _put_ours_back(self) -> None:
+        """The file was deleted or replaced, but the connection still reaches all of ours."""
+        with replacing(self._path) as scratch:
+            self._store.db.copy_to(scratch)
+            aside = opening.set_aside(self._path) if self._path.exists() else None
+            leftovers.discard_foreign(self._path)
+        self._store.db.reconnect()
+        self._adopt_file()
+        text = f"{self._path.name} was {'replaced' if aside else 'deleted or moved'} while open, and has been put back."
+        if aside:
+            text += f" The other file is kept as “{aside.name}”."
+            with contextlib.suppress(SalicError), copies.open_backup(aside) as other:
+                is_ours_too = merging.shares_photos(self._store, other)
+                if is_ours_too and (count := merging.merge(self._store, other, "Bring in the other copy's answers")):
+                    text += f" {counted(count, 'answer')} that only it had came in."
+        self._tell(Notice(text))
+
+    def _rebuild(self) -> None:
+        """The file was written over, so ours is gone. Photos may have other ids now, so this handle must end."""
+        self._overwritten = LibraryOverwritten(f"Another program wrote over {self._path.name} while it was open.")
+        self._store.db.close()
+        self._backups.close()
+        if self._backups.latest.exists():
+            with copies.open_backup(self._backups.latest) as latest:
+                outcome = self._put_answers_back(latest)
+            self._overwritten = LibraryOverwritten(f"{self._overwritten} {outcome}")
+        raise self._overwritten
+
+    def _put_answers_back(self, latest: Store) -> str:
+        with contextlib.suppress(SalicError):
+            if copies.is_sound(self._path):
+                with Store(opening.open_to_write(self._path)) as found:
+                    if merging.shares_photos(found, latest):
+                        merging.merge(found, latest, "Put back the answers that were written over", their_settings=True)
+                        return "Every earlier answer has been put back."
+        aside = copies.install(latest, self._path)
+        kept = f" The other file is kept as “{aside.name}”." if aside else ""
+        return f"Every earlier answer has been put back, and a rescan reads the photos again.{kept}"

@@ -1,0 +1,177 @@
+"""Bringing what a person gave from a backup or another copy into a library. Photos are matched by their pixels."""
+
+from salic_desktop.store.answers import Answer
+from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, File
+from salic_desktop.store.concepts import PERSON, Check, Concept, Label, Truth
+from salic_desktop.store.contents import Store
+from salic_desktop.store.history import Step
+
+
+def shares_photos(ours: Store, theirs: Store) -> bool:
+    """Whether two files are, or once were, libraries of the same photos."""
+    if set(ours.catalogue.roots().values()) & set(theirs.catalogue.roots().values()):
+        return True
+    answers = (answer for concept in theirs.concepts.all() for answer in theirs.answers.of(concept.id))
+    digests = (pixels for answer in answers for pixels in theirs.pictures.appearances(answer.photo))
+    return any(map(ours.pictures.with_pixels, digests))
+
+
+def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False) -> int:
+    """Add the answers that we lack, as one step of undo, and return how many now count. The later of two wins."""
+    with ours.history.step(name) as step:
+        bringer = _Bringer(ours, theirs, step)
+        return sum(bringer.merge(concept, their_settings) for concept in bringer.their_concepts)
+
+
+def replace(ours: Store, theirs: Store, name: str) -> None:
+    """Make our concepts as theirs are, as one step of undo."""
+    with ours.history.step(name) as step:
+        for concept in ours.concepts.all():
+            step.put(concept._replace(deleted=True))
+        bringer = _Bringer(ours, theirs, step)
+        for concept in bringer.their_concepts:
+            bringer.replace(concept)
+
+
+class _Bringer:
+    def __init__(self, ours: Store, theirs: Store, step: Step) -> None:
+        self._ours, self._theirs, self._step = ours, theirs, step
+        self._known_answers = ours.answers.ids()
+        self._photos: dict[int, int] = {}
+        self.their_concepts = [*theirs.concepts.all(), *theirs.concepts.deleted()]
+        if theirs.meta.csv_tags and not ours.meta.csv_tags:
+            ours.meta.csv_tags, ours.meta.csv_tags_wanted = theirs.meta.csv_tags, True
+            ours.meta.import_unfinished = True
+
+    def merge(self, theirs: Concept, their_settings: bool) -> int:
+        ours = self._counterpart(theirs)
+        if ours is None or their_settings:
+            ours = self._adopt(theirs, ours)
+        elif all(answer.id in self._known_answers for answer in self._theirs.answers.of(theirs.id)):
+            return 0
+        latest = {answer.photo: answer for answer in self._bring_answers(theirs, ours)}
+        self._bring_pages(theirs, ours)
+        verdicts, present = _verdicts(self._theirs, theirs).values(), _verdicts(self._ours, ours)
+        brought = 0
+        for verdict in verdicts:
+            if (answer := verdict.answer) and answer not in self._known_answers:
+                verdict = verdict._replace(concept=ours.id, photo=self._photo(verdict.photo))
+                if self._is_later(answer, present.get(verdict.photo)):
+                    self._step.put(in_place_of(present.get(verdict.photo), verdict))
+                    brought += 1
+        still_labelled = {self._photo(verdict.photo) for verdict in verdicts if verdict.value is not None}
+        for photo, last in latest.items():
+            is_cleared = last.value is None and photo not in still_labelled
+            if is_cleared and (old := present.get(photo)) and self._is_later(last.id, old):
+                self._clear(old)
+        return brought
+
+    def replace(self, theirs: Concept) -> None:
+        ours = self._adopt(theirs, self._counterpart(theirs))
+        store = self._ours.concepts
+        truths = (Truth(ours.id, *pair) for pair in store.truths(ours.id).items())
+        for record in (
+            *_verdicts(self._ours, ours).values(),
+            *store.rounds(ours.id),
+            *store.suggestions(ours.id),
+            *truths,
+        ):
+            self._step.delete(record)
+        self._bring_answers(theirs, ours)
+        self._bring_pages(theirs, ours)
+        for verdict in _verdicts(self._theirs, theirs).values():
+            self._step.put(verdict._replace(concept=ours.id, photo=self._photo(verdict.photo)))
+
+    def _counterpart(self, theirs: Concept) -> Concept | None:
+        living = self._ours.concepts.all()
+        same = (one for one in (*living, *self._ours.concepts.deleted()) if one.uid == theirs.uid)
+        namesakes = (one for one in living if not theirs.deleted and one.name.lower() == theirs.name.lower())
+        return next(same, None) or next(namesakes, None)
+
+    def _adopt(self, theirs: Concept, ours: Concept | None) -> Concept:
+        ours = ours or self._ours.concepts.reserve(theirs.name, theirs.uid)
+        taken = {other.name.lower() for other in self._ours.concepts.all() if other.id != ours.id}
+        name = f"{theirs.name} ({ours.id})" if theirs.name.lower() in taken and not theirs.deleted else theirs.name
+        self._step.put(adopted := theirs._replace(id=ours.id, uid=ours.uid, name=name))
+        if not self._ours.results.prediction(ours.id) and (prediction := self._theirs.results.prediction(theirs.id)):
+            self._ours.results.add_prediction(prediction._replace(concept=ours.id))
+        return adopted
+
+    def _bring_answers(self, theirs: Concept, ours: Concept) -> list[Answer]:
+        unknown = [answer for answer in self._theirs.answers.of(theirs.id) if answer.id not in self._known_answers]
+        brought = [answer._replace(concept=ours.id, photo=self._photo(answer.photo)) for answer in unknown]
+        for answer in brought:
+            self._ours.answers.add(answer)
+        return brought
+
+    def _bring_pages(self, theirs: Concept, ours: Concept) -> None:
+        """The rounds, skips, check photos and true labels that we lack."""
+        source, store = self._theirs.concepts, self._ours.concepts
+        numbers, judged = {one.number for one in store.rounds(ours.id)}, _verdicts(self._ours, ours)
+        for one in source.rounds(theirs.id):
+            if one.number not in numbers:
+                self._step.put(one._replace(concept=ours.id))
+        for item in source.suggestions(theirs.id):
+            if item.round not in numbers or item.skipped:
+                self._step.put(item._replace(concept=ours.id, photo=self._photo(item.photo)))
+        for record in _verdicts(self._theirs, theirs).values():
+            is_new = isinstance(record, Check) or record.round not in numbers
+            if is_new and not record.answer and (photo := self._photo(record.photo)) not in judged:
+                self._step.put(record._replace(concept=ours.id, photo=photo))
+        truths = store.truths(ours.id)
+        for photo, value in source.truths(theirs.id).items():
+            if self._photo(photo) not in truths:
+                self._step.put(Truth(ours.id, self._photo(photo), value))
+
+    def _is_later(self, answer: int, present: Label | Check | None) -> bool:
+        theirs, ours = self._ours.answers.get(answer), self._ours.answers.get(present.answer) if present else None
+        return ours is None or (theirs is not None and (theirs.time or 0) > (ours.time or 0))
+
+    def _clear(self, verdict: Label | Check) -> None:
+        if isinstance(verdict, Check):
+            self._step.put(verdict._replace(value=None, answer=None))
+        else:
+            self._step.delete(verdict)
+
+    def _photo(self, theirs: int) -> int:
+        """Ours with the same pixels. One that we have never seen is added as missing, to be found by a rescan."""
+        if theirs not in self._photos:
+            pictures, appearances = self._ours.pictures, self._theirs.pictures.appearances(theirs)
+            known = list(dict.fromkeys(filter(None, map(pictures.with_pixels, appearances))))
+            # Where we have not yet recognised an edit, the label goes to the version that is on disk.
+            on_disk = (one for one in known if any(file.status == OK for file in self._ours.catalogue.files_of(one)))
+            photo = self._photos[theirs] = next(on_disk, None) or next(iter(known), None) or pictures.add()
+            for pixels in appearances:
+                pictures.add_appearance(photo, pixels)
+            if not self._ours.catalogue.every_file_of(photo):
+                for file in self._theirs.catalogue.every_file_of(theirs):
+                    self._add_missing(file, photo)
+        return self._photos[theirs]
+
+    def _add_missing(self, file: File, photo: int) -> None:
+        catalogue, their_roots = self._ours.catalogue, self._theirs.catalogue.roots()
+        if file.status == REMOVED:
+            return
+        folders = catalogue.folders()
+        folder = next((one for one in folders if one.path == their_roots[file.folder]), None)
+        if folder is None:  # a copy from another machine has its photos elsewhere
+            folder = folders[0] if len(folders) == len(their_roots) == 1 else None
+        folder = folder or catalogue.add_folder(their_roots[file.folder])
+        status = REPLACED if file.status == REPLACED or catalogue.file_at(folder.id, file.path) else MISSING
+        catalogue.save_file(
+            file._replace(id=None, folder=folder.id, photo=photo, status=status, reader=0, compared=False)
+        )
+        self._ours.meta.import_unfinished = True
+
+
+def _verdicts(store: Store, concept: Concept) -> dict[int, Label | Check]:
+    return {**store.concepts.labels(concept.id), **{check.photo: check for check in store.concepts.checks(concept.id)}}
+
+
+def in_place_of(present: Label | Check | None, verdict: Label | Check) -> Label | Check:
+    """A photo is a check photo or has a label, never both."""
+    if isinstance(present, Check):
+        return present._replace(value=verdict.value, answer=verdict.answer)
+    if isinstance(present, Label) and isinstance(verdict, Check):
+        return present._replace(value=bool(verdict.value), source=PERSON, answer=verdict.answer)
+    return verdict

@@ -1,0 +1,50 @@
+"""The library's single values."""
+
+from typing import Any, Generic, TypeVar
+
+from salic_desktop.store.database import Database
+
+Value = TypeVar("Value")
+
+
+class _Entry(Generic[Value]):
+    def __init__(self, default: Value) -> None:
+        self._default = default
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._key = name
+
+    def __get__(self, meta: "Meta", _owner: type) -> Value:
+        stored: Any = meta.db.meta(self._key)
+        return self._default if stored is None else stored
+
+    def __set__(self, meta: "Meta", value: Value) -> None:
+        if meta.db.meta(self._key) != value:
+            meta.db.set_meta(self._key, value)
+
+
+class Meta:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    encoder = _Entry("")
+    next_encoder = _Entry("")  # while a change of encoder is unfinished
+    seed = _Entry(0)
+
+    revision = _Entry(0)  # grows whenever photos, tags or vectors change
+    mark = _Entry(0)  # new at every commit
+    given_mark = _Entry(0)  # new whenever what the backups hold changes
+    copied_at_mark = _Entry(-1)  # in a whole copy: its mark when it was made
+    is_automatic_backup = _Entry(0)
+    backed_up_mark = _Entry(-1)  # in an automatic backup: the `given_mark` that it matches
+
+    import_unfinished = _Entry(0)
+    followed_up_to = _Entry(0)  # later photos may yet turn out to be edits of earlier ones
+    followed_up_to_file = _Entry(0)
+    held_csv = _Entry("[]")  # the rows of tags files, until their photos are in
+    csv_tags = _Entry(b"")  # every tag from a tags file, compressed for the backups
+    csv_tags_wanted = _Entry(0)  # they came from a backup, and wait for their photos
+
+    blind = _Entry(0)
+    current_concept = _Entry(0)
+    current_tab = _Entry(0)

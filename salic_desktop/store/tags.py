@@ -1,0 +1,93 @@
+"""Each file's tags, and the words that the learner reads in them."""
+
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from salic_desktop.store.catalogue import LISTED
+from salic_desktop.store.database import Database
+from salic_desktop.store.pictures import STORED, packed, unpacked
+
+
+class Tags:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def of(self, file: int | None) -> list[tuple[str, str]]:
+        """(text, source) pairs."""
+        return self._db.rows("SELECT text, source FROM tags WHERE file = ? ORDER BY source, text", file)
+
+    def replace(self, file: int, tags: Iterable[tuple[str, str]], words: Mapping[str, float]) -> None:
+        with self._db.transaction():
+            self._db.note_photos_changed()
+            for table in "tags", "file_words":
+                self._db.write(f"DELETE FROM {table} WHERE file = ?", file)
+            sql = "INSERT OR IGNORE INTO tags (file, text, source) VALUES (?, ?, ?)"
+            self._db.write_many(sql, [(file, text, source) for text, source in tags])
+            self._db.write_many("INSERT OR IGNORE INTO words (text) VALUES (?)", [(word,) for word in words])
+            sql = "INSERT INTO file_words (file, word, weight) SELECT ?, id, ? FROM words WHERE text = ?"
+            self._db.write_many(sql, [(file, weight, word) for word, weight in words.items()])
+
+    def by_file(self) -> dict[int, list[tuple[str, str]]]:
+        tags = defaultdict(list)
+        for rows in self._db.slices("files", "SELECT file, text, source FROM tags WHERE file BETWEEN ?1 AND ?2"):
+            for file, text, source in rows:
+                tags[file].append((text, source))
+        return tags
+
+    def by_pixels(self, source: str) -> Iterator[tuple[str, str]]:
+        """(pixels, text) for every tag from that source."""
+        sql = """SELECT pixels, text FROM files JOIN tags ON file = files.id
+                 WHERE files.id BETWEEN ?1 AND ?2 AND source = ?3"""
+        return itertools.chain.from_iterable(self._db.slices("files", sql, source))
+
+    def word_counts(self) -> list[tuple[str, int]]:
+        """The commonest first."""
+        sql = """SELECT text, (SELECT count(*) FROM file_words WHERE word = words.id) FROM words
+                 WHERE id BETWEEN ?1 AND ?2"""
+        counts = (row for rows in self._db.slices("words", sql, size=50) for row in rows if row[1])
+        return sorted(counts, key=lambda row: (-row[1], row[0]))
+
+    def photos_with_word(self, start: str) -> set[int]:
+        sql = "SELECT id FROM words WHERE id BETWEEN ?1 AND ?2 AND instr(' ' || text, ' ' || ?3)"
+        words = [word for rows in self._db.slices("words", sql, start, size=5000) for (word,) in rows]
+        sql = """SELECT photo FROM file_words CROSS JOIN files ON file = files.id
+                 WHERE file BETWEEN ?1 AND ?2 AND +word IN (SELECT value FROM json_each(?3)) AND photo IS NOT NULL"""
+        found = self._db.slices("files", sql, json.dumps(words), size=2000) if words else []
+        return {photo for rows in found for (photo,) in rows}
+
+    def word_weights(self) -> np.ndarray:
+        """Rows of photo, word and weight. Copies of a photo pool their words."""
+        sql = f"""SELECT photo, word, max(weight) FROM files JOIN file_words ON file = files.id
+                  WHERE photo BETWEEN ?1 AND ?2 AND {LISTED} GROUP BY photo, word"""
+        values = itertools.chain.from_iterable(itertools.chain.from_iterable(self._db.slices("photos", sql)))
+        return np.fromiter(values, np.float32).reshape(-1, 3)  # exact for ids up to 16 million
+
+    def words(self) -> dict[int, str]:
+        sql = "SELECT id, text FROM words WHERE id BETWEEN ?1 AND ?2"
+        return dict(itertools.chain.from_iterable(self._db.slices("words", sql, size=5000)))
+
+    def words_without_meaning(self, limit: int) -> list[str]:
+        """Those among the `limit` commonest words that have no vector yet."""
+        known = {text for (text,) in self._db.rows("SELECT text FROM meanings")}
+        if known.issuperset(self.words().values()):
+            return []
+        return [word for word, _ in self.word_counts()[:limit] if word not in known]
+
+    def meaning(self, text: str) -> np.ndarray | None:
+        blob = self._db.value("SELECT vector FROM meanings WHERE text = ?", text)
+        return None if blob is None else unpacked([blob])[0]
+
+    def meanings(self) -> dict[str, np.ndarray]:
+        sql = "SELECT text, vector FROM words JOIN meanings USING (text) WHERE id BETWEEN ?1 AND ?2"
+        return {text: np.frombuffer(blob, STORED) for rows in self._db.slices("words", sql) for text, blob in rows}
+
+    def save_meanings(self, meanings: Iterable[tuple[str, np.ndarray]]) -> None:
+        rows = [(text, packed(vector)) for text, vector in meanings]
+        with self._db.transaction():
+            self._db.write_many("INSERT OR REPLACE INTO meanings (text, vector) VALUES (?, ?)", rows)
+            if any(self._db.value("SELECT 1 FROM words WHERE text = ?", text) for text, _ in rows):
+                self._db.note_photos_changed()

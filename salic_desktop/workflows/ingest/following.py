@@ -1,0 +1,234 @@
+"""Following photos through edits, once a scan has finished, and asking the person where that is in doubt.
+
+Only a finished scan can tell an edit from another photo that was renamed into its place.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.library.handle import Library
+from salic_desktop.photos.capture import WHOLE_SECONDS
+from salic_desktop.store import merging
+from salic_desktop.store.catalogue import MISSING, OK, REPLACED, File
+from salic_desktop.store.concepts import Check, Label, Truth
+from salic_desktop.store.database import new_id
+from salic_desktop.store.doubts import Doubt
+from salic_desktop.store.history import Changes, Step
+from salic_desktop.task import Task
+from salic_desktop.wording import counted
+from salic_desktop.workflows.ingest import file_tags, folders
+from salic_desktop.workflows.ingest.file_names import Matches
+from salic_desktop.workflows.ingest.sameness import Verdict, judge, stored_picture
+
+ALIKE_SKETCHES = 0.8
+MOST_NAMESAKES = 3  # that are compared with one lost photo
+CHUNK = 1000
+EVERY = "all"
+
+
+class Question(NamedTuple):
+    doubt: Doubt
+    old: File
+    new: File
+
+
+def follow_edits(library: Library, task: Task) -> None:
+    for old in task.each("Comparing changed photos", library.catalogue.files_to_compare()):
+        _follow_in_place(library, old)
+    if library.pictures.latest() > library.meta.followed_up_to:
+        _follow_moved(library, task)
+    with library.transaction():
+        library.meta.followed_up_to = library.pictures.latest()
+        library.meta.followed_up_to_file = library.catalogue.latest_file()
+
+
+def _has_anything_to_lose(library: Library, file: File) -> bool:
+    photo = file.photo or 0
+    return (
+        _is_judged(library, photo)
+        or bool(file_tags.from_csv(library, file) or library.doubts.earlier_versions(photo))
+        or library.concepts.was_suggested(photo)
+    )
+
+
+def _is_judged(library: Library, photo: int) -> bool:
+    return bool(library.concepts.verdicts_on(photo)) or library.answers.mention(photo)
+
+
+def _readable_files(library: Library, photo: int | None) -> list[File]:
+    return [file for file in library.catalogue.files_of(photo or 0) if file.status == OK]
+
+
+def _follow_in_place(library: Library, old: File) -> None:
+    catalogue = library.catalogue
+    old = old._replace(photo=library.pictures.present_id(old.photo or 0))
+    if not _has_anything_to_lose(library, old):
+        catalogue.forget_file(old.id)
+        return
+    new, copies = catalogue.file_at(old.folder, old.path), _readable_files(library, old.photo)
+    renamed = [file for file in copies if (file.id or 0) > library.meta.followed_up_to_file]
+    verdict = Verdict.DIFFERENT
+    if new and new.photo and new.status == OK:
+        verdict = Verdict.SAME if new.photo == old.photo else judge(library, old, new)
+        if verdict is Verdict.SAME and renamed and new.photo != old.photo and not (old.taken and new.taken):
+            verdict = Verdict.UNSURE  # as when a burst is numbered anew
+    with library.transaction():
+        if new and _settle(library, old, new, verdict):
+            return
+        for heir in (renamed or copies)[:1]:
+            file_tags.inherit_csv_tags(library, heir, old)
+        if renamed:
+            catalogue.forget_file(old.id)
+        else:
+            catalogue.save_file(old._replace(compared=True))
+
+
+def _settle(library: Library, old: File, new: File, verdict: Verdict) -> bool:
+    """Whether the new file has taken the old one's photo and tags."""
+    if verdict is Verdict.DIFFERENT or not (old.photo and new.photo):
+        return False
+    if new.photo != old.photo:
+        is_newcomer = new.photo > library.meta.followed_up_to and not _is_judged(library, new.photo)
+        if verdict is Verdict.UNSURE or not is_newcomer:
+            for earlier in old.photo, *library.doubts.earlier_versions(old.photo):
+                library.doubts.add(earlier, new.photo)
+            return False
+        library.pictures.merge(old.photo, new.photo, keep_picture=bool(_readable_files(library, old.photo)))
+    file_tags.inherit_csv_tags(library, new, old)
+    library.catalogue.forget_file(old.id)
+    return True
+
+
+def _follow_moved(library: Library, task: Task) -> None:
+    """Photos that were both edited and moved or renamed."""
+    catalogue = library.catalogue
+    plugged_in = {folder.id for folder in catalogue.folders() if folders.is_present(folder.path)}
+    lost = [
+        file for file in catalogue.lost_files() if file.folder in plugged_in and _has_anything_to_lose(library, file)
+    ]
+    newcomers = catalogue.files_of_photos_after(library.meta.followed_up_to) if lost else []
+    for old, new in task.each("Looking for moved photos", list(_candidates(library, lost, newcomers, task))):
+        new = new._replace(photo=library.pictures.present_id(new.photo or 0))
+        if _readable_files(library, old.photo) or library.doubts.knows(old.photo or 0, new.photo or 0):
+            continue
+        if not (old.taken and new.taken) or _second(old) == _second(new):
+            verdict = judge(library, old, new)
+            with library.transaction():
+                _settle(library, old, new, verdict)
+
+
+def _second(file: File) -> str:
+    return (file.taken or "")[:WHOLE_SECONDS]
+
+
+def _candidates(library: Library, lost: list[File], newcomers: list[File], task: Task) -> Iterator[tuple[File, File]]:
+    """Those with a lost photo's outline, its time or its name."""
+    by_clue: dict[str, list[File]] = defaultdict(list)
+    for file in newcomers:
+        for clue in _clues(file):
+            by_clue[clue].append(file)
+    look_alikes = _look_alikes(library, lost, newcomers, task) if newcomers else {}
+    for old in lost:
+        namesakes = [file for clue in _clues(old) for file in by_clue[clue][:MOST_NAMESAKES]]
+        for new in dict.fromkeys(filter(None, [look_alikes.get(old), *namesakes])):
+            if (new.folder, new.path) != (old.folder, old.path):  # that pair has been compared
+                yield old, new
+
+
+def _clues(file: File) -> list[str]:
+    stem = file.path.rpartition("/")[2].rpartition(".")[0].lower()
+    return [f"name {stem}", *([f"time {_second(file)}"] if file.taken else [])]
+
+
+def _look_alikes(library: Library, lost: list[File], newcomers: list[File], task: Task) -> dict[File, File]:
+    from salic_desktop.photos.likeness import sketch
+
+    def sketches(files: list[File]) -> tuple[list[File], np.ndarray]:
+        drawn = {file: sketch(picture) for file in files if (picture := stored_picture(library, file.photo))}
+        return list(drawn), np.array(list(drawn.values()), np.float32)
+
+    best: dict[File, tuple[float, File]] = {}
+    olds, upright = [], []
+    for start in task.each("Looking at missing photos", range(0, len(lost), CHUNK)):
+        files, turns = sketches(lost[start : start + CHUNK])
+        olds += files
+        upright += [one[0] for one in turns]
+    for start in task.each("Looking at new photos", range(0, len(newcomers) if olds else 0, CHUNK // 10)):
+        files, turns = sketches(newcomers[start : start + CHUNK // 10])
+        cosines = (turns @ np.transpose(upright)).max(axis=1) if files else np.zeros((0, 0))
+        for new, old in zip(*np.nonzero(cosines >= ALIKE_SKETCHES), strict=True):
+            if cosines[new, old] > best.get(olds[old], (0, None))[0]:
+                best[olds[old]] = cosines[new, old], files[new]
+    return {old: new for old, (_, new) in best.items()}
+
+
+def questions(library: Library) -> list[Question]:
+    """The doubts on which a label or a tag still depends."""
+    found = []
+    for doubt in library.doubts.unsettled():
+        olds = library.catalogue.every_file_of(doubt.old)
+        news = _readable_files(library, library.pictures.present_id(doubt.new))
+        if olds and news and news[0].photo != doubt.old:
+            gone = (file for file in olds if file.status != OK)
+            if library.concepts.verdicts_on(doubt.old) or any(file_tags.from_csv(library, file) for file in gone):
+                found.append(Question(doubt, olds[0], news[0]))
+    return found
+
+
+def by_name(library: Library, same: Collection[str], different: Collection[str]) -> dict[Question, bool]:
+    """The questions about these files. “all” stands for every file that is not named."""
+    asked, matches = questions(library), Matches(library)
+    are_same = dict.fromkeys(asked, EVERY in same) if (EVERY in same) != (EVERY in different) else {}
+    for name in {*same, *different}:
+        if name in same and name in different:
+            raise SalicError(f"{name} cannot be both the same and different.")
+        photos = {file.photo for file in matches.files(name)}
+        about = [question for question in asked if question.new.photo in photos]
+        if not about and name != EVERY:
+            raise SalicError(f"{name} is not among the photos in doubt.")
+        are_same |= dict.fromkeys(about, name in same)
+    return are_same
+
+
+def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
+    """Where a photo is the same, its labels and tags pass to its new file."""
+    with library.history.step(f"Settle {counted(len(are_same), 'changed photo')}") as step:
+        for (doubt, _, new), same in are_same.items():
+            step.put(doubt._replace(same=same))
+            if same:
+                _pass_on(library, step, doubt.old, new)
+    return Changes(concepts=True, files=True)
+
+
+def _pass_on(library: Library, step: Step, old: int, new: File) -> None:
+    assert new.photo is not None
+    is_still_on_disk = bool(_readable_files(library, old))
+    present = {(one.concept, isinstance(one, Truth)): one for one in library.concepts.verdicts_on(new.photo)}
+    for verdict in library.concepts.verdicts_on(old):
+        rival = present.get((verdict.concept, isinstance(verdict, Truth)))
+        if rival is None or (_is_a_persons(verdict) and not _is_a_persons(rival)):
+            step.put(_moved(library, verdict, new.photo, rival))
+        if not is_still_on_disk:
+            step.delete(verdict)
+    for file in library.catalogue.every_file_of(old):
+        if file.status != OK:
+            file_tags.inherit_csv_tags(library, new, file)
+        if file.status == MISSING:  # it is now listed only while it has a label, as after an undo
+            library.catalogue.save_file(file._replace(status=REPLACED, compared=True))
+
+
+def _is_a_persons(verdict: Label | Check | Truth) -> bool:
+    return not isinstance(verdict, Truth) and verdict.answer is not None
+
+
+def _moved(library: Library, verdict: Label | Check | Truth, photo: int, rival: object) -> Label | Check | Truth:
+    if isinstance(verdict, Truth):
+        return verdict._replace(photo=photo)
+    if given := library.answers.get(verdict.answer):
+        library.answers.add(given := given._replace(id=new_id(), photo=photo))
+    moved = verdict._replace(photo=photo, answer=given.id if given else None)
+    return merging.in_place_of(rival if isinstance(rival, Label | Check) else None, moved)

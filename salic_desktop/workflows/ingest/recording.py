@@ -1,0 +1,74 @@
+"""Storing a file that has been read, under the photo that it shows."""
+
+from salic_desktop.library.handle import Library
+from salic_desktop.photos import scan
+from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, SKIPPED, File, Folder
+from salic_desktop.workflows.ingest import file_tags, folders
+from salic_desktop.workflows.ingest.reading import VERSION, Reading
+
+
+def skip(library: Library, folder: Folder, path: str, reason: str) -> None:
+    """A file that was readable before keeps its photo, and with it its labels."""
+    before = library.catalogue.file_at(folder.id, path) or File(None, folder.id, path, None, SKIPPED)
+    library.catalogue.save_file(before._replace(status=SKIPPED, reason=reason))
+
+
+def record(library: Library, folder: Folder, reading: Reading) -> None:
+    found, catalogue = reading.found, library.catalogue
+    if reading.failure:
+        skip(library, folder, found.path, reading.failure)
+        return
+    photo = _store_photo(library, reading)
+    before = catalogue.file_at(folder.id, found.path)
+    if reading.parted_from:
+        library.doubts.add(reading.parted_from, photo)
+    elif before and before.photo not in (photo, None):  # its photo may have been edited, or may turn up elsewhere
+        catalogue.save_file(before._replace(status=REPLACED, reason="", compared=False))
+        before = None
+    gone = _former_record(library, folder, photo, reading)
+    from_csv = [tag for file in (before, gone) if file for tag in file_tags.from_csv(library, file)]
+    file = File(
+        id=before.id if before else None,
+        folder=folder.id,
+        path=found.path,
+        photo=photo,
+        status=OK,
+        reason="; ".join(reading.metadata.problems),
+        width=reading.size[0],
+        height=reading.size[1],
+        digest=reading.digest,
+        stamp=found.stamp,
+        sidecar_stamp=found.sidecar_stamp,
+        pixels=reading.pixels,
+        reader=VERSION,
+        **reading.metadata.capture._asdict(),
+    )
+    file_tags.save_read_tags(library, folder, catalogue.save_file(file), reading.metadata.tags + from_csv)
+    # One that was replaced in this scan has yet to be compared with the file that took its place.
+    if gone and (gone.status != REPLACED or gone.compared):
+        catalogue.forget_file(gone.id)
+
+
+def _store_photo(library: Library, reading: Reading) -> int:
+    pictures = library.pictures
+    photo = reading.photo or pictures.with_pixels(reading.pixels) or pictures.add()  # a copy may have been read with it
+    pictures.add_appearance(photo, reading.pixels)
+    if reading.vector is not None and not pictures.is_encoded(photo):
+        pictures.save_picture(photo, reading.thumbnail, reading.vector)
+    return photo
+
+
+def _former_record(library: Library, folder: Folder, photo: int, reading: Reading) -> File | None:
+    """Where this file was before it moved, or before its drive was swapped. It takes over that record's CSV tags."""
+    path = reading.found.path
+
+    def is_gone(file: File) -> bool:
+        if file.status in (REPLACED, REMOVED):
+            return True
+        if (file.folder, file.path) == (folder.id, path):
+            return False
+        has_left = file.status == MISSING or not library.locate(file).exists()
+        return has_left and folders.is_present(library.catalogue.roots()[file.folder])  # or it is only unplugged
+
+    same_kind = (file for file in library.catalogue.every_file_of(photo) if scan.is_raw(file.path) == scan.is_raw(path))
+    return min(filter(is_gone, same_kind), key=lambda file: (file.path != path, file.status == REPLACED), default=None)

@@ -1,0 +1,47 @@
+"""A person's answers from a CSV."""
+
+from pathlib import Path
+
+from salic_desktop.errors import SalicError
+from salic_desktop.library.handle import Library
+from salic_desktop.photos import tables
+from salic_desktop.store.answers import Purpose
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON
+from salic_desktop.wording import counted
+from salic_desktop.workflows.ingest.file_names import Matches
+from salic_desktop.workflows.teach import concepts, deciding
+
+
+def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[int, bool], list[str]]:
+    """A CSV's answers by photo, and notes on the rows that were left out. Nothing is stored."""
+    matches, values, lines, inferred = Matches(library), dict[int, bool](), dict[int, int](), 0
+    concept = concepts.find(library, concept_name)
+    stored = library.concepts.labels(concept.id) if concept else {}
+    for row in tables.read_answers(path, concept_name):
+        if not (files := matches.files(row.file, row.folder)) or not (photo := files[0].photo):
+            continue
+        is_correction = photo in stored and stored[photo].source != PERSON and stored[photo].value != row.value
+        if row.source in (ORACLE, BULK) and not is_correction:
+            inferred += 1
+        elif values.setdefault(photo, row.value) != row.value:
+            raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
+        else:
+            lines[photo] = row.line
+    notes = [matches.complaint()] if matches.unmatched else []
+    if inferred:
+        notes.append(f"{inferred:,} rows from the oracle were left out; clear a row's source to make it yours.")
+    if notes and not values:
+        raise SalicError(f"{path.name} labels no photo of this library. {' '.join(notes)}")
+    return values, notes
+
+
+def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
+    values, notes = read_labels(library, path, concept_name)
+    if not values:
+        notes.append(f"{path.name} has no row with a yes or a no for it.")
+    with library.transaction():
+        concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
+        deciding.answer(library, concept, values, Purpose.FILE)
+    if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
+        notes.append(f"{checks:,} are check photos, which measure and do not train.")
+    return " ".join([f"Labelled {counted(len(values), 'photo')} for “{concept.name}”.", *notes])

@@ -1,0 +1,169 @@
+"""Libraries of earlier formats open whole. format-1-worked.zip has one, its photos, and what that release listed."""
+
+import json
+import os
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from samples import by_file, digests, labelled, packet, photo_ids, save_clip
+
+from salic_desktop.library.handle import Library
+from salic_desktop.store import concepts as tables
+from salic_desktop.store import formats
+from salic_desktop.workflows.browse import listing
+from salic_desktop.workflows.ingest import following, importing
+from salic_desktop.workflows.measure import overview
+from salic_desktop.workflows.publish import exporting, model_file, proposing, write_back
+from salic_desktop.workflows.teach import concepts, deciding, rounds
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture
+def released(tmp_path):
+    return Path(shutil.copy(FIXTURES / "format-1.salic", tmp_path / "old.salic"))
+
+
+@pytest.fixture
+def worked(tmp_path):
+    with zipfile.ZipFile(FIXTURES / "format-1-worked.zip") as archive:
+        archive.extractall(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "old.salic")) as db, db:
+        for table in "folders", "sidecar_writes":
+            db.execute(f"UPDATE {table} SET path = ? || path", [f"{tmp_path.resolve()}{os.sep}"])
+    return tmp_path / "old.salic", json.loads((tmp_path / "expected.json").read_bytes())
+
+
+def state(library):
+    store = library.concepts
+    return {
+        concept.name: {
+            "for": list(concept.tags_for),
+            "labels": sorted(
+                [one.photo, one.value, one.source, one.round] for one in store.labels(concept.id).values()
+            ),
+            "checks": [[check.photo, check.value] for check in store.checks(concept.id)],
+            "skipped": store.skipped(concept.id),
+            "rounds": len(store.rounds(concept.id)),
+        }
+        for concept in store.all()
+    }
+
+
+def test_a_library_and_a_model_of_format_1_open_whole(released, tmp_path, task):
+    with Library(released) as library:
+        concept = concepts.named(library, "animal")
+        assert len(by_file(library)) == 40 and sum(bool(one["tags"]) for one in by_file(library).values()) > 20
+        assert {label["source"] for label in listing.labels(library, concept)} == {"person", "bulk"}
+        assert len(library.concepts.checks(concept.id)) == 10 and library.results.prediction(concept.id)
+        model = model_file.Model.load(FIXTURES / "format-1.json")
+        scores = {one["file"]: one["score"] for one in model_file.apply(library, model)}
+        given = [label for label in listing.labels(library, concept) if label["source"] == "person"]
+        yes, no = ([scores[label["file"]] for label in given if label["label"] == word] for word in ("yes", "no"))
+        assert min(yes) > max(no)
+        exporting.export_model(library, concept, tmp_path / "again.json", task)
+        assert library.history.undo().concept == concept.id
+
+
+def test_format_1_keeps_its_listing_its_gain_and_every_step_of_undo(worked):
+    path, expected = worked
+    with Library(path) as library:
+        listed = by_file(library)
+        assert all(old.items() <= listed[old["file"]].items() for old in expected["photos"])
+        assert len(listed) == len(expected["photos"]) and not library.db.rows("PRAGMA foreign_key_check")
+        standing = overview.standings(library)[0]
+        assert standing.predicted and standing.actual
+        library.history.redo()
+        for earlier in reversed(expected["states"]):
+            assert state(library) == earlier
+            for label in (
+                one for concept in library.concepts.all() for one in library.concepts.labels(concept.id).values()
+            ):
+                answer = library.answers.get(label.answer)
+                assert (answer.photo, answer.value, answer.source) == (label.photo, label.value, label.source)
+            library.history.undo()
+        for later in expected["states"][1:]:
+            library.history.redo()
+            assert state(library) == later
+
+
+def test_sidecars_that_format_1_wrote_are_undone(worked, task):
+    pictures = worked[0].with_name("pictures")
+    with Library(worked[0]) as library:
+        count = len(list(pictures.glob("*.xmp")))
+        assert count > 4 and write_back.undo(library, task) == (count, [])
+    assert {path.name: path.read_bytes() for path in pictures.glob("*.xmp")} == {"2.jpg.xmp": packet(["kept"])}
+
+
+def test_a_rescan_adds_times_without_encoding_and_parts_what_format_1_lumped(worked, task, encoded):
+    with Library(worked[0]) as library:
+        dog = concepts.named(library, "dog")
+        before = labelled(library, dog)
+        importing.rescan(library, task)
+        assert by_file(library)["7.jpg"]["taken"] == "2019-07-14T10:07:00" and len(encoded) == 1
+        assert labelled(library, dog) == [name for name in before if name != "square.png"] != before
+        assert [question.new.path for question in following.questions(library)] == ["square.png"]
+        assert importing.rescan(library, task).read == 0
+
+
+def test_a_migration_is_preceded_by_a_backup(released):
+    with Library(released, writable=False) as library:
+        assert library.db.value("PRAGMA user_version") == len(formats.MIGRATIONS) and len(by_file(library)) == 40
+    with closing(sqlite3.connect(next(released.parent.glob("*.format-1.backup")))) as backup:
+        assert backup.execute("PRAGMA user_version").fetchone() == (1,)
+        assert backup.execute("SELECT count(*) FROM labels").fetchone()[0] > 0
+
+
+def test_a_failed_migration_changes_nothing(released, monkeypatch):
+    with monkeypatch.context() as patch:
+        failing = [*formats.MIGRATIONS, lambda db: db.run_script("DELETE FROM labels; SELECT nonsense;")]
+        patch.setattr(formats, "MIGRATIONS", failing)
+        with pytest.raises(sqlite3.OperationalError):
+            Library(released)
+    with Library(released) as library:
+        assert library.concepts.labels(concepts.named(library, "animal").id)
+
+
+def test_a_read_only_library_of_format_1_can_still_be_read(released, monkeypatch):
+    before = digests(released.parent)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # as root, permissions alone would not bite
+    with Library(released, writable=False) as library:
+        assert len(by_file(library)) == 40 and labelled(library, concepts.named(library, "animal"))
+    assert digests(released.parent) == before
+
+
+def test_the_log_of_a_format_1_library_that_crashed_is_kept(released, tmp_path):
+    (crashed := tmp_path / "crashed").mkdir()
+    with closing(sqlite3.connect(released)) as db:
+        db.executescript("PRAGMA journal_mode = WAL; UPDATE concepts SET name = 'last words'")
+        for path in tmp_path.glob("old.salic*"):
+            shutil.copy(path, crashed)
+    with Library(crashed / "old.salic") as library:
+        assert concepts.find(library, "last words")
+
+
+def test_a_column_added_to_every_table_breaks_nothing(library, dog, photos, task):
+    for (table,) in library.db.rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        library.db.write(f"ALTER TABLE {table} ADD COLUMN extra TEXT")
+    save_clip(photos / "7.jpg", 7, ["new"])
+    importing.rescan(library, task)
+    deciding.answer(library, dog, {rounds.next_round(library, dog, task)[0].photo: False})
+    overview.update(library, dog, task)
+    plan = write_back.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
+    assert write_back.write(library, plan, task) == write_back.undo(library, task) == (1, [])
+    assert library.history.undo().photos and by_file(library)["7.jpg"]["tags"] == ["new"]
+
+
+def test_a_renamed_column_does_not_break_undo(library, dog, monkeypatch):
+    photo = photo_ids(library)["1.jpg"]
+    deciding.answer(library, dog, {photo: False})
+    library.keeper.close()
+    library.db.watch = library.db.after_commit = None  # the backup has the old column
+    library.db.write("ALTER TABLE labels RENAME COLUMN proposed TO offered")
+    monkeypatch.setitem(tables.LABELS.columns, "proposed", "offered")
+    library.history.undo()
+    assert library.concepts.labels(dog.id)[photo].value
