@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from salic_desktop.errors import Cancelled
+from salic_desktop.wording import duration
 
 Item = TypeVar("Item")
 REPORT_INTERVAL = 0.1
@@ -21,11 +22,7 @@ class Progress:
 
     def __str__(self) -> str:
         text = f"{self.stage}: {self.done:,} of {self.total:,}" if self.total else self.stage
-        if self.seconds_left is None:
-            return text
-        if self.seconds_left < 90:
-            return f"{text}, about {max(1, round(self.seconds_left))} s left"
-        return f"{text}, about {round(self.seconds_left / 60)} min left"
+        return text if self.seconds_left is None else f"{text}, {duration(self.seconds_left)} left"
 
 
 class Task:

@@ -16,7 +16,7 @@ KEPT_BETWEEN_RUNS = Path(tempfile.gettempdir()) / "salic-desktop-tests"
 
 @pytest.fixture(scope="session", autouse=True)
 def models():
-    """The real models, downloaded once and kept between runs."""
+    """The real models, downloaded once and kept between runs. Most tests use the light encoder."""
     from filelock import FileLock
 
     from salic_desktop.task import Task
@@ -26,8 +26,8 @@ def models():
     folder.mkdir(parents=True, exist_ok=True)
     os.environ["SALIC_MODELS"] = str(folder)
     with FileLock(KEPT_BETWEEN_RUNS / "lock"):
-        if not (folder / "all-MiniLM-L6-v2" / "tokenizer.json").exists():
-            encoding.fetch_models(folder, ["dinov2"], Task())
+        if not (folder / "siglip-base-patch16-224" / "pictures-2.onnx").exists():
+            encoding.fetch_models(folder, ["siglip", "dinov2"], Task())
     return folder
 
 
@@ -62,7 +62,7 @@ def photos(tmp_path):
 def library(tmp_path):
     from salic_desktop.library.handle import Library
 
-    with Library.open_or_create(tmp_path / "test.salic") as opened:
+    with Library.open_or_create(tmp_path / "test.salic", "dinov2") as opened:
         yield opened
 
 

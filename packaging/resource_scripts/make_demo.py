@@ -1,12 +1,14 @@
 """Make resources/demo.zip from Debian's openclipart-png and openclipart-svg.
 
-    python packaging/resource_scripts/make_demo.py
+    python packaging/resource_scripts/make_demo.py [--same-pictures]
 
 The pictures and their contributors' keywords are in the public domain. The folders that they were
-filed in give the true labels, which stand in for a curator's answers.
+filed in give the true labels, which stand in for a curator's answers. With --same-pictures only
+the library is made again, as after a change to the encoder or the learner.
 """
 
 import random
+import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -44,6 +46,7 @@ QUOTAS |= {"computer/hardware": 30, "education": 20}
 FIRST_CONCEPT, SEED_PER_SIDE = "animal", 6
 UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.12, 0.35, 0.85
 SIDE = 288
+NAMES_KNOWN = 60  # of its commonest tags, which then work as concepts with no model
 
 
 def colourfulness(picture: Image.Image) -> float:
@@ -105,11 +108,21 @@ def write_collection(folder: Path, chance: random.Random) -> dict[str, dict[str,
     return truth
 
 
+def unpack_collection(folder: Path) -> dict[str, dict[str, bool]]:
+    with zipfile.ZipFile(resource(demo.ARCHIVE)) as archive:
+        archive.extractall(folder, [name for name in archive.namelist() if name != demo.LIBRARY])
+    truth: dict[str, dict[str, bool]] = {}
+    for concept in CONCEPTS:
+        for answer in tables.read_answers(folder / demo.TRUE_LABELS, concept):
+            truth.setdefault(answer.file, {})[concept] = answer.value
+    return truth
+
+
 def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], chance: random.Random) -> None:
     task = Task()
     photos = {path: photo for photo, path in library.catalogue.photo_paths()}
-    for name in CONCEPTS:
-        learners.remember_name(library, Concept(0, name))
+    common = [word for word, _ in library.tags.word_counts()[:NAMES_KNOWN]]
+    learners.remember_names(library, [Concept(0, name) for name in (*CONCEPTS, *common)])
     for name in "fruit", "building", "food", "bird", FIRST_CONCEPT:
         concept = concepts.create(library, name)
         for side in True, False:
@@ -127,7 +140,8 @@ def main() -> None:
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        truth = write_collection(folder, chance)
+        truth = unpack_collection(folder) if "--same-pictures" in sys.argv else write_collection(folder, chance)
+        chance = random.Random(1)
         with Library.open_or_create(folder / demo.LIBRARY) as library:
             print(importing.import_folder(library, folder / demo.PICTURES, Task(), folder / "tags.csv"))
             teach(library, folder, truth, chance)

@@ -13,6 +13,7 @@ from salic_desktop.cli.console import (
     open_library,
     progress,
     say,
+    say_how_much_is_read,
     show,
     teach_concept,
 )
@@ -24,10 +25,12 @@ from salic_desktop.cli.console import (
 @click.argument("csv", type=INPUT)
 def label(library: Path, concept: str, csv: Path) -> None:
     """Record a person's answers (file,label; yes or no), creating the concept if it is new."""
-    from salic_desktop.workflows.teach import label_files
+    from salic_desktop.library.learners import remember_names
+    from salic_desktop.workflows.teach import concepts, label_files
 
     with open_library(library) as opened:
         say(label_files.answer_from_csv(opened, concept, csv))
+        remember_names(opened, [concepts.named(opened, concept)])
 
 
 @click.command()
@@ -47,6 +50,7 @@ def labels(library: Path, concept: str, as_json: bool) -> None:
 @concept_argument
 @click.option("--for", "tags_for", multiple=True, help="A tag that counts for it. May be repeated; replaces the list.")
 @click.option("--against", "tags_against", multiple=True, help="A tag that counts against it. Likewise.")
+@click.option("--describe", help="A few English words for a name such as Rex: “a brown terrier”.")
 @click.option("--rename", help="A new name.")
 @click.option("--threshold", type=float, help="The probability from which write-tags tags a photo.")
 @click.option("--delete", is_flag=True, help="Delete it; --restore brings it back.")
@@ -56,28 +60,33 @@ def concept_(
     concept: str,
     tags_for: tuple[str, ...],
     tags_against: tuple[str, ...],
+    describe: str | None,
     rename: str | None,
     threshold: float | None,
     delete: bool,
     restore: bool,
 ) -> None:
     """Create a concept, or change one."""
+    from salic_desktop.library.learners import remember_names
     from salic_desktop.workflows.teach import concepts
 
-    with open_library(library) as opened, opened.transaction():
+    with open_library(library) as opened:
         if delete:
             concepts.delete(opened, concepts.named(opened, concept))
             return
-        if restore:
-            found = concepts.restore(opened, concepts.deleted_named(opened, concept), rename)
-            say(f"Restored “{found.name}”.")
-        else:
-            found = concepts.find(opened, concept) or concepts.create(opened, concept)
-        concepts.edit(
-            opened, found, rename or found.name, tags_for or found.tags_for, tags_against or found.tags_against
-        )
-        if threshold is not None:
-            concepts.set_threshold(opened, found, threshold)
+        with opened.transaction():
+            if restore:
+                found = concepts.restore(opened, concepts.deleted_named(opened, concept), rename)
+                say(f"Restored “{found.name}”.")
+            else:
+                found = concepts.find(opened, concept) or concepts.create(opened, concept)
+            named = tags_for or found.tags_for, tags_against or found.tags_against
+            concepts.edit(
+                opened, found, rename or found.name, *named, found.description if describe is None else describe
+            )
+            if threshold is not None:
+                concepts.set_threshold(opened, found, threshold)
+        remember_names(opened, [concepts.named(opened, rename or found.name)])
 
 
 @click.command()
@@ -88,6 +97,7 @@ def concepts(library: Path, as_json: bool) -> None:
     from salic_desktop.workflows.measure import overview
 
     with open_library(library, writable=False) as opened:
+        say_how_much_is_read(opened)
         records = [
             {
                 "concept": one.concept.name,

@@ -46,7 +46,13 @@ def open_concept(path: Path, name: str, writable: bool = True) -> Iterator[tuple
     from salic_desktop.workflows.teach import concepts
 
     with open_library(path, writable) as library:
+        say_how_much_is_read(library)
         yield library, concepts.named(library, name)
+
+
+def say_how_much_is_read(library: "Library") -> None:
+    if note := library.how_much_is_read():
+        say(note)
 
 
 @contextlib.contextmanager

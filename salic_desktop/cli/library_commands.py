@@ -29,7 +29,7 @@ MOST_PROBLEMS = 20
 @click.argument("folder", type=PATH)
 @click.option("--tags", type=INPUT, help="A CSV with the columns file and tags, and ; between tags.")
 @click.option("--folder-tags/--no-folder-tags", default=None, help="Count folder names as weak tags.")
-@click.option("--encoder", help="For a new library: dinov2 (the default), siglip, fisher or fisher-256.")
+@click.option("--encoder", help="For a new library: siglip (the default), dinov2 (lighter), fisher or fisher-256.")
 def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | None, encoder: str | None) -> None:
     """Create or update a library from a folder of photos."""
     from salic_desktop.errors import SalicError
@@ -49,6 +49,9 @@ def _report(library: "Library", report: "ImportReport") -> None:
     say(f"{report} `salic photos` lists all {len(problems):,} problems." if len(problems) > MOST_PROBLEMS else report)
     if report.in_doubt:
         say("`salic changed` lists them, and asks whether they keep their labels.")
+    if library.may_see_more:
+        say("SigLIP, now the default, finds more from fewer answers. `salic encoder LIBRARY siglip` changes to it.")
+        library.meta.best_was_offered = True
 
 
 @click.command()
@@ -136,7 +139,13 @@ def models() -> None:
 
 @models.command()
 @click.argument("folder", type=PATH)
-@click.option("--encoder", "encoders", multiple=True, default=["dinov2"], help="May be repeated. Default: dinov2.")
+@click.option(
+    "--encoder",
+    "encoders",
+    multiple=True,
+    default=["siglip", "dinov2"],
+    help="May be repeated. Default: both siglip and dinov2.",
+)
 def fetch(folder: Path, encoders: tuple[str, ...]) -> None:
     """Put the models in FOLDER, ready to copy to another machine."""
     from salic_desktop.workflows.ingest import encoding

@@ -14,6 +14,7 @@ from salic_desktop.cli.console import (
     open_library,
     progress,
     say,
+    say_how_much_is_read,
     show,
 )
 from salic_desktop.errors import SalicError
@@ -50,6 +51,7 @@ def features(library: Path, out: Path) -> None:
     from salic_desktop.workflows.publish import exporting
 
     with open_library(library, writable=False) as opened:
+        say_how_much_is_read(opened)
         exporting.export_features(opened, out, progress())
 
 
@@ -62,6 +64,7 @@ def apply(library: Path, model: Path, as_json: bool) -> None:
     from salic_desktop.workflows.publish import model_file
 
     with open_library(library, writable=False) as opened:
+        say_how_much_is_read(opened)
         show(model_file.apply(opened, model_file.Model.load(model)), as_json)
 
 
@@ -116,7 +119,7 @@ def _report(verb: str, count: int, problems: list[str]) -> None:
 @click.option(
     "--oracle", type=click.Choice(["large", "seed"]), default="large", help="What the paper's oracle learns from."
 )
-@click.option("--encoder", default="dinov2", help="The feature space. Default: dinov2.")
+@click.option("--encoder", default="siglip", help="The feature space. Default: siglip.")
 @click.option("--concept", "concepts", multiple=True, help="Only this concept. May be repeated.")
 @click.option("--rounds", type=click.IntRange(1), default=10, help="Default: 10.")
 @click.option("--size", type=click.IntRange(6), help="Photos in the seed and in each batch.")

@@ -1,20 +1,19 @@
 """The published models: where they are kept, and fetching each once."""
 
 import hashlib
-import io
-from collections.abc import Callable
+import os
+import shutil
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from salic_desktop.atomic import write_atomically
+from salic_desktop.encoders.download import MEGABYTE, DownloadFailed, download
 from salic_desktop.errors import SalicError
 from salic_desktop.places import own_folder
 from salic_desktop.task import Task
-
-MEGABYTE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,11 @@ SIGLIP_WEIGHTS = ModelFile(
 SIGLIP_TOKENIZER = ModelFile(
     *_SIGLIP, "tokenizer.json", 2399357, "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"
 )
+TEXT_GRAPH = "text-1.onnx"
+
+
+def picture_graph(version: int) -> str:
+    return f"pictures-{version}.onnx"
 
 
 class ModelMissing(SalicError):
@@ -72,67 +76,61 @@ class ModelFolder:
         for folder in self._places:
             if _is_whole(path := folder / file.model / file.name, file):
                 return path
-        state = "is incomplete or damaged" if path.exists() else "is not"
+        absent = f"The model {file.repository} {'is damaged' if path.exists() else 'is not'} in {self.path}"
         advice = (
-            f"The model {file.repository} ({file.name}) {state} in {self.path}, and could not be downloaded. "
-            "Connect to the internet once, or run `salic models fetch FOLDER` on a connected machine, "
+            "Try again, or run `salic models fetch FOLDER` on a connected machine, "
             "copy the folder here, and choose it in Settings or with SALIC_MODELS."
         )
         if not self.may_download:
-            raise ModelMissing(advice)
+            raise ModelMissing(f"{absent}. A rescan fetches it.")
         try:
-            self._download(file, task, again=path.exists())
-        except SalicError:
-            raise
-        except Exception as error:  # the hub's client has no common base for its network errors
-            if isinstance(error, OSError) and error.filename:
-                raise
-            raise ModelMissing(advice) from error
+            with _one_at_a_time(file.sha256):
+                if not _is_whole(path, file):
+                    download(file.repository, file.revision, file.name, file.size, path, task)
+        except DownloadFailed as error:
+            raise ModelMissing(f"{absent}, and could not be downloaded, since {error}. {advice}") from error
         if not _is_whole(path, file):
             path.unlink()
             raise ModelMissing(f"The download of {file.repository} was incomplete or damaged. Try again.")
         return path
 
-    def graph(self, source: ModelFile, name: str, build: Callable[[Path], bytes], task: Task) -> Path:
-        """An ONNX graph made from `source`: the one that came with the folder, or one built once and cached."""
-        cached = own_folder("cache") / "graphs" / source.model / name
-        for path in *(folder / source.model / name for folder in self._places), cached:
-            if path.exists():
-                return path
+    def built(self, source: ModelFile, name: str) -> Path | None:
+        places = *self._places, own_folder("cache") / "graphs"
+        return next((path for folder in places if (path := folder / source.model / name).exists()), None)
+
+    def megabytes_to_fetch(self, source: ModelFile, graphs: Iterable[str] = ()) -> int:
+        is_here = any((folder / source.model / source.name).exists() for folder in self._places)
+        is_built = all(built := [self.built(source, name) for name in graphs]) and bool(built)
+        return 0 if is_here or is_built else round(source.size / MEGABYTE)
+
+    def graphs(self, source: ModelFile, builders: Mapping[str, Callable[[Path], bytes]], task: Task) -> list[Path]:
+        """ONNX graphs made from `source`, once. The weights are far larger, so those that the app fetched then go."""
+        if not all(self.built(source, name) for name in builders):
+            with _one_at_a_time(source.model):
+                self._build(source, builders, task)
+        return [path for name in builders if (path := self.built(source, name))]
+
+    def _build(self, source: ModelFile, builders: Mapping[str, Callable[[Path], bytes]], task: Task) -> None:
+        if not (missing := [name for name in builders if not self.built(source, name)]):
+            return  # another import has just made them
+        kept = self.path / source.model
+        is_ours = not (kept / source.name).exists() or self.path == own_folder("data") / "models"
         weights = self.obtain(source, task)
-        task.report(f"Preparing {source.model}")
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(cached.with_suffix(".lock")):  # two imports may start at once
-            write_atomically(cached, build(weights))
-        return cached
+        folder = kept if os.access(kept, os.W_OK) else own_folder("cache") / "graphs" / source.model
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in missing:
+            task.report(f"Preparing {source.model}")
+            write_atomically(folder / name, builders[name](weights))
+        if is_ours and weights.parent == folder:
+            for cached in (own_folder("cache") / "graphs" / source.model).glob("*.onnx"):  # a cache may be emptied
+                shutil.move(cached, folder / cached.name)
+            weights.unlink()
 
-    def _download(self, file: ModelFile, task: Task, again: bool) -> None:
-        from huggingface_hub import constants, hf_hub_download
-        from tqdm import tqdm
 
-        constants.HF_HUB_DISABLE_TELEMETRY = True  # or the client describes this machine to the hub
-        constants.HF_HUB_DISABLE_XET = True  # plain HTTP reports progress on this thread, and so can be cancelled
-
-        stage, megabytes = f"Downloading {file.model} (MB)", max(1, file.size // MEGABYTE)
-
-        class Reporter(tqdm):
-            def __init__(self, **options: Any) -> None:
-                super().__init__(initial=options.get("initial", 0), file=io.StringIO(), disable=False)
-
-            def update(self, n: float | None = 1) -> None:
-                self.n += n or 0
-                task.report(stage, min(int(self.n) // MEGABYTE, megabytes), megabytes)
-
-        task.report(stage, 0, megabytes)
-        hf_hub_download(
-            file.repository,
-            file.name,
-            revision=file.revision,
-            local_dir=self.path / file.model,
-            force_download=again,
-            token=False,
-            tqdm_class=Reporter,
-        )
+def _one_at_a_time(name: str) -> FileLock:
+    """Two imports may start at once."""
+    (folder := own_folder("cache") / "locks").mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / name)
 
 
 def _is_whole(path: Path, file: ModelFile) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salic_desktop.encoders.model_files import ModelFolder
+from salic_desktop.encoders.model_files import DINOV2_WEIGHTS, SIGLIP_WEIGHTS, ModelFile, ModelFolder
 from salic_desktop.errors import SalicError
 from salic_desktop.task import Task
 
@@ -24,6 +24,8 @@ class Encoder:
     summary: str
     load: Callable[[ModelFolder, Task], Encode]
     descriptions: Callable[[ModelFolder, Task], Describe] | None = None
+    weights: ModelFile | None = None
+    products: float = 0  # int8 multiplications that take as long as one photo does
 
     @property
     def id(self) -> str:
@@ -36,11 +38,13 @@ def _dinov2(models: ModelFolder, task: Task) -> Encode:
     return vit.dinov2(models, task)
 
 
-def _siglip(models: ModelFolder, task: Task) -> Encode:
-    from salic_desktop.encoders import vit
+def _siglip(version: int) -> Callable[[ModelFolder, Task], Encode]:
+    def load(models: ModelFolder, task: Task) -> Encode:
+        from salic_desktop.encoders import vit
 
-    vit.SiglipDescriptions(models, task)  # fetched now, so that nothing needs the network later
-    return vit.siglip(models, task)
+        return vit.siglip(models, task, version)
+
+    return load
 
 
 def _siglip_text(models: ModelFolder, task: Task) -> Describe:
@@ -60,13 +64,27 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
     return load
 
 
+BEST = Encoder(
+    "siglip",
+    2,
+    "Best (SigLIP): finds small things, and understands names and descriptions",
+    _siglip(2),
+    _siglip_text,
+    weights=SIGLIP_WEIGHTS,
+    products=14.5e9,
+)
+LIGHT = Encoder(
+    "dinov2", 1, "Light (DINOv2): quicker, and needs more answers", _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9
+)
+# A name alone means its first entry.
 ENCODERS = [
-    Encoder("dinov2", 1, "DINOv2-small: fast and accurate (88 MB, fetched once)", _dinov2),
-    Encoder("siglip", 1, "SigLIP: slower, more accurate, searches by description (815 MB)", _siglip, _siglip_text),
+    BEST,
+    LIGHT,
     Encoder("fisher", 1, "Fisher vectors: the paper's hand-made features, far less accurate", _fisher(16)),
     Encoder("fisher-256", 1, "Fisher vectors at the paper's size: 655 kB a photo", _fisher(256)),
+    Encoder("siglip", 1, "SigLIP, first version: slower than Best", _siglip(1), _siglip_text),
 ]
-DEFAULT_ENCODER = "dinov2"
+DEFAULT_ENCODER = BEST.name
 
 
 def encoder_named(name: str) -> Encoder:

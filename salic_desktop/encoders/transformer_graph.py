@@ -1,6 +1,7 @@
 """Building a pre-norm transformer as an int8 ONNX graph, so that users need no PyTorch."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +9,10 @@ import numpy as np
 from onnx import TensorProto, checker, helper, numpy_helper
 
 Affine = tuple[np.ndarray, np.ndarray]  # a weight and its bias, as PyTorch stores them
+Linear = Callable[[str, Affine], str]
 
 # Without VNNI, ONNX Runtime sums pairs of uint8 x int8 products in 16 bits. Seven-bit weights cannot
-# saturate that sum, so every CPU gives the same vectors.
+# saturate that sum, so every CPU gives nearly the same vectors.
 WEIGHT_LIMIT = 63
 NORM_EPSILON = 1e-6
 
@@ -37,11 +39,9 @@ class TransformerGraph:
         self._names = (f"t{number}" for number in itertools.count())
 
     def op(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        return self._node(kind, inputs, 1, attributes)[0]
+        return self.ops(kind, 1, *inputs, **attributes)[0]
 
-    def _node(
-        self, kind: str, inputs: tuple[str | np.ndarray, ...], outputs: int, attributes: dict[str, Any]
-    ) -> list[str]:
+    def ops(self, kind: str, outputs: int, *inputs: str | np.ndarray, **attributes: Any) -> list[str]:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         results = [next(self._names) for _ in range(outputs)]
         self._nodes.append(helper.make_node(kind, names, results, **attributes))
@@ -57,11 +57,16 @@ class TransformerGraph:
     def linear(self, tokens: str | np.ndarray, affine: Affine) -> str:
         return self.op("Add", self.op("MatMul", tokens, affine[0].T), affine[1])
 
+    def half_linear(self, tokens: str, affine: Affine) -> str:
+        """Exact but for its weights, which are stored in 16 bits."""
+        weight = self.op("Cast", affine[0].T.astype(np.float16), to=TensorProto.FLOAT)
+        return self.op("Add", self.op("MatMul", tokens, weight), affine[1])
+
     def int8_linear(self, tokens: str, affine: Affine) -> str:
         weight, bias = affine
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LIMIT
         rounded = np.round(weight / scale[:, None]).astype(np.int8).T
-        quantised, token_scale, zero = self._node("DynamicQuantizeLinear", (tokens,), 3, {})
+        quantised, token_scale, zero = self.ops("DynamicQuantizeLinear", 3, tokens)
         product = self.op("MatMulInteger", quantised, rounded, zero, np.zeros(len(scale), np.int8))
         scaled = self.op("Mul", self.op("Cast", product, to=TensorProto.FLOAT), self.op("Mul", token_scale, scale))
         return self.op("Add", scaled, bias)
@@ -77,16 +82,16 @@ class TransformerGraph:
         mixed = self.op("Transpose", self.op("MatMul", weights, by_head(value, [1, 0, 2])), perm=[1, 0, 2])
         return self.op("Reshape", mixed, np.array([-1, self.width]))
 
-    def mlp(self, tokens: str, norm: Affine, expand: Affine, contract: Affine, exact: bool = False) -> str:
-        linear = self.linear if exact else self.int8_linear
+    def mlp(self, tokens: str, norm: Affine, expand: Affine, contract: Affine, linear: Linear | None = None) -> str:
+        linear = linear or self.int8_linear
         hidden = self.op("Gelu", linear(self.norm(tokens, norm), expand), approximate=self.gelu)
         return self.op("Add", tokens, linear(hidden, contract))
 
-    def block(self, tokens: str, block: Block, exact_mlp: bool = False) -> str:
+    def block(self, tokens: str, block: Block, mlp_linear: Linear | None = None) -> str:
         normed = self.norm(tokens, block.attention_norm)
         attended = self.attend(*(self.int8_linear(normed, part) for part in (block.query, block.key, block.value)))
         tokens = self.op("Add", tokens, self.int8_linear(attended, block.projection))
-        return self.mlp(tokens, block.mlp_norm, block.expand, block.contract, exact_mlp)
+        return self.mlp(tokens, block.mlp_norm, block.expand, block.contract, mlp_linear)
 
     def serialise(self, output: str, input_shape: list[int], input_type: type = np.float32) -> bytes:
         """The finished model, whose one input is named "input"."""

@@ -5,8 +5,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from salic_desktop.encoders.model_files import DINOV2_WEIGHTS, SIGLIP_TOKENIZER, SIGLIP_WEIGHTS, ModelFolder
-from salic_desktop.encoders.runtime import session, unit
+from salic_desktop.encoders.model_files import (
+    DINOV2_WEIGHTS,
+    SIGLIP_TOKENIZER,
+    SIGLIP_WEIGHTS,
+    TEXT_GRAPH,
+    ModelFolder,
+    picture_graph,
+)
+from salic_desktop.encoders.runtime import Session, session, unit
 from salic_desktop.task import Task
 
 DINOV2_GRID = 12
@@ -36,30 +43,41 @@ def dinov2(models: ModelFolder, task: Task) -> VisionTransformer:
 
         return vit_builders.dinov2(weights, DINOV2_GRID)
 
-    graph = models.graph(DINOV2_WEIGHTS, "pictures-1.onnx", build, task)
+    (graph,) = models.graphs(DINOV2_WEIGHTS, {picture_graph(1): build}, task)
     return VisionTransformer(graph, DINOV2_GRID, 14, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
 
 
-def siglip(models: ModelFolder, task: Task) -> VisionTransformer:
+def _build_siglip_text(weights: Path) -> bytes:
     from salic_desktop.encoders import vit_builders
 
-    graph = models.graph(SIGLIP_WEIGHTS, "pictures-1.onnx", vit_builders.siglip_pictures, task)
+    return vit_builders.siglip_text(weights)
+
+
+def siglip(models: ModelFolder, task: Task, version: int = 2) -> VisionTransformer:
+    """The text tower is made too, so that nothing needs the weights or the network later."""
+
+    def build(weights: Path) -> bytes:
+        from salic_desktop.encoders import merging_siglip, vit_builders
+
+        return vit_builders.siglip_pictures(weights) if version == 1 else merging_siglip.merging_pictures(weights)
+
+    models.obtain(SIGLIP_TOKENIZER, task)
+    graph, _ = models.graphs(SIGLIP_WEIGHTS, {picture_graph(version): build, TEXT_GRAPH: _build_siglip_text}, task)
     return VisionTransformer(graph, 14, 16, [0.5] * 3, [0.5] * 3)
 
 
 class SiglipDescriptions:
-    """A description as a direction among SigLIP's picture vectors."""
+    """A description as a direction among SigLIP's picture vectors. It holds 400 MB while it lives."""
 
     def __init__(self, models: ModelFolder, task: Task) -> None:
         from tokenizers import Tokenizer
 
-        from salic_desktop.encoders import vit_builders
-
-        self.graph = models.graph(SIGLIP_WEIGHTS, "text-1.onnx", vit_builders.siglip_text, task)
+        (self.graph,) = models.graphs(SIGLIP_WEIGHTS, {TEXT_GRAPH: _build_siglip_text}, task)
         self._tokenizer = Tokenizer.from_file(str(models.obtain(SIGLIP_TOKENIZER, task))).compile()
+        self._session = Session(self.graph)
 
     def __call__(self, text: str) -> np.ndarray:
         ids = self._tokenizer.encode(text.lower()).ids[: SIGLIP_TOKENS - 1]
         padded = np.array(ids + [SIGLIP_END] * (SIGLIP_TOKENS - len(ids)), np.int64)
-        embedding = unit(session(self.graph)(input=padded)[0])
+        embedding = unit(self._session(input=padded)[0])
         return np.concatenate([embedding, np.zeros_like(embedding)])  # text has no counterpart of the patch tokens

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from onnx import TensorProto
 from safetensors import safe_open
 
 from salic_desktop.encoders.transformer_graph import Affine, Block, TransformerGraph
@@ -19,6 +20,11 @@ class Weights:
 
     def affine(self, name: str) -> Affine:
         return self[f"{name}.weight"], self[f"{name}.bias"]
+
+    def stacked_attention(self, name: str) -> list[Affine]:
+        """The query, key and value of PyTorch's own attention layer."""
+        weights, biases = (np.split(self[f"{name}.in_proj_{part}"], 3) for part in ("weight", "bias"))
+        return list(zip(weights, biases, strict=True))
 
     def patch_projection(self, name: str) -> Affine:
         """The patch convolution as a matrix over (row, column, channel) pixels."""
@@ -61,23 +67,22 @@ def _dinov2_block(weights: Weights, layer: str) -> Block:
 
 
 def siglip_pictures(path: Path) -> bytes:
-    """Patches in; the attention-pooled embedding, then every patch token, out."""
+    """For siglip@1. Patches in; the attention-pooled embedding, then every patch token, out."""
     weights, graph = Weights(path), TransformerGraph(width=768, heads=12, gelu="tanh")
     positions = weights["vision_model.embeddings.position_embedding.weight"]
     projection = weights.patch_projection("vision_model.embeddings.patch_embedding")
     tokens = graph.op("Add", graph.linear("input", projection), positions)
     for layer in range(LAYERS):
-        tokens = graph.block(tokens, _siglip_block(weights, f"vision_model.encoder.layers.{layer}"))
+        tokens = graph.block(tokens, siglip_block(weights, f"vision_model.encoder.layers.{layer}"))
     tokens = graph.norm(tokens, weights.affine("vision_model.post_layernorm"))
 
     head = "vision_model.head"
-    stacked = (np.split(weights[f"{head}.attention.in_proj_{part}"], 3) for part in ("weight", "bias"))
-    query, key, value = zip(*stacked, strict=True)
+    query, key, value = weights.stacked_attention(f"{head}.attention")
     probe = graph.linear(weights[f"{head}.probe"][0], query)
     pooled = graph.attend(probe, graph.int8_linear(tokens, key), graph.int8_linear(tokens, value))
     pooled = graph.linear(pooled, weights.affine(f"{head}.attention.out_proj"))
     norm, expand, contract = (weights.affine(f"{head}.{part}") for part in ("layernorm", "mlp.fc1", "mlp.fc2"))
-    pooled = graph.mlp(pooled, norm, expand, contract, exact=True)
+    pooled = graph.mlp(pooled, norm, expand, contract, graph.linear)
     return graph.serialise(graph.op("Concat", pooled, tokens, axis=0), [len(positions), projection[0].shape[1]])
 
 
@@ -85,15 +90,15 @@ def siglip_text(path: Path) -> bytes:
     """Padded token ids in; an embedding in the pictures' space out."""
     weights, graph = Weights(path), TransformerGraph(width=768, heads=12, gelu="tanh")
     positions = weights["text_model.embeddings.position_embedding.weight"]
-    table = weights["text_model.embeddings.token_embedding.weight"]
-    tokens = graph.op("Add", graph.op("Gather", table, "input"), positions)
+    table = weights["text_model.embeddings.token_embedding.weight"].astype(np.float16)
+    tokens = graph.op("Add", graph.op("Cast", graph.op("Gather", table, "input"), to=TensorProto.FLOAT), positions)
     for layer in range(LAYERS):
-        tokens = graph.block(tokens, _siglip_block(weights, f"text_model.encoder.layers.{layer}"), exact_mlp=True)
+        tokens = graph.block(tokens, siglip_block(weights, f"text_model.encoder.layers.{layer}"), graph.half_linear)
     last = graph.op("Gather", graph.norm(tokens, weights.affine("text_model.final_layer_norm")), np.array([-1]))
     return graph.serialise(graph.linear(last, weights.affine("text_model.head")), [len(positions)], np.int64)
 
 
-def _siglip_block(weights: Weights, layer: str) -> Block:
+def siglip_block(weights: Weights, layer: str) -> Block:
     attention = [f"self_attn.{part}_proj" for part in ("q", "k", "v", "out")]
     parts = ["layer_norm1", *attention, "layer_norm2", "mlp.fc1", "mlp.fc2"]
     return Block(*(weights.affine(f"{layer}.{part}") for part in parts))

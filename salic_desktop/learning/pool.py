@@ -1,6 +1,7 @@
 """A library as the learner sees it: picture features, tags, and what is the same for every concept."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +13,23 @@ from salic_desktop.learning.model.linear import Classifier
 EFFECTIVE_SIZE = 10_000
 GRAM_SAMPLE = 40_000
 PRIOR_PENALTY, SPREAD_PENALTY = 30.0, 8.0
-WIDE, REDUCED_WIDTH, REDUCTION_SAMPLE = 2048, 1024, 3000
+WIDE, REDUCED_WIDTH = 768, 512  # wider vectors are reduced to their principal axes
+REDUCTION_SAMPLE = 5000
 NEAR_DUPLICATE = 0.92  # the cosine of centred features
+
+
+@dataclass(frozen=True)
+class Reduction:
+    centre: np.ndarray
+    axes: np.ndarray  # width × fewer
+
+    @classmethod
+    def of(cls, vectors: np.ndarray) -> "Reduction":
+        centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        return cls(centre, _principal_axes(_sample(vectors, REDUCTION_SAMPLE) - centre))
+
+    def __call__(self, vectors: np.ndarray) -> np.ndarray:
+        return vectors @ self.axes - self.centre @ self.axes
 
 
 class Pool:
@@ -23,16 +39,23 @@ class Pool:
         tags: sparse.csr_array,
         words: Sequence[str],
         meanings: np.ndarray | None = None,
+        reduced_by: Reduction | None = None,
     ) -> None:
         """`vectors` (float32, photos × width) is centred in place: a large library has no room for a copy.
 
         `tags` is photos × words with weights up to 1. `meanings` has a row per word, zero where unknown.
+        `reduced_by` says that the vectors have been reduced already, so that they never had to be held whole.
         """
         self.size, self.tags, self.words = len(vectors), tags, words
         self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         vectors -= self.centre
-        self._axes = _principal_axes(vectors) if vectors.shape[1] > WIDE else None
-        self.features = vectors if self._axes is None else vectors @ self._axes
+        self._axes = None
+        if reduced_by:
+            self.centre, self._axes = reduced_by.centre + reduced_by.axes @ self.centre, reduced_by.axes
+        elif vectors.shape[1] > WIDE:
+            self._axes = Reduction.of(vectors).axes
+            vectors = vectors @ self._axes
+        self.features = vectors
         self._scale = max(float(np.sqrt(np.square(_sample(self.features, 5000)).sum(axis=1).mean())), 1e-6)
         self.features /= self._scale
         self.tagged = np.diff(tags.indptr) > 0
@@ -134,8 +157,10 @@ def _sample(rows: np.ndarray, limit: int) -> np.ndarray:
 
 
 def _principal_axes(centred: np.ndarray) -> np.ndarray:
-    """Found in the dual, from photos × photos, since width × width would not fit in memory."""
-    sample = np.ascontiguousarray(_sample(centred, REDUCTION_SAMPLE))
-    values, vectors = np.linalg.eigh(sample @ sample.T)
-    kept = np.flatnonzero(values >= 1e-5 * values[-1])[-REDUCED_WIDTH:]
-    return sample.T @ (vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-12))).astype(np.float32)
+    """From photos × photos where that is the smaller: a Fisher vector's width × width would not fit in memory."""
+    is_dual = len(centred) < centred.shape[1]
+    values, vectors = np.linalg.eigh(centred @ centred.T if is_dual else centred.T @ centred)
+    kept = np.flatnonzero(values >= 1e-5 * values[-1])[::-1][:REDUCED_WIDTH]
+    if is_dual:
+        return centred.T @ (vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-12))).astype(np.float32)
+    return np.ascontiguousarray(vectors[:, kept])

@@ -2,12 +2,14 @@
 
 import contextlib
 import threading
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
-from salic_desktop.encoders.registry import DEFAULT_ENCODER, encoder_named
+from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
+from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
 from salic_desktop.library.loaded import Loaded, read_into_memory
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos import scan
@@ -29,7 +31,9 @@ class Library(Store):
         """`tell` hears, on any thread, what has happened to the library's file or its backups."""
         self.settings, path = settings or Settings.load(), path.resolve()
         self.keeper: Keeper | None = None
-        self.is_importing = False
+        self.importing: ImportingNow | None = None
+        self._encoded_when_loaded = 0
+        self._seen_by: weakref.WeakKeyDictionary[Task, Loaded] = weakref.WeakKeyDictionary()
         self._loaded: Loaded | None = None
         self._loading = threading.Lock()
         with contextlib.ExitStack() as opened:
@@ -45,14 +49,18 @@ class Library(Store):
 
     @staticmethod
     def create(path: Path, encoder: str | None = None) -> None:
-        opening.create(path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0})
+        opening.create(
+            path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0, "best_was_offered": 1}
+        )
 
     @classmethod
     def open_or_create(cls, path: Path, encoder: str | None = None, **options: Any) -> Self:
         if not path.exists():
             cls.create(path, encoder)
         library = cls(path, **options)
-        if encoder and library.encoder != encoder_named(encoder).id:
+        if encoder and library.pictures.is_empty():  # as after a download that failed
+            library.meta.encoder = encoder_named(encoder).id
+        if encoder and encoder not in (library.encoder, encoder_named(library.encoder).name):
             message = f"{path.name} uses the encoder {library.encoder}. Change it with `salic encoder`."
             library.close()
             raise SalicError(message)
@@ -62,13 +70,40 @@ class Library(Store):
     def encoder(self) -> str:
         return self.meta.encoder
 
-    def loaded(self, task: Task) -> Loaded:
+    def loaded(self, task: Task, afresh: bool = False) -> Loaded:
         """The vectors and tags in memory. They are read again when they change, but not for each step of an import."""
+        if (seen := self._seen_by.get(task)) and not afresh:
+            return seen  # one piece of work sees one pool, whatever the import adds meanwhile
+        importing = self.importing
+        if importing and not self.pictures.has_at_least(FIRST_SAMPLE):
+            importing.wait_for_sample(task)
         with self._loading:
-            if self._loaded is None or (self._loaded.revision != self.meta.revision and not self.is_importing):
+            if self._loaded and self._loaded.revision != self.meta.revision and self._is_time_to_load(self._loaded):
                 self._loaded = None  # frees the old vectors before the new ones are read
+            if self._loaded is None:
+                self._encoded_when_loaded = importing.encoded if importing else 0
                 self._loaded = read_into_memory(self, task)
+            if importing:
+                self._seen_by[task] = self._loaded
+            else:
+                self._seen_by.pop(task, None)
             return self._loaded
+
+    def _is_time_to_load(self, loaded: Loaded) -> bool:
+        importing = self.importing
+        return importing is None or importing.is_worth_loading(loaded.pool.size, self._encoded_when_loaded)
+
+    def how_much_is_read(self) -> str:
+        """Empty once every listed photo has been encoded."""
+        if not (unread := self.catalogue.count_unread()):
+            return ""
+        total = self.catalogue.count_readable()
+        return f"{total - unread:,} of {total:,} photos have been read so far, and every figure speaks only of those."
+
+    @property
+    def may_see_more(self) -> bool:
+        """It was made before the default encoder changed, and its owner has not been told."""
+        return encoder_named(self.encoder).name != BEST.name and not self.meta.best_was_offered
 
     def original(self, photo: int) -> Path | None:
         """A file on disk that still shows the photo, if there is one."""

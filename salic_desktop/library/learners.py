@@ -1,5 +1,6 @@
 """A concept's learner: what its name means in this library, and its stored labels."""
 
+import contextlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -21,7 +22,7 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     """The learner for the concept's labels, or for those given. It is trained when first asked."""
     loaded = library.loaded(task)
     stored = tuple(sorted(library.concepts.labels(concept.id).values() if labels is None else labels))
-    about = concept.name, concept.tags_for, concept.tags_against
+    about = concept.name, concept.tags_for, concept.tags_against, concept.description
     if about not in loaded.topics:
         loaded.topics[about] = topic_for(library, loaded.pool, *about)
     learner = loaded.learners.get((about, stored)) or Learner(loaded.pool, loaded.topics[about], loaded.labels(stored))
@@ -31,19 +32,40 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
 
 
 def topic_for(
-    library: Library, pool: Pool, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = ()
+    library: Library,
+    pool: Pool,
+    name: str,
+    tags_for: Iterable[str] = (),
+    tags_against: Iterable[str] = (),
+    description: str = "",
 ) -> Topic:
     name = fold(name)
     meaning = _meaning(library, name) if pool.words else None
     named = [fold(tag) for tag in tags_for], [fold(tag) for tag in tags_against]
-    return Topic.of(pool, name, meaning, *named, description_direction(library, f"a photo of {name}"))
+    return Topic.of(pool, name, meaning, *named, _directions(library, [_prompt(name, description)])[0])
 
 
-def remember_name(library: Library, concept: Concept) -> None:
-    """Store what the concept's name means, so that training needs no language model again."""
-    name = fold(concept.name)
-    if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
-        library.tags.save_meanings([(name, meaning)])
+def remember_names(library: Library, concepts: Iterable[Concept]) -> None:
+    """Store what their names mean to the language model and to the encoder, so that training loads neither."""
+    prompts = []
+    for concept in concepts:
+        name = fold(concept.name)
+        if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
+            library.tags.save_meanings([(name, meaning)])
+        prompts.append(_prompt(name, concept.description))
+    encoder = encoder_named(library.encoder).name
+    unknown = [prompt for prompt in prompts if library.tags.description(encoder, prompt) is None]
+    for prompt, direction in zip(unknown, _directions(library, unknown), strict=True):
+        if direction is not None:
+            library.tags.save_description(encoder, prompt, direction)
+
+
+def _prompt(name: str, description: str) -> str:
+    return f"a photo of {fold(description) or name}"
+
+
+def _as_stored(vector: np.ndarray) -> np.ndarray:
+    return vector.astype(np.float16).astype(np.float32)
 
 
 def _meaning(library: Library, name: str) -> np.ndarray | None:
@@ -53,13 +75,17 @@ def _meaning(library: Library, name: str) -> np.ndarray | None:
     from salic_desktop.encoders.words import WordEncoder
 
     try:
-        meaning = WordEncoder(library.settings.models(may_download=False), Task())(name)
+        return _as_stored(WordEncoder(library.settings.models(may_download=False), Task())(name))
     except ModelMissing:
         return None
-    return meaning.astype(np.float16).astype(np.float32)  # as it will be read back
 
 
-def description_direction(library: Library, text: str) -> np.ndarray | None:
-    """Where pictures that fit the text lie, if the library's encoder can read."""
-    reader = encoder_named(library.encoder).descriptions
-    return None if reader is None else reader(library.settings.models(may_download=False), Task())(text)
+def _directions(library: Library, prompts: list[str]) -> list[np.ndarray | None]:
+    """Where pictures that fit each text lie. None if the encoder cannot read, or its model is not on this machine."""
+    encoder = encoder_named(library.encoder)
+    found = [library.tags.description(encoder.name, prompt) for prompt in prompts]
+    if encoder.descriptions and any(one is None for one in found):
+        with contextlib.suppress(ModelMissing):
+            read = encoder.descriptions(library.settings.models(may_download=False), Task())
+            found = [_as_stored(read(text)) if one is None else one for text, one in zip(prompts, found, strict=True)]
+    return found

@@ -9,11 +9,12 @@ from scipy import sparse
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels, Source, Topic
 from salic_desktop.learning.learner import Learner
-from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
 from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 
+SAMPLE_VALUES = 250_000_000  # a gigabyte
 SOURCES = {PERSON: Source.PERSON, BULK: Source.BULK, ORACLE: Source.ORACLE}
 
 
@@ -54,8 +55,12 @@ class Loaded:
 def read_into_memory(store: Store, task: Task) -> Loaded:
     revision, links = store.meta.revision, store.tags.word_weights()
     names, meanings = store.tags.words(), store.tags.meanings()
+    width = store.pictures.width()
+    reduction = (
+        Reduction.of(store.pictures.sample(min(REDUCTION_SAMPLE, SAMPLE_VALUES // width))) if width > WIDE else None
+    )
     photos, vectors = store.pictures.vectors(
-        lambda done, total: task.report("Loading photos", done, total), without=store.catalogue.unlisted_photos()
+        lambda done, total: task.report("Loading photos", done, total), store.catalogue.unlisted_photos(), reduction
     )
     if not len(photos):
         raise SalicError("The library has no photos yet. Import a folder, or rescan it.")
@@ -70,4 +75,4 @@ def read_into_memory(store: Store, task: Task) -> Loaded:
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    return Loaded(revision, photos, Pool(vectors, tags, words, table))
+    return Loaded(revision, photos, Pool(vectors, tags, words, table, reduction))

@@ -12,6 +12,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.places import own_folder
 
 LIMITS = {"batch_size": (2, 200), "rounds": (1, 50), "cores": (0, 256)}
+MOST_READERS = 8  # each holds a decoded photo
 
 
 @dataclass
@@ -42,6 +43,10 @@ class Settings:
     @property
     def workers(self) -> int:
         return self.cores or os.cpu_count() or 1
+
+    @property
+    def readers(self) -> int:
+        return min(self.workers, MOST_READERS)
 
     def models(self, may_download: bool = True) -> ModelFolder:
         if chosen := os.environ.get("SALIC_MODELS") or self.model_folder:

@@ -16,7 +16,7 @@ from salic_desktop.photos import colour
 from salic_desktop.photos.capture import Capture
 from salic_desktop.photos.embedded import read_embedded
 from salic_desktop.photos.metadata import Metadata
-from salic_desktop.photos.scan import file_digest
+from salic_desktop.photos.scan import file_digest, is_raw
 
 MAX_PIXELS = 300_000_000
 HUGE_PIXELS = 30_000_000  # pictures that decode to more than this take turns
@@ -70,6 +70,14 @@ def decode(path: Path, side: int = THUMBNAIL_SIDE) -> Decoded:
         if isinstance(error, OSError) and error.strerror:
             raise Unreadable(f"it cannot be read: {error.strerror}") from error
         raise Unreadable(f"it is truncated or damaged: {describe(error)}") from error
+
+
+def peek(path: Path) -> tuple[tuple[int, int] | None, Metadata]:
+    """The upright size and the metadata, from the header alone. Decoding has the last word on both."""
+    with contextlib.suppress(Exception), Image.open(path, formats=FORMATS) as image:
+        size = image.size[::-1] if 5 <= _orientation(image, path) <= 8 else image.size
+        return None if is_raw(path.name) else size, read_embedded(image)
+    return None, Metadata()
 
 
 def thumbnail(picture: Image.Image) -> bytes:

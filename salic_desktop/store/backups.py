@@ -23,6 +23,7 @@ from salic_desktop.store.catalogue import CATALOGUE, FILES
 from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, TRUTHS
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
+from salic_desktop.store.doubts import DOUBTS
 from salic_desktop.store.results import PREDICTIONS
 from salic_desktop.store.table import Key, Table
 
@@ -32,8 +33,8 @@ HOUR = 3600
 MANY_REMOVED = 5  # labels changed or taken away with no new one between: perhaps a wrong file, or a held Ctrl+Z
 MOST_ROW_BY_ROW = 2000  # more changes than this are quicker to copy afresh
 
-GIVEN: list[Table[Any]] = [CONCEPTS, ANSWERS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, PREDICTIONS]
-KEPT_META = "encoder", "seed", "csv_tags", "current_concept"
+GIVEN: list[Table[Any]] = [CONCEPTS, ANSWERS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, PREDICTIONS, DOUBTS]
+KEPT_META = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept"
 
 
 def folder_of(library: Path) -> Path:
@@ -58,6 +59,7 @@ class Backups:
         self.latest = folder_of(store.path) / f"{LATEST}.backup"
         self._copy: Store | None = None  # the latest, while it is known to match the library
         self._removed = 0
+        self._before_removals: dict[tuple[Table[Any], Key], Any] = {}  # the rows as they were when that run began
         self._next_hourly = max((path.stat().st_ctime for path in listed(store.path, HOURLY)), default=0) + HOUR
 
     def catch_up(self) -> tuple[Path, int] | None:
@@ -66,10 +68,16 @@ class Backups:
         # One that is absent or damaged is made again.
         with contextlib.suppress(LibraryLost), Store(opening.open_to_write(self.latest)) as latest:
             if latest.meta.backed_up_mark == self._store.meta.given_mark and _is_sound(latest):
-                self._copy = Store(self._connect())
+                self._copy = Store(_connect(self.latest))
                 return None
             if lacking := len(latest.answers.in_force() - self._store.answers.ids()):
                 apart = self._keep_earlier(SET_APART), lacking
+            elif (
+                latest.meta.csv_tags.keys()
+                - self._store.meta.csv_tags.keys()
+                - self._store.meta.waiting_csv_tags.keys()
+            ):
+                self._keep_earlier(SET_APART)
         self._copy_afresh()
         return apart
 
@@ -111,21 +119,16 @@ class Backups:
 
     def _copy_afresh(self) -> None:
         db = self._store.db
-        if not db.value("SELECT 1 FROM concepts") and not self._store.meta.csv_tags:
+        if not db.value("SELECT 1 FROM concepts") and not db.meta("csv_tags"):
             return
         self.latest.parent.mkdir(parents=True, exist_ok=True)
         meta = {key: db.meta(key) for key in KEPT_META} | {"backed_up_mark": self._store.meta.given_mark}
-        flags = dict.fromkeys(("is_automatic_backup", "import_unfinished", "csv_tags_wanted"), 1)
+        flags = dict.fromkeys(("is_automatic_backup", "import_unfinished"), 1)
         with replacing(self.latest) as scratch, db.turn():
             opening.create(scratch, meta | flags)
             with contextlib.closing(Database(scratch, writable=True, durable=False)) as copy:
                 _fill(copy, db)
-        self._copy = Store(self._connect())
-
-    def _connect(self) -> Database:
-        db = Database(self.latest, writable=True, durable=False)
-        db.rows("PRAGMA foreign_keys = OFF")  # rows arrive in the order of their first change
-        return db
+        self._copy = Store(_connect(self.latest))
 
     def _keep_earlier_if_due(self, copy: Store, rows: list[tuple[Table[Any], Key]]) -> None:
         if time.time() >= self._next_hourly:
@@ -139,9 +142,24 @@ class Backups:
                     removed += after is None or after.value != before.value
                 else:
                     added += bool(after and after.answer)
-        if self._removed < MANY_REMOVED <= self._removed + removed or (added and removed >= MANY_REMOVED):
-            self._keep_earlier(BEFORE_REMOVAL)
-        self._removed = 0 if added else self._removed + removed
+        if added:
+            self._removed, self._before_removals = 0, {}
+        if self._removed < MANY_REMOVED <= self._removed + removed:
+            self._wind_back(self._keep_earlier(BEFORE_REMOVAL))
+        elif self._removed < MANY_REMOVED and (removed or self._removed):
+            self._before_removals = {row: row[0].get(copy.db, *row[1]) for row in rows} | self._before_removals
+        self._removed += removed
+
+    def _wind_back(self, kept: Path) -> None:
+        """To before the first removal of the run."""
+        changed = kept.stat().st_mtime_ns
+        with Store(_connect(kept)) as backup, backup.transaction():
+            for (table, key), record in self._before_removals.items():
+                if record is None:
+                    table.delete(backup.db, *key)
+                else:
+                    table.save(backup.db, record)
+        os.utime(kept, ns=(changed, changed))
 
     def _keep_earlier(self, kind: str) -> Path:
         changed = self.latest.stat().st_mtime_ns
@@ -162,6 +180,12 @@ class Backups:
             self._copy = None
 
 
+def _connect(backup: Path) -> Database:
+    db = Database(backup, writable=True, durable=False)
+    db.rows("PRAGMA foreign_keys = OFF")  # rows arrive in the order of their first change
+    return db
+
+
 def _is_sound(backup: Store) -> bool:
     return backup.db.value("PRAGMA quick_check(1)") == "ok"
 
@@ -177,6 +201,9 @@ def _fill(copy: Database, library: Database) -> None:
             columns = ", ".join(row["name"] for row in copy.records(f"PRAGMA main.table_info({table.name})"))
             copy.write(f"INSERT INTO main.{table.name} ({columns}) SELECT {columns} FROM library.{table.name}")
         copy.write(f"INSERT INTO main.photos (id) {mentions}")
+        copy.write("DELETE FROM main.doubts WHERE same IS NULL")  # a rescan raises them again
+        for side in "old", "new":
+            copy.write(f"INSERT OR IGNORE INTO main.photos (id) SELECT {side} FROM main.doubts")
         for name, columns, condition in (
             ("folders", "id, path, names_are_tags", "1"),
             ("appearances", "pixels, photo", judged),

@@ -52,6 +52,11 @@ class File(NamedTuple):
         return f"{self.path} (replaced {self.id})" if self.status == REPLACED else self.path
 
     @property
+    def is_unread(self) -> bool:
+        """It was listed from its header, and its photo has no picture yet."""
+        return self.photo is not None and not self.digest
+
+    @property
     def state(self) -> str:
         return MISSING if self.status == REPLACED else self.status
 
@@ -191,12 +196,29 @@ class Catalogue:
                   WHERE id BETWEEN ?1 AND ?2 AND status IN ('missing', 'replaced') AND {LISTED}"""
         return sum(rows[0][0] for rows in self._db.slices("files", sql, size=5000))
 
+    def count_unread(self) -> int:
+        """Files that are listed, but have not been decoded and encoded."""
+        return int(self._db.value("SELECT count(*) FROM files WHERE digest = '' AND status = 'ok'"))
+
+    def count_readable(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM files INDEXED BY files_by_photo WHERE status = 'ok'"))
+
+    def unread(self, folder: int) -> dict[str, tuple[int, bool]]:
+        """By path: each one's photo, and whether it has tags."""
+        sql = """SELECT path, photo, EXISTS (SELECT 1 FROM file_words WHERE file = files.id AND weight = 1) FROM files
+                 WHERE id BETWEEN ?1 AND ?2 AND +folder = ?3 AND +digest = '' AND status = 'ok'"""
+        rows = (row for rows in self._db.slices("files", sql, folder, size=2000) for row in rows)
+        return {path: (photo, bool(tagged)) for path, photo, tagged in rows}
+
     def count_copies(self) -> int:
         sql = "SELECT count(*) - count(DISTINCT photo) FROM files WHERE photo BETWEEN ?1 AND ?2 AND status = 'ok'"
         return sum(rows[0][0] for rows in self._db.slices("photos", sql, size=5000))
 
     def save_file(self, file: File) -> File:
-        added = FILES.save(self._db, file)
+        with self._db.transaction():
+            added = FILES.save(self._db, file)
+            if file.status != SKIPPED:  # which is tried again at every scan
+                self._db.note_photos_changed()
         return file if file.id else file._replace(id=added)
 
     def forget_file(self, file: int | None) -> None:

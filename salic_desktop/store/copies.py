@@ -48,7 +48,9 @@ def install(backup: Store, path: Path, progress: Progress | None = None) -> Path
         backup.db.copy_to(scratch, progress)
         with Store(Database(scratch, writable=True)) as copy:
             _require_sound(copy, backup.path)
-            copy.meta.is_automatic_backup = False
+            if copy.meta.is_automatic_backup:
+                copy.meta.waiting_csv_tags = copy.meta.waiting_csv_tags | copy.meta.csv_tags
+                copy.meta.is_automatic_backup = False
         aside = opening.set_aside(path) if path.exists() else None
         leftovers.discard_foreign(path)
     return aside

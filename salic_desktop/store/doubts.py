@@ -29,6 +29,9 @@ class Doubts:
     def unsettled(self) -> list[Doubt]:
         return DOUBTS.select(self._db, "same IS NULL")
 
+    def confirmed(self) -> list[Doubt]:
+        return DOUBTS.select(self._db, "same")
+
     def earlier_versions(self, new: int) -> list[int]:
         """The photos that this one may be an edit of."""
         return [doubt.old for doubt in DOUBTS.select(self._db, "same IS NULL AND new = ?", new)]

@@ -16,11 +16,15 @@ def shares_photos(ours: Store, theirs: Store) -> bool:
     return any(map(ours.pictures.with_pixels, digests))
 
 
-def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False) -> int:
-    """Add the answers that we lack, as one step of undo, and return how many now count. The later of two wins."""
+def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False, revive: bool = False) -> int:
+    """Add the answers that we lack, as one step of undo, and return how many now count. The later of two wins.
+
+    With `revive`, those that we once had and have undone count as lacking.
+    """
     with ours.history.step(name) as step:
         bringer = _Bringer(ours, theirs, step)
-        return sum(bringer.merge(concept, their_settings) for concept in bringer.their_concepts)
+        bringer.bring_csv_tags(prefer_theirs=their_settings)
+        return sum(bringer.merge(concept, their_settings, revive) for concept in bringer.their_concepts)
 
 
 def replace(ours: Store, theirs: Store, name: str) -> None:
@@ -29,6 +33,7 @@ def replace(ours: Store, theirs: Store, name: str) -> None:
         for concept in ours.concepts.all():
             step.put(concept._replace(deleted=True))
         bringer = _Bringer(ours, theirs, step)
+        bringer.bring_csv_tags(prefer_theirs=True)
         for concept in bringer.their_concepts:
             bringer.replace(concept)
 
@@ -39,26 +44,33 @@ class _Bringer:
         self._known_answers = ours.answers.ids()
         self._photos: dict[int, int] = {}
         self.their_concepts = [*theirs.concepts.all(), *theirs.concepts.deleted()]
-        if theirs.meta.csv_tags and not ours.meta.csv_tags:
-            ours.meta.csv_tags, ours.meta.csv_tags_wanted = theirs.meta.csv_tags, True
-            ours.meta.import_unfinished = True
+        self._our_edits = {doubt.old: doubt.new for doubt in ours.doubts.confirmed()}
+        self._their_edits = theirs.doubts.confirmed()
 
-    def merge(self, theirs: Concept, their_settings: bool) -> int:
-        ours = self._counterpart(theirs)
-        if ours is None or their_settings:
+    def bring_csv_tags(self, prefer_theirs: bool) -> None:
+        meta, ours = self._ours.meta, self._ours.meta.csv_tags
+        theirs = self._theirs.meta.waiting_csv_tags | self._theirs.meta.csv_tags
+        wanted = {key: tags for key, tags in theirs.items() if key not in ours or (prefer_theirs and tags != ours[key])}
+        if wanted:
+            meta.waiting_csv_tags, meta.import_unfinished = meta.waiting_csv_tags | wanted, True
+
+    def merge(self, theirs: Concept, their_settings: bool, revive: bool) -> int:
+        ours, verdicts = self._counterpart(theirs), _verdicts(self._theirs, theirs).values()
+        has_news = any(answer.id not in self._known_answers for answer in self._theirs.answers.of(theirs.id))
+        if ours is None or their_settings or (ours.deleted and not theirs.deleted and (has_news or revive)):
             ours = self._adopt(theirs, ours)
-        elif all(answer.id in self._known_answers for answer in self._theirs.answers.of(theirs.id)):
+        elif not (has_news or revive):
             return 0
         latest = {answer.photo: answer for answer in self._bring_answers(theirs, ours)}
+        cleared = {answer.photo: answer.value is None for answer in self._ours.answers.of(ours.id)}
         self._bring_pages(theirs, ours)
-        verdicts, present = _verdicts(self._theirs, theirs).values(), _verdicts(self._ours, ours)
-        brought = 0
+        present, brought = _verdicts(self._ours, ours), 0
         for verdict in verdicts:
-            if (answer := verdict.answer) and answer not in self._known_answers:
+            if (answer := verdict.answer) and (revive or answer not in self._known_answers):
                 verdict = verdict._replace(concept=ours.id, photo=self._photo(verdict.photo))
-                if self._is_later(answer, present.get(verdict.photo)):
+                if not cleared.get(verdict.photo) and self._is_later(answer, present.get(verdict.photo)):
                     self._step.put(in_place_of(present.get(verdict.photo), verdict))
-                    brought += 1
+                    brought += not ours.deleted
         still_labelled = {self._photo(verdict.photo) for verdict in verdicts if verdict.value is not None}
         for photo, last in latest.items():
             is_cleared = last.value is None and photo not in still_labelled
@@ -137,16 +149,36 @@ class _Bringer:
         """Ours with the same pixels. One that we have never seen is added as missing, to be found by a rescan."""
         if theirs not in self._photos:
             pictures, appearances = self._ours.pictures, self._theirs.pictures.appearances(theirs)
-            known = list(dict.fromkeys(filter(None, map(pictures.with_pixels, appearances))))
+            digests = (
+                pixels for one in self._their_versions(theirs) for pixels in self._theirs.pictures.appearances(one)
+            )
+            known = [self._our_latest(photo) for photo in filter(None, map(pictures.with_pixels, digests))]
             # Where we have not yet recognised an edit, the label goes to the version that is on disk.
-            on_disk = (one for one in known if any(file.status == OK for file in self._ours.catalogue.files_of(one)))
-            photo = self._photos[theirs] = next(on_disk, None) or next(iter(known), None) or pictures.add()
+            photo = next(filter(self._is_on_disk, known), None) or next(iter(known), None) or pictures.add()
+            self._photos[theirs] = photo
             for pixels in appearances:
                 pictures.add_appearance(photo, pixels)
             if not self._ours.catalogue.every_file_of(photo):
                 for file in self._theirs.catalogue.every_file_of(theirs):
                     self._add_missing(file, photo)
         return self._photos[theirs]
+
+    def _their_versions(self, photo: int) -> list[int]:
+        """It, and the photos that a person said were the same."""
+        versions = [photo]
+        for version in versions:
+            pairs = ((doubt.old, doubt.new) for doubt in self._their_edits if version in (doubt.old, doubt.new))
+            versions += {other for pair in pairs for other in pair} - set(versions)
+        return versions
+
+    def _our_latest(self, photo: int) -> int:
+        passed = {photo}
+        while not self._is_on_disk(photo) and (later := self._our_edits.get(photo, photo)) not in passed:
+            passed.add(photo := later)
+        return self._ours.pictures.present_id(photo)
+
+    def _is_on_disk(self, photo: int) -> bool:
+        return any(file.status == OK for file in self._ours.catalogue.files_of(photo))
 
     def _add_missing(self, file: File, photo: int) -> None:
         catalogue, their_roots = self._ours.catalogue, self._theirs.catalogue.roots()

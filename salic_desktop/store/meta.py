@@ -1,5 +1,7 @@
 """The library's single values."""
 
+import json
+import zlib
 from typing import Any, Generic, TypeVar
 
 from salic_desktop.store.database import Database
@@ -23,12 +25,27 @@ class _Entry(Generic[Value]):
             meta.db.set_meta(self._key, value)
 
 
+class _TagsByPixels:
+    """Compressed, since it may cover a million photos."""
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._key = name
+
+    def __get__(self, meta: "Meta", _owner: type) -> dict[str, list[str]]:
+        stored = meta.db.meta(self._key)
+        return dict(json.loads(zlib.decompress(stored))) if stored else {}
+
+    def __set__(self, meta: "Meta", tags: dict[str, list[str]]) -> None:
+        meta.db.set_meta(self._key, zlib.compress(json.dumps(tags).encode()) if tags else None)
+
+
 class Meta:
     def __init__(self, db: Database) -> None:
         self.db = db
 
     encoder = _Entry("")
     next_encoder = _Entry("")  # while a change of encoder is unfinished
+    best_was_offered = _Entry(0)  # the default encoder was on offer when this one was chosen, or has been since
     seed = _Entry(0)
 
     revision = _Entry(0)  # grows whenever photos, tags or vectors change
@@ -42,8 +59,8 @@ class Meta:
     followed_up_to = _Entry(0)  # later photos may yet turn out to be edits of earlier ones
     followed_up_to_file = _Entry(0)
     held_csv = _Entry("[]")  # the rows of tags files, until their photos are in
-    csv_tags = _Entry(b"")  # every tag from a tags file, compressed for the backups
-    csv_tags_wanted = _Entry(0)  # they came from a backup, and wait for their photos
+    csv_tags = _TagsByPixels()  # every tag from a tags file, for the backups
+    waiting_csv_tags = _TagsByPixels()  # those that came from a backup, until a rescan finds their photos
 
     blind = _Entry(0)
     current_concept = _Entry(0)

@@ -59,6 +59,8 @@ def check_format(path: Path) -> int:
 
 
 def _known(path: Path, version: int) -> int:
+    if not 0 < version < 1000:
+        raise LibraryLost(path, f"{path.name} is damaged. This app has not changed it.")
     if version > len(formats.MIGRATIONS):
         raise SalicError(f"{path.name} was made by a newer SALIC Desktop (format {version}). Update the app.")
     return version

@@ -1,9 +1,11 @@
 """Photos: which pixels each has had, and its thumbnail and vector."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from salic_desktop.errors import SalicError
 from salic_desktop.store.database import PAGE_ROWS, Database
 
 STORED = np.dtype("<f2")
@@ -23,14 +25,14 @@ class Pictures:
 
     def count(self) -> int:
         """Of the photos that have a vector."""
-        return len(self.encoded())
+        sql = "SELECT count(*) FROM vectors WHERE photo BETWEEN ?1 AND ?2"
+        return sum(rows[0][0] for rows in self._db.slices("photos", sql, size=2000))
+
+    def has_at_least(self, count: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM vectors LIMIT 1 OFFSET ?", count - 1))
 
     def is_empty(self) -> bool:
-        return self._db.value("SELECT 1 FROM vectors LIMIT 1") is None
-
-    def encoded(self) -> np.ndarray:
-        sql = "SELECT photo FROM vectors WHERE photo BETWEEN ?1 AND ?2"
-        return np.fromiter((photo for rows in self._db.slices("photos", sql, size=2000) for (photo,) in rows), int)
+        return not self.has_at_least(1)
 
     def latest(self) -> int:
         return int(self._db.value("SELECT max(id) FROM photos") or 0)
@@ -84,27 +86,40 @@ class Pictures:
     def vector(self, photo: int) -> np.ndarray:
         return unpacked([self._db.value("SELECT vector FROM vectors WHERE photo = ?", photo)])[0]
 
+    def width(self) -> int:
+        return int(self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // STORED.itemsize
+
+    def sample(self, count: int) -> np.ndarray:
+        """Vectors spread evenly over the library: all of them, if it has no more than `count`."""
+        sql = "SELECT vector FROM vectors WHERE photo IN (SELECT value FROM json_each(?))"
+        ids = np.arange(1, self.latest() + 1)[:: -(-self.latest() // count) if self.has_at_least(count + 1) else 1]
+        runs = (json.dumps(ids[start : start + PAGE_ROWS].tolist()) for start in range(0, len(ids), PAGE_ROWS))
+        return unpacked([vector for run in runs for (vector,) in self._db.rows(sql, run)])
+
     def vectors(
-        self, progress: Callable[[int, int], object], without: Sequence[int] = ()
+        self,
+        progress: Callable[[int, int], object],
+        without: Sequence[int] = (),
+        reduce: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The encoded photos' ids, ascending, and their vectors."""
-        encoder, wanted = self._db.meta("encoder"), np.setdiff1d(self.encoded(), np.array(without, int))
-        ids = wanted.copy()
-        width = (self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // STORED.itemsize
-        matrix, done = np.empty((len(ids), width), np.float32), 0
+        """The encoded photos' ids, ascending, and their vectors, each batch reduced as it is read."""
+        room, unwanted, done = self.latest(), np.array(without, int), 0
+        ids, matrix = np.empty(room, int), np.empty((0, 0), np.float32)
         for photos, vectors in self.vector_batches():
-            if self._db.meta("encoder") != encoder:
-                return self.vectors(progress, without)
-            progress(done, len(ids))
-            # An import may add or merge photos meanwhile.
-            kept = np.isin(photos, wanted[np.searchsorted(wanted, photos[0]) :][:PAGE_ROWS])
-            end = done + int(kept.sum())
-            ids[done:end], matrix[done:end], done = np.array(photos)[kept], vectors[kept], end
+            progress(min(photos[0], room), room)
+            kept = ~np.isin(photos, unwanted) & np.less_equal(photos, room)  # an import may add some meanwhile
+            rows = reduce(vectors[kept]) if reduce else vectors[kept]
+            matrix = matrix if len(matrix) else np.empty((room, rows.shape[1]), np.float32)
+            ids[done : done + len(rows)], matrix[done : done + len(rows)] = np.array(photos)[kept], rows
+            done += len(rows)
         return ids[:done], matrix[:done]
 
     def vector_batches(self) -> Iterator[tuple[list[int], np.ndarray]]:
         sql = "SELECT photo, vector FROM vectors WHERE photo BETWEEN ?1 AND ?2 ORDER BY photo"
+        encoder = self._db.meta("encoder")
         for rows in self._db.slices("photos", sql):
+            if self._db.meta("encoder") != encoder:
+                raise SalicError("The library's encoder has just been changed. Try again.")
             yield [photo for photo, _ in rows], unpacked([vector for _, vector in rows])
 
     def begin_encoder(self, encoder: str) -> list[int]:

@@ -85,6 +85,14 @@ class Tags:
         sql = "SELECT text, vector FROM words JOIN meanings USING (text) WHERE id BETWEEN ?1 AND ?2"
         return {text: np.frombuffer(blob, STORED) for rows in self._db.slices("words", sql) for text, blob in rows}
 
+    def description(self, encoder: str, text: str) -> np.ndarray | None:
+        blob = self._db.value("SELECT vector FROM descriptions WHERE encoder = ? AND text = ?", encoder, text)
+        return None if blob is None else unpacked([blob])[0]
+
+    def save_description(self, encoder: str, text: str, vector: np.ndarray) -> None:
+        sql = "INSERT OR REPLACE INTO descriptions (encoder, text, vector) VALUES (?, ?, ?)"
+        self._db.write(sql, encoder, text, packed(vector))
+
     def save_meanings(self, meanings: Iterable[tuple[str, np.ndarray]]) -> None:
         rows = [(text, packed(vector)) for text, vector in meanings]
         with self._db.transaction():

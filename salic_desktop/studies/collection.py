@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from salic_desktop.encoders.registry import DEFAULT_ENCODER
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.model.linear import Classifier
@@ -29,7 +30,7 @@ class Collection:
     test_truth: dict[str, np.ndarray]
 
     @classmethod
-    def load(cls, folder: Path, encoder: str = "dinov2", task: Task | None = None) -> "Collection":
+    def load(cls, folder: Path, encoder: str = DEFAULT_ENCODER, task: Task | None = None) -> "Collection":
         """Imports both folders into libraries in the user's cache; later calls only rescan them."""
         task = task or Task()
         if not all((folder / part).exists() for part in ("pool", "test", "tags.csv", "labels.csv")):

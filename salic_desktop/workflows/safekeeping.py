@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from salic_desktop.errors import LibraryLost, SalicError
 from salic_desktop.library.handle import Library
-from salic_desktop.store import backups, copies, merging, opening
+from salic_desktop.store import backups, copies, formats, merging, opening
 from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
@@ -48,7 +48,15 @@ def back_up(library: Library, target: Path, task: Task) -> None:
         refuse_to_overwrite(library, target)
         if target.is_file() and opening.is_library(target):
             raise SalicError(f"{target} is a library that has been worked in, and will not be replaced.")
-    copies.write_copy(library, target, lambda done, total: task.report("Copying the library", done, total))
+    furthest = 0
+
+    def report(done: int, total: int) -> None:
+        nonlocal furthest
+        furthest = max(furthest, done)
+        # SQLite starts again whenever another process commits.
+        task.report("Copying the library" if done == furthest else "Starting again, as it changed", done, total)
+
+    copies.write_copy(library, target, report)
 
 
 def restore(library: Path, backup: Path, task: Task) -> str:
@@ -78,6 +86,10 @@ def _install(source: Store, library: Path, task: Task) -> str:
     return f"Restored {library.name}, with {_answers(source)}.{rescan}{kept}"
 
 
+def needs_upgrade(library: Path) -> bool:
+    return opening.check_format(library) < len(formats.MIGRATIONS)
+
+
 def merge_into(library: Path, backup: Path) -> str:
     """For a library that is closed. The backup is read first, since opening the library may renew it."""
     with copies.open_backup(backup) as source:
@@ -93,7 +105,7 @@ def bring_back(library: Library, backup: Path) -> str:
 
 def _merge(library: Library, source: Store) -> str:
     """Add the backup's answers that the library lacks, and keep its own."""
-    count = merging.merge(library, source, "Bring back a backup's answers")
+    count = merging.merge(library, source, "Bring back a backup's answers", revive=True)
     rescan = " Rescan to find their photos." if library.meta.import_unfinished else ""
     return f"Brought back {counted(count, 'answer')}.{rescan}"
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from samples import clip
+from samples import clip, packet, taken_at
 
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, scan
@@ -18,7 +18,7 @@ from salic_desktop.workflows.teach import concepts, deciding
 SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
 SCRATCH.mkdir(exist_ok=True)
 os.environ["SALIC_HOME"] = str(SCRATCH / "home")
-THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 768, 10_000
+THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 1536, 10_000
 LARGE_COUNT = 300
 
 
@@ -33,7 +33,10 @@ def large_jpegs():
         folder.mkdir(exist_ok=True)
         grain = Image.fromarray(np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8)).convert("RGB")
         for number in range(1, LARGE_COUNT + 1):  # grain brings the files to a camera's 3 MB or so
-            Image.blend(clip(number).resize(grain.size), grain, 0.06).save(folder / f"{number}.jpg", quality=90)
+            keywords = [f"word{number % 7}", "holiday"] * (number % 3 == 0)
+            Image.blend(clip(number).resize(grain.size), grain, 0.06).save(
+                folder / f"{number}.jpg", quality=90, exif=taken_at(number), xmp=packet(keywords)
+            )
     return folder
 
 

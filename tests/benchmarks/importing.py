@@ -1,4 +1,4 @@
-"""Import and rescan, each beside its baseline.
+"""Import with the light encoder, and rescan, each beside its baseline.
 
 python tests/benchmarks/importing.py [FOLDER_OF_SMALL_PHOTOS [PYTHON_WITH_TORCH_AND_TRANSFORMERS]]
 """
@@ -33,7 +33,7 @@ def seconds(work):
 
 def new_library():
     (path := SCRATCH / "import.salic").unlink(missing_ok=True)
-    return Library.open_or_create(path)
+    return Library.open_or_create(path, "dinov2")
 
 
 def import_rate(folder):

@@ -1,4 +1,4 @@
-"""Print the photos per second of a full decode and `transformers` DINOv2-small at 224 px. Run by importing.py."""
+"""Print the photos per second of a full decode and `transformers` at 224 px: DINOv2-small, or SigLIP if named."""
 
 import sys
 import time
@@ -10,7 +10,11 @@ from PIL import Image
 from transformers import AutoModel
 
 if __name__ == "__main__":
-    model, paths = AutoModel.from_pretrained("facebook/dinov2-small"), sorted(Path(sys.argv[1]).iterdir())[:64]
+    if "siglip" in sys.argv[2:]:
+        model, count = AutoModel.from_pretrained("google/siglip-base-patch16-224").vision_model, 32
+    else:
+        model, count = AutoModel.from_pretrained("facebook/dinov2-small"), 64
+    paths = sorted(Path(sys.argv[1]).iterdir())[:count]
     started = time.perf_counter()
     with torch.inference_mode():
         for start in range(0, len(paths), 8):

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +34,6 @@ def test_minilm_matches_transformers(models, task):
     assert np.linalg.norm(encode("word " * 2000)) == pytest.approx(1)
 
 
-@pytest.mark.skipif(not os.environ.get("SALIC_TEST_SIGLIP"), reason="an 815 MB download; set SALIC_TEST_SIGLIP=1")
 def test_siglip_matches_transformers(models, picture, task):
     assert vit.siglip(ModelFolder(models), task)(picture) @ REFERENCES["siglip"] > 0.97
     describe = vit.SiglipDescriptions(ModelFolder(models), task)
@@ -43,15 +41,20 @@ def test_siglip_matches_transformers(models, picture, task):
         assert describe(str(text))[:768] @ right > 0.99
 
 
-def test_no_pair_of_int8_products_can_saturate_a_cpu_without_vnni(models, task):
-    constants = map(numpy_helper.to_array, onnx.load(vit.dinov2(ModelFolder(models), task).graph).graph.initializer)
+@pytest.mark.parametrize("load", [vit.dinov2, vit.siglip])
+def test_no_pair_of_int8_products_can_saturate_a_cpu_without_vnni(models, task, load):
+    constants = map(numpy_helper.to_array, onnx.load(load(ModelFolder(models), task).graph).graph.initializer)
     largest = max(int(np.abs(values).max()) for values in constants if values.dtype == np.int8)
     assert 0 < 2 * 255 * largest <= 32767
 
 
-def test_an_accelerator_is_preferred_and_a_remote_provider_never_used():
-    offered = ["AzureExecutionProvider", "CPUExecutionProvider", "CoreMLExecutionProvider"]
-    assert runtime.providers(offered) == ["CoreMLExecutionProvider", "CPUExecutionProvider"]
+def test_a_blank_picture_merges_into_a_sound_vector(models, task):
+    assert np.linalg.norm(vit.siglip(ModelFolder(models), task)(Image.new("RGB", (9, 9)))) == pytest.approx(1)
+
+
+def test_the_cpu_is_used_whatever_else_the_build_offers(models, task):
+    graph = vit.dinov2(ModelFolder(models), task).graph
+    assert runtime.session(graph)._session.get_providers() == ["CPUExecutionProvider"]
 
 
 @pytest.mark.parametrize("components", [16, 256])

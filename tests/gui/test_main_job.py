@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
 from PySide6.QtGui import QDropEvent
 from samples import csv_rows, photo_ids, save_clip
 
+from salic_desktop.encoders.registry import BEST, LIGHT
 from salic_desktop.learning import learner
 
 
@@ -21,16 +22,20 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     driver.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, *nothing))
     qtbot.keyClicks(driver.dialog().tags.edit, str(source / "tags.csv"))
+    choice = driver.dialog().encoder
+    qtbot.waitUntil(lambda: "on this machine" in choice.costs[LIGHT].text(), timeout=60_000)
+    assert choice.chosen == BEST.id
+    choice.buttons[LIGHT].click()
     driver.press("Return")
     qtbot.waitUntil(lambda: driver.space is not None)
     bar = driver.space.job_bars[0]
     qtbot.waitUntil(lambda: "left" in bar.text.text() and len(driver.space.photos.grid.photos) > 0, timeout=60_000)
     bar.cancel.click()
     driver.finish_job()
-    assert 0 < driver.session.library.pictures.count() < 260 and driver.space.unfinished.isVisible()
+    assert 0 < driver.session.library.pictures.count() < 260 and driver.space.banners.unread.isVisible()
     driver.press("F5")
     driver.finish_job()
-    assert "broken.jpg: it is damaged" in driver.dismiss() and not driver.space.unfinished.isVisible()
+    assert "broken.jpg: it is damaged" in driver.dismiss() and not driver.space.banners.unread.isVisible()
     ids = photo_ids(driver.session.library)
     truth = {ids[row["file"]]: row["food"] == "1" for row in rows}
 

@@ -1,6 +1,7 @@
 """The window when the library, or its photos, change behind its back."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -49,7 +50,7 @@ def test_a_damaged_library_is_offered_its_backup(app, qtbot, demo_path):
     app.window.open_path(demo_path)
     assert "backup of" in choose(app, "Restore it")
     qtbot.waitUntil(lambda: app.space is not None, timeout=60_000)
-    assert "kept as" in app.dismiss() and len(app.session.labels) == 13 and app.space.unfinished.isVisible()
+    assert "kept as" in app.dismiss() and len(app.session.labels) == 13 and app.space.banners.unread.isVisible()
 
 
 @pytest.mark.parametrize("how", ["deleted", "written over"])
@@ -80,10 +81,10 @@ def test_a_photo_in_doubt_is_asked_about(driver, library, dog, photos):
     driver.window.open_path(library.path)
     driver.press("F5")
     driver.settle()
-    assert driver.space.in_doubt.isVisible()
+    assert driver.space.banners.in_doubt.isVisible()
     driver.window.command_actions["changed_photos"].trigger()
     driver.press("Y")
-    assert labelled(driver.session.library, dog) == ["1.jpg"] and not driver.space.in_doubt.isVisible()
+    assert labelled(driver.session.library, dog) == ["1.jpg"] and not driver.space.banners.in_doubt.isVisible()
 
 
 def test_a_deleted_concept_comes_back_from_the_menu(app):
@@ -94,3 +95,12 @@ def test_a_deleted_concept_comes_back_from_the_menu(app):
     app.window.command_actions["restore_concept"].trigger()
     app.press("Return")
     assert (app.session.concept, app.session.labels) == (concept, labels)
+
+
+def test_an_old_library_is_upgraded_and_offered_the_default_encoder_once(driver, qtbot, tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1.salic", tmp_path / "old.salic")
+    for is_offered in True, False:
+        driver.window.open_path(path)
+        qtbot.waitUntil(lambda: driver.space is not None, timeout=60_000)
+        assert driver.space.banners.offer.isVisible() == is_offered and driver.session.library.encoder == "dinov2@1"
+        driver.window.close_library()

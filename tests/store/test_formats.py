@@ -14,6 +14,7 @@ from samples import by_file, digests, labelled, packet, photo_ids, save_clip
 from salic_desktop.library.handle import Library
 from salic_desktop.store import concepts as tables
 from salic_desktop.store import formats
+from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import following, importing
 from salic_desktop.workflows.measure import overview
@@ -167,3 +168,12 @@ def test_a_renamed_column_does_not_break_undo(library, dog, monkeypatch):
     monkeypatch.setitem(tables.LABELS.columns, "proposed", "offered")
     library.history.undo()
     assert library.concepts.labels(dog.id)[photo].value
+
+
+def test_the_backup_of_an_upgraded_library_has_its_csv_tags(worked, task):
+    Library(path := worked[0]).close()
+    path.unlink()
+    safekeeping.restore(path, safekeeping.automatic(path)[0].path, task)
+    with Library(path) as library:
+        importing.rescan(library, task)
+        assert by_file(library)["27.jpg"]["tags"] == ["rex"]

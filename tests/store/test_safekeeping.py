@@ -137,7 +137,7 @@ def test_a_lost_library_comes_back_from_its_automatic_backup(path, capsys, fate,
 def test_a_library_made_anew_is_offered_the_old_ones_answers(path, photos, task):
     path.unlink()
     (photos / "1.jpg").rename(photos / "9.jpg")
-    with Library.open_or_create(path, tell=(told := []).append) as library:
+    with Library.open_or_create(path, "dinov2", tell=(told := []).append) as library:
         importing.import_folder(library, photos, task)
         assert "lacks 1 answer" in told[0].text and not library.concepts.all()
         safekeeping.bring_back(library, told[0].backup)
@@ -204,3 +204,29 @@ def test_a_backup_that_fails_is_told_once_and_costs_no_answer(path, own_home):
         say(library, 2)
         say(library, 3)
     assert answered(path) == "123" and ["backup could not be made" in one.text for one in told] == [True]
+
+
+def test_answers_lost_to_a_held_undo_key_can_all_be_added_again(path):
+    with Library(path) as library:
+        for number in range(2, 7):
+            say(library, number)
+        for _ in range(6):
+            library.history.undo()
+        concepts.delete(library, concepts.named(library, "dog"))
+        backup = next(one.path for one in safekeeping.automatic(path) if "changed or removed" in one.kind)
+        assert "6 answers" in safekeeping.bring_back(library, backup)
+    assert answered(path) == "123456"
+
+
+def test_going_back_to_a_backup_brings_its_csv_tags(path, photos, task):
+    older = path.read_bytes()
+    (tags := photos.with_name("more.csv")).write_text("file,tags\n1.jpg,max\n2.jpg,sea")
+    with Library(path) as library:
+        importing.import_folder(library, photos, task, tags)
+        before = by_file(library)
+    path.write_bytes(older)
+    Library(path).close()
+    safekeeping.restore(path, next(one.path for one in safekeeping.automatic(path) if "replaced" in one.kind), task)
+    with Library(path) as library:
+        importing.rescan(library, task)
+        assert by_file(library) == before

@@ -6,7 +6,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 from samples import by_file, clip, labelled, photo_ids, save_clip, taken_at
 
+from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode
+from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import folders, following, importing
 from salic_desktop.workflows.publish import proposing, write_back
 from salic_desktop.workflows.teach import deciding
@@ -156,3 +158,30 @@ def test_white_on_transparent_pictures_and_films_that_open_on_black_are_distinct
         assert decode.from_thumbnail(library.pictures.thumbnail(ids[name])).convert("L").entropy() > 0.9
     deciding.answer(library, dog, {ids["20.gif"]: True})
     assert labelled(library, dog) == ["1.jpg", "20.gif"]
+
+
+def test_an_unplugged_drive_is_not_taken_to_have_moved_to_its_copies(library, dog, photos, task):
+    importing.import_folder(library, shutil.copytree(photos, photos.with_name("laptop")), task)
+    photos.rename(photos.with_name("unplugged"))
+    importing.rescan(library, task)
+    assert photos in library.catalogue.roots().values()
+
+
+def test_an_edit_moved_to_a_folder_that_is_imported_first_keeps_its_label(library, dog, photos, task):
+    (done := photos.with_name("done")).mkdir()
+    EDITS["turned"](clip(1)).save(done / "best.jpg")
+    (photos / "1.jpg").unlink()
+    importing.import_folder(library, done, task)
+    importing.rescan(library, task)
+    assert is_whole_at(library, dog, "best.jpg")
+
+
+def test_going_back_to_a_backup_keeps_a_label_with_the_edit_that_was_settled(library, dog, photos, task, tmp_path):
+    backup = shutil.copy(safekeeping.automatic(library.path)[0].path, tmp_path / "before.backup")
+    with_a_visitor(clip(1)).save(photos / "1.jpg")
+    importing.rescan(library, task)
+    following.answer(library, following.by_name(library, ["all"], []))
+    library.close()
+    safekeeping.restore(library.path, backup, task)
+    with Library(library.path) as restored:
+        assert labelled(restored, dog) == ["1.jpg"]

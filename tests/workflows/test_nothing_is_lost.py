@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from crashes import killed_at
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 from PIL import Image, ImageEnhance, ImageOps
@@ -54,7 +54,7 @@ class Life(RuleBasedStateMachine):
                 self.save(clip(scene), folder / f"{name}.jpg", scene)
         self.path.parent.mkdir()
         self.told = []
-        self.library = Library.open_or_create(self.path)
+        self.library = Library.open_or_create(self.path, "dinov2")
         importing.import_folder(self.library, self.mounted, Task())
         concepts.create(self.library, "dog")
         self.library.history.forget()
@@ -246,5 +246,7 @@ class Life(RuleBasedStateMachine):
 
 def test_no_answer_is_lost_or_lands_on_another_photo(monkeypatch):
     monkeypatch.setattr(keeper, "STILL_SECONDS", 0)
-    lives = settings(max_examples=RUNS, stateful_step_count=30, suppress_health_check=list(HealthCheck))
+    lives = settings(
+        max_examples=RUNS, stateful_step_count=30, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+    )
     run_state_machine_as_test(Life, settings=lives)

@@ -1,6 +1,7 @@
 """The main window: menus, and opening and closing libraries."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -160,17 +161,28 @@ class MainWindow(QMainWindow):
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 Library.create(path, request.encoder)
-            library.start_import(self._open(path), request)
+            self._open(path, lambda space: library.start_import(space, request))
 
     def _ask_to_import(self, folder: Path | None = None) -> None:
         if folder or (chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of photos")):
-            ImportDialog(self, folder or Path(chosen), True, self.start_import).open()
+            ImportDialog(self, folder or Path(chosen), self.settings, self.start_import).open()
 
     def _ask_for_library(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Open a library", "", "Libraries (*.salic);;All files (*)")[0]:
             self._open(Path(name))
 
-    def _open(self, path: Path) -> Workspace:
+    def _open(self, path: Path, then: Callable[[Workspace], object] = lambda _: None) -> None:
+        if safekeeping.needs_upgrade(path):  # which copies the whole file
+            self.rescue.wait_for(
+                "Upgrading the library…",
+                lambda _: Library(path).close(),
+                lambda _: self._open(path, then),
+                failures.report,
+            )
+        else:
+            then(self._workspace_of(path))
+
+    def _workspace_of(self, path: Path) -> Workspace:
         if self.workspace and self.workspace.session.library.path == path.resolve():
             return self.workspace
         # First, so that a refusal leaves the open library open.

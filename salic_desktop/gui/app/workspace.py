@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QSplitter, QTabWidget, QWidget
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.basics import Actions, action_button, column, label, leave_keys_with_photos, panel, row
+from salic_desktop.gui.basics import Actions, column, label, leave_keys_with_photos, panel, row
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.audit import AuditTab
 from salic_desktop.gui.tabs.compare import CompareTab
@@ -14,12 +14,10 @@ from salic_desktop.gui.tabs.photos import PhotosTab
 from salic_desktop.gui.tabs.review import ReviewTab
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.tabs.training import TrainingTab
+from salic_desktop.gui.widgets.banners import Banners
 from salic_desktop.gui.widgets.concept_list import ConceptList
 from salic_desktop.gui.widgets.job_bar import JobBar
 from salic_desktop.gui.widgets.side_panel import SidePanel
-from salic_desktop.store.history import Changes
-from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest import following
 
 TABS: tuple[type[Tab], ...] = ReviewTab, PhotosTab, AuditTab, TrainingTab, GainTab, CompareTab
 CARDS_ACROSS_SCREEN = 10
@@ -76,36 +74,24 @@ class Workspace(QWidget):
         self.splitter.setSizes([195, 880, 290])
         if state := stored.value("splitter"):
             self.splitter.restoreState(state)
-        self.unfinished = panel(
-            row(
-                (label("Some photos have not been read yet.", "notice"), 1),
-                action_button(actions["rescan"], "Read them", "primary"),
-                margin=8,
-            )
-        )
-        self._doubts = label(look="notice")
-        self.in_doubt = panel(
-            row((self._doubts, 1), action_button(actions["changed_photos"], "Look…", "primary"), margin=8)
-        )
+        self.banners = Banners(session, actions)
         self.status, self.job_bars = label(look="muted"), [JobBar(session.importing), JobBar(session.working)]
         self.status.setMinimumWidth(1)
         self.status.setFixedHeight(self.job_bars[0].sizeHint().height())
         footer = row((self.status, 1), *self.job_bars)
         footer.setContentsMargins(8, 0, 8, 4)
-        self.setLayout(layout := column(self.unfinished, self.in_doubt, (self.splitter, 1), footer))
+        self.setLayout(layout := column(self.banners, (self.splitter, 1), footer))
         layout.setSpacing(0)
 
         self.tabs.setCurrentIndex(session.library.meta.current_tab)
         self.tabs.currentChanged.connect(self._enter_tab)
         self.concepts.chosen_by_mouse.connect(self._enter_tab)
         self.side.photo_clicked.connect(self.review.reveal)
-        session.changed.connect(self._follow)
-        session.importing.busy_changed.connect(self._show_import_state)
+        session.changed.connect(self.show_current_photo)
         self._message_timer = QTimer(self, singleShot=True, interval=MESSAGE_TIME)
         self._message_timer.timeout.connect(self.status.clear)
         session.said.connect(self.status.setText)
         session.said.connect(lambda _: self._message_timer.start())
-        self._show_import_state()
         moves = (tab.focus_moved for tab in self.pages)
         jobs = session.working.busy_changed, session.importing.busy_changed
         for signal in self.tabs.currentChanged, session.changed, *jobs, *moves:
@@ -145,16 +131,3 @@ class Workspace(QWidget):
     def _resize_cards(self, width: int) -> None:
         for tab in self.pages:
             tab.resize_cards(width)
-
-    def _show_import_state(self) -> None:
-        library, is_idle = self.session.library, not self.session.importing.busy
-        self.unfinished.setVisible(is_idle and bool(library.meta.import_unfinished))
-        count = len(following.questions(library)) if is_idle else 0
-        changed = counted(count, "labelled photo has", "labelled photos have")
-        self._doubts.setText(f"{changed} changed too much to be sure of. Nothing is lost meanwhile.")
-        self.in_doubt.setVisible(count > 0)
-
-    def _follow(self, changes: Changes) -> None:
-        self.show_current_photo()
-        if changes.concepts:
-            self._show_import_state()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.store.concepts import Concept
@@ -30,17 +31,23 @@ class ConceptDialog(FormDialog):
         super().__init__(parent, "Edit the concept" if concept else "New concept", "Save" if concept else "Create")
         self._session, self._concept, self._created = session, concept, created
         self.vocabulary = QStringListModel(self)
-        texts = (concept.name, "; ".join(concept.tags_for), "; ".join(concept.tags_against)) if concept else ("",) * 3
-        hints = "What the photos show, such as dog", "Optional, such as: rex; puppy", "Optional, such as: hot dog"
-        self.name, self.tags_for, self.tags_against = fields = [
-            QLineEdit(text, placeholderText=hint) for text, hint in zip(texts, hints, strict=True)
-        ]
-        for title, field in zip(("Name", "Tags for", "Tags against"), fields, strict=True):
+        shown = concept or Concept(0, "")
+        self.name = QLineEdit(shown.name, placeholderText="What the photos show, such as dog")
+        self.description = QLineEdit(
+            shown.description, placeholderText="Optional, in English, such as: a brown terrier"
+        )
+        self.tags_for = QLineEdit("; ".join(shown.tags_for), placeholderText="Optional, such as: rex; puppy")
+        self.tags_against = QLineEdit("; ".join(shown.tags_against), placeholderText="Optional, such as: hot dog")
+        for title, field in {"Name": self.name, "Tags for": self.tags_for, "Tags against": self.tags_against}.items():
             completer = (QCompleter if field is self.name else _LastTagCompleter)(self.vocabulary, field)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             field.setCompleter(completer)
             field.setAccessibleName(title)
             self.form.addRow(title, field)
+        self.description.setAccessibleName("Looks like")
+        self.form.insertRow(1, "Looks like", self.description)
+        self.form.setRowVisible(1, encoder_named(session.library.encoder).descriptions is not None)
+        self.setTabOrder(self.name, self.description)
         self.name.returnPressed.connect(self._accept_through_popup)
         self.add_note(
             "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
@@ -63,7 +70,7 @@ class ConceptDialog(FormDialog):
     def submit(self) -> None:
         library, named = self._session.library, (self.tags_for.text().split(";"), self.tags_against.text().split(";"))
         if self._concept:
-            self._session.show(concepts.edit(library, self._concept, self.name.text(), *named))
+            self._session.show(concepts.edit(library, self._concept, self.name.text(), *named, self.description.text()))
         else:
-            self._session.select(concepts.create(library, self.name.text(), *named).id)
+            self._session.select(concepts.create(library, self.name.text(), *named, self.description.text()).id)
             self._created()

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
-from salic_desktop.encoders.registry import DEFAULT_ENCODER, ENCODERS
 from salic_desktop.errors import SalicError
 from salic_desktop.gui.dialogs.dialog import FormDialog, PathField
+from salic_desktop.gui.widgets.encoder_choice import EncoderChoice
+from salic_desktop.library.settings import Settings
+from salic_desktop.photos import scan
+from salic_desktop.task import Task
+from salic_desktop.workflows.ingest import estimating
 
 CSV_FILES = "Tables (*.csv *.tsv *.txt);;All files (*)"
 
@@ -19,22 +23,14 @@ class ImportRequest:
     tags: Path | None = None
     folder_tags: bool | None = None
     library: Path | None = None
-    encoder: str = DEFAULT_ENCODER
-
-
-def encoder_choice(current: str = "") -> QComboBox:
-    choice = QComboBox()
-    choice.setAccessibleName("Encoder")
-    for encoder in ENCODERS:
-        choice.addItem(encoder.summary, encoder.id)
-    choice.setCurrentIndex(max(choice.findData(current), 0))
-    return choice
+    encoder: str | None = None  # for a library with no photos yet
 
 
 class ImportDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, folder: Path | None, is_new: bool, start: Callable[[ImportRequest], object]
+        self, parent: QWidget, folder: Path | None, settings: Settings | None, start: Callable[[ImportRequest], object]
     ) -> None:
+        """`settings` are given for a new library, which has a file and an encoder to choose."""
         super().__init__(parent, "Import photos", "Import")
         self._start = start
         self.folder = PathField(
@@ -46,16 +42,36 @@ class ImportDialog(FormDialog):
             placeholder="Optional: a CSV with the columns file and tags",
         )
         self.library = PathField("Library file", self._choose_library, placeholder="Optional: kept with the app's data")
-        self.folder_tags, self.encoder = QCheckBox("Count folder names as weak tags"), encoder_choice()
+        self.folder_tags = QCheckBox("Count folder names as weak tags")
+        self.encoder = EncoderChoice(settings or Settings())
         self.form.addRow("Photo folder", self.folder)
         self.form.addRow("Tags file", self.tags)
         self.form.addRow("", self.folder_tags)
         self.form.addRow("Library file", self.library)
         self.form.addRow("Encoder", self.encoder)
         for field in self.library, self.encoder:
-            self.form.setRowVisible(field, is_new)
-        self.add_note("Keywords in the photos and their sidecars are read too. Your photos are never changed.")
+            self.form.setRowVisible(field, settings is not None)
+        if settings:
+            self.folder.edit.textChanged.connect(self._estimate)
+            self._estimate()
+        self.add_note(
+            "You can start after the first minute, while the rest is read. Keywords in the photos and their sidecars "
+            "are read too. Your photos are never changed."
+        )
         (self.tags if folder else self.folder).edit.setFocus()
+
+    def _estimate(self) -> None:
+        folder = self.folder.path
+
+        def count(task: Task) -> tuple[int, float]:
+            photos = scan.scan(folder, task).photos if folder and folder.is_dir() else []
+            return len(photos), estimating.megabytes_of(photos)
+
+        self.encoder.estimate(count)
+
+    def done(self, result: int) -> None:
+        self.encoder.lane.close()
+        super().done(result)
 
     def _choose_library(self) -> str:
         keep = QFileDialog.Option.DontConfirmOverwrite  # an existing library is added to
@@ -69,6 +85,10 @@ class ImportDialog(FormDialog):
             raise SalicError(f"There is no file {tags}.")
         self._start(
             ImportRequest(
-                folder, tags, self.folder_tags.isChecked() or None, self.library.path, self.encoder.currentData()
+                folder,
+                tags,
+                self.folder_tags.isChecked() or None,
+                self.library.path,
+                self.encoder.chosen if self.encoder.isVisible() else None,
             )
         )

@@ -59,7 +59,7 @@ class WriteTagsDialog(Dialog):
         self.write.setEnabled(False)
 
         def show(choice: proposing.Choice) -> None:
-            self.summary.setText(str(choice))
+            self.summary.setText(f"{choice} {library.how_much_is_read()}".strip())
             self.grid.empty_text = "No photo would be tagged." + (" Lower the threshold." if choice.is_taught else "")
             place = max(self.grid.currentIndex().row(), 0)
             self.grid.set_photos(choice.photos, keep_place=True)

@@ -22,13 +22,15 @@ Key = tuple[int, int]  # a photo, and the longest side wanted
 
 
 def picture(library: Library, photo: int, side: int) -> QImage:
-    """From the original when the stored thumbnail is too small and the original is at hand."""
+    """From the original when the stored thumbnail is too small or not made yet, and the original is at hand."""
+    stored = b""
     with contextlib.suppress(SalicError):
-        if side > decode.THUMBNAIL_SIDE and (original := library.original(photo)):
+        stored = library.pictures.thumbnail(photo)
+        if (side > decode.THUMBNAIL_SIDE or not stored) and (original := library.original(photo)):
             return _fitted(decode.decode(original, side).picture, side)
-    with contextlib.suppress(SalicError, OSError):
+    with contextlib.suppress(OSError):
         # Pillow lets other threads run while it decodes and shrinks. QImage would hold up the window's.
-        return _fitted(decode.from_thumbnail(library.pictures.thumbnail(photo)), side)
+        return _fitted(decode.from_thumbnail(stored), side)
     return QImage()
 
 

@@ -35,14 +35,16 @@ class ConceptIdeas(QWidget):
         def find(task: Task) -> tuple[list[tuple[str, int]], bool]:
             return browsing.concept_ideas(self._library, task), browsing.has_tags(self._library, task)
 
-        if not self._library.pictures.is_empty():
-            self._lane.start(find, lambda found: self._show(*found))
+        if self._library.importing or not self._library.pictures.is_empty():
+            self._lane.start(find, lambda found: self._show(*found), lambda _: None)
 
     def _show(self, ideas: list[tuple[str, int]], has_tags: bool) -> None:
         while item := self._ideas.takeAt(0):
             if widget := item.widget():
                 widget.deleteLater()
-        self.note.setText("\nOr start from a tag whose photos look alike:" if ideas else "" if has_tags else NO_TAGS)
+        among = ", among those read so far" if self._library.catalogue.count_unread() else ""
+        start = f"\nOr start from a tag whose photos look alike{among}:"
+        self.note.setText(start if ideas else "" if has_tags else NO_TAGS)
         self.add_tags.setVisible(not has_tags)
         for index, (word, count) in enumerate(ideas):
             choose = button(f"{word[:24]}  ({count:,})", lambda word=word: self.chosen.emit(word))  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from typing import Any
 
 from salic_desktop.store.database import Database
@@ -160,6 +161,10 @@ def migrate(db: Database) -> None:
         for row in db.records(f"SELECT concept, photo, value, {columns} FROM {table}"):
             sql = f"UPDATE {table} SET answer = ? WHERE concept = ? AND photo = ?"
             db.write(sql, _log_answer(db, table, row), row["concept"], row["photo"])
+    sql = """SELECT pixels, json_group_array(DISTINCT text) FROM files JOIN tags ON file = files.id
+             WHERE source = 'csv' GROUP BY pixels"""
+    if from_csv := {pixels: json.loads(texts) for pixels, texts in db.rows(sql)}:
+        db.set_meta("csv_tags", zlib.compress(json.dumps(from_csv).encode()))
     for (step,) in db.rows("SELECT id FROM history"):
         changes = json.loads(db.value("SELECT changes FROM history WHERE id = ?", step))
         for table, *versions in changes:

@@ -1,17 +1,21 @@
 """Looking through the library: search, likeness, the tag audit, and concepts worth learning."""
 
+import contextlib
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from salic_desktop.encoders.model_files import ModelFolder, ModelMissing
+from salic_desktop.encoders.registry import Describe, encoder_named
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
-from salic_desktop.library.learners import description_direction, learner_for
+from salic_desktop.library.learners import learner_for
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
@@ -55,10 +59,19 @@ def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task:
 
 
 def by_description(library: Library, text: str, photos: np.ndarray, task: Task) -> np.ndarray:
-    pool, direction = library.loaded(task).pool, description_direction(library, text)
-    if direction is None:
-        return photos
-    return _ordered(library, photos, Classifier(pool.direction(direction), 0)(pool.features), task)
+    if not (read := _text_tower(library.encoder, library.settings.models(may_download=False))):
+        return photos[:0]
+    pool = library.loaded(task).pool
+    return _ordered(library, photos, Classifier(pool.direction(read(text)), 0)(pool.features), task)
+
+
+@functools.lru_cache(maxsize=1)
+def _text_tower(encoder: str, models: ModelFolder) -> Describe | None:
+    """Kept once a description has been typed, since more will follow. None without its model, as in the demo."""
+    with contextlib.suppress(ModelMissing):
+        if load := encoder_named(encoder).descriptions:
+            return load(models, Task())
+    return None
 
 
 def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ from salic_desktop.encoders import model_files
 from salic_desktop.encoders.model_files import ModelMissing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import remember_names
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
@@ -20,9 +21,9 @@ WORDS_WITH_MEANING = 50_000  # rarer words still match by spelling
 COMMIT_EVERY = 64
 
 
-def encode_words(library: Library, task: Task) -> list[str]:
-    """Returns notes for the curator."""
-    words = library.tags.words_without_meaning(WORDS_WITH_MEANING)
+def encode_words(library: Library, task: Task, most: int = WORDS_WITH_MEANING) -> list[str]:
+    """The commonest words. Returns notes for the curator."""
+    words = library.tags.words_without_meaning(most)
     if not words:
         return []
     from salic_desktop.encoders.words import WordEncoder
@@ -61,6 +62,7 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
             task.report(f"Encoding with {encoder.name}", done, len(photos))
             library.pictures.save_next_vectors(itertools.islice(vectors, 16))
     library.pictures.finish_encoder()
+    remember_names(library, library.concepts.all())
     note = f" {len(from_thumbnails):,} photos were encoded from their thumbnails." if from_thumbnails else ""
     return f"The library now uses {encoder.name}.{note}"
 
@@ -80,5 +82,6 @@ def fetch_models(folder: Path, names: list[str], task: Task) -> None:
     needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in files]
     for source, target in task.each("Copying models", needed):
         target.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(target) as scratch:
-            shutil.copyfile(source, scratch)
+        if source.resolve() != target.resolve():
+            with replacing(target) as scratch:
+                shutil.copyfile(source, scratch)

@@ -1,7 +1,6 @@
 """Keeping each file's tags, from the file itself, from a CSV and from its folders."""
 
 import json
-import zlib
 from collections import defaultdict
 from pathlib import Path
 
@@ -40,8 +39,11 @@ def hold_csv(library: Library, folder: Path, rows: list[tuple[str, list[str]]]) 
     library.meta.held_csv = json.dumps([*_held(library), (str(folder.resolve()), rows)])
 
 
-def apply_held_csv(library: Library, task: Task) -> tuple[int, list[str]]:
-    """Returns how many files they tagged, and a note for each CSV with rows that match no photo."""
+def apply_held_csv(library: Library, task: Task, keep: bool = False) -> tuple[int, list[str]]:
+    """Returns how many files they tagged, and a note for each CSV with rows that match no photo.
+
+    With `keep` they stay held, since more photos are to come.
+    """
     held, tagged, notes = _held(library), set[File](), []
     for folder, rows in held:
         matches = Matches(library, Path(folder))
@@ -53,28 +55,27 @@ def apply_held_csv(library: Library, task: Task) -> tuple[int, list[str]]:
         tagged.update(file for file in tags if tags[file])
         if matches.unmatched:
             notes.append(matches.complaint())
-    if held:
+    if held and not keep:
         library.meta.held_csv = "[]"
     return len(tagged), notes
 
 
-def back_up_csv_tags(library: Library, task: Task) -> None:
-    """No file holds them, so the backups do, by each photo's pixels. Any that came from a backup are put back first."""
-    waiting: dict[str, list[str]] = {}
-    if library.meta.csv_tags_wanted and library.meta.csv_tags:
-        waiting = json.loads(zlib.decompress(library.meta.csv_tags))
+def restore_csv_tags(library: Library, task: Task) -> None:
+    """Those that came from a backup, for the photos that have been found. The others go on waiting."""
+    if waiting := library.meta.waiting_csv_tags:
         found = [file for file in library.catalogue.files() if file.status == OK and file.pixels in waiting]
-        untagged = (file for file in found if not from_csv(library, file))
-        _replace(library, CSV, {file: [Tag(text, CSV) for text in waiting[file.pixels]] for file in untagged}, task)
-        for file in found:
-            waiting.pop(file.pixels, None)
-    tags = defaultdict(list, waiting)
+        _replace(library, CSV, {file: [Tag(text, CSV) for text in waiting[file.pixels]] for file in found}, task)
+        done = {file.pixels for file in found}
+        library.meta.waiting_csv_tags = {pixels: texts for pixels, texts in waiting.items() if pixels not in done}
+
+
+def back_up_csv_tags(library: Library) -> None:
+    """No file holds them, so the backups do, by each photo's pixels."""
+    tags: dict[str, list[str]] = defaultdict(list)
     for pixels, text in library.tags.by_pixels(CSV):
         if text not in tags[pixels]:
             tags[pixels].append(text)
-    with library.transaction():
-        library.meta.csv_tags = zlib.compress(json.dumps(tags).encode()) if tags else b""
-        library.meta.csv_tags_wanted = bool(waiting)
+    library.meta.csv_tags = tags
 
 
 def _held(library: Library) -> list[tuple[str, list[tuple[str, list[str]]]]]:
@@ -98,4 +99,5 @@ def _folder_names(folder: Folder, file: File) -> list[Tag]:
 def _save(library: Library, file: File, tags: list[Tag]) -> None:
     assert file.id is not None
     owned = owners_tags(tags)
-    library.tags.replace(file.id, owned, words(owned))
+    if set(owned) != set(library.tags.of(file.id)):
+        library.tags.replace(file.id, owned, words(owned))

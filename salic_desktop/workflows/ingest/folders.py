@@ -42,10 +42,14 @@ def register(library: Library, path: Path) -> Folder:
     return added
 
 
-def absorb_moved(library: Library, folder: Folder, found: list[Found]) -> Folder:
-    """Take in the library's vanished folders whose files the scan has found in this one, at any depth."""
-    for other in library.catalogue.folders():
-        if other.id != folder.id and (prefix := moved_to(library, other, found)) is not None:
+def absorb_moved(library: Library, folder: Folder, found: list[Found], notes: list[str]) -> Folder:
+    """Take in the library's vanished folders whose files have turned up in this one, at any depth."""
+    vanished = [one for one in library.catalogue.folders() if one.id != folder.id and not is_present(one.path)]
+    known = library.catalogue.stamps(folder.id, 0) if vanished else {}
+    new = [photo for photo in found if photo.path not in known]  # copies that were here before show no move
+    for other in vanished:
+        if (prefix := moved_to(library, other, new)) is not None:
+            notes.append(f"{other.path} has moved to {folder.path / prefix}. If it is only unplugged, import it again.")
             with library.transaction():
                 if not prefix and not library.catalogue.sample_of(folder.id, 1):  # it is simply the same folder
                     library.catalogue.update_folder(folder := folder._replace(names_are_tags=other.names_are_tags))

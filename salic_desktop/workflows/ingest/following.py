@@ -36,13 +36,14 @@ class Question(NamedTuple):
     new: File
 
 
-def follow_edits(library: Library, task: Task) -> None:
+def follow_edits(library: Library, task: Task, scanned: set[int]) -> None:
     for old in task.each("Comparing changed photos", library.catalogue.files_to_compare()):
         _follow_in_place(library, old)
     if library.pictures.latest() > library.meta.followed_up_to:
         _follow_moved(library, task)
     with library.transaction():
-        library.meta.followed_up_to = library.pictures.latest()
+        if scanned >= set(library.catalogue.roots()):  # or a new photo may have come from a folder that was not
+            library.meta.followed_up_to = library.pictures.latest()
         library.meta.followed_up_to_file = library.catalogue.latest_file()
 
 
@@ -107,9 +108,12 @@ def _follow_moved(library: Library, task: Task) -> None:
     """Photos that were both edited and moved or renamed."""
     catalogue = library.catalogue
     plugged_in = {folder.id for folder in catalogue.folders() if folders.is_present(folder.path)}
-    lost = [
-        file for file in catalogue.lost_files() if file.folder in plugged_in and _has_anything_to_lose(library, file)
-    ]
+    lost = []
+    for file in catalogue.lost_files():
+        if file.folder in plugged_in and _has_anything_to_lose(library, file):
+            lost.append(file)
+        elif file.is_unread and not _has_anything_to_lose(library, file):
+            catalogue.forget_file(file.id)
     newcomers = catalogue.files_of_photos_after(library.meta.followed_up_to) if lost else []
     for old, new in task.each("Looking for moved photos", list(_candidates(library, lost, newcomers, task))):
         new = new._replace(photo=library.pictures.present_id(new.photo or 0))
@@ -201,6 +205,7 @@ def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
             step.put(doubt._replace(same=same))
             if same:
                 _pass_on(library, step, doubt.old, new)
+        library.catalogue.update_backups()
     return Changes(concepts=True, files=True)
 
 

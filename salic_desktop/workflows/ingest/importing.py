@@ -1,20 +1,23 @@
 """Bringing a folder into the library, and bringing it up to date."""
 
-import itertools
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from salic_desktop.library.handle import Library
+from salic_desktop.library.importing_now import ImportingNow
 from salic_desktop.photos import scan, tables
 from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest import encoding, file_tags, folders, following, recording
+from salic_desktop.workflows.ingest import encoding, file_tags, folders, following, ordering, recording
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
 
-COMMIT_EVERY = 32
+COMMIT_EVERY, COMMIT_SECONDS = 32, 1.0
+MANY = 100  # new photos, which are listed before they are read
+FIRST_WORDS = 500  # whose meaning is read before the photos
 
 
 @dataclass
@@ -71,19 +74,22 @@ def _update(
     library: Library, targets: list[Folder], task: Task, report: ImportReport, folder_tags: bool | None = None
 ) -> None:
     was_unfinished = library.meta.import_unfinished
-    library.meta.import_unfinished = library.is_importing = True
+    library.meta.import_unfinished = True
+    library.importing = importing = ImportingNow()
     try:
         for folder in targets:
             if folder.id in library.catalogue.roots():
                 _update_folder(library, folder, task, report, folder_tags)
-        following.follow_edits(library, task)
+        following.follow_edits(library, task, {folder.id for folder in targets})
+        file_tags.restore_csv_tags(library, task)
         report.tagged_from_csv, unmatched = file_tags.apply_held_csv(library, task)
         if report.read or report.tagged_from_csv or was_unfinished:
-            file_tags.back_up_csv_tags(library, task)
+            file_tags.back_up_csv_tags(library)
             library.catalogue.update_backups()
         report.notes += unmatched + encoding.encode_words(library, task)
     finally:
-        library.is_importing = False
+        library.importing = None
+        importing.end()
     report.missing = library.catalogue.count_missing()
     report.copies = library.catalogue.count_copies() if report.read else 0
     report.in_doubt = len(following.questions(library))
@@ -94,10 +100,11 @@ def _update_folder(
     library: Library, folder: Folder, task: Task, report: ImportReport, folder_tags: bool | None
 ) -> None:
     found = scan.scan(folder.path, task) if folder.path.is_dir() else scan.Scan()
-    folder = folders.absorb_moved(library, folder, found.photos)
+    folder = folders.absorb_moved(library, folder, found.photos, report.notes)
     if folder_tags is not None and folder_tags != folder.names_are_tags:
         folder = file_tags.use_folder_names(library, folder, folder_tags, task)
     known = library.catalogue.stamps(folder.id, VERSION)
+    listed = set(known)
     changed = [photo for photo in found.photos if known.pop(photo.path, None) != photo.stamp + photo.sidecar_stamp]
     report.unchanged += len(found.photos) - len(changed)
     found.unreadable |= {
@@ -109,36 +116,47 @@ def _update_folder(
             recording.skip(library, folder, storable(path), reason)
     report.skipped += len(found.unreadable)
 
+    changed = [photo for photo in changed if is_storable(photo.path)]
+    new = [photo for photo in changed if photo.path not in listed]
+    # Where files have gone, the new ones are probably those, and reading them needs no encoding.
+    if len(new) > MANY and len(known) < len(new) / 2:
+        ordering.list_photos(library, folder, new, task)
+        file_tags.apply_held_csv(library, task, keep=True)
+        encoding.encode_words(library, task, FIRST_WORDS)
+    _read(library, folder, changed, task, report)
+
+
+def _read(library: Library, folder: Folder, changed: list[scan.Found], task: Task, report: ImportReport) -> None:
+    unread = library.catalogue.unread(folder.id) if changed else {}
     # RAW files go last, so that a pair is encoded from its developed half alone.
-    changed = sorted((photo for photo in changed if is_storable(photo.path)), key=lambda photo: scan.is_raw(photo.path))
+    late = {photo for photo in changed if scan.is_raw(photo.path) and photo.path not in unread}
     reader, done = Reader(library, folder, task), 0
-    for _, group in itertools.groupby(changed, lambda photo: scan.is_raw(photo.path)):
-        with in_parallel(library, reader.read, group) as readings:
-            while count := _record_some(library, folder, readings, task, done, len(changed), report):
-                done += count
+    for group in [photo for photo in changed if photo not in late], sorted(late):
+        with in_parallel(library, reader.read, ordering.in_reading_order(library, group, unread)) as readings:
+            for batch in _in_batches(readings, task, done, len(changed)):
+                with library.transaction():
+                    for reading in batch:
+                        recording.record(library, folder, reading)
+                if library.importing:
+                    library.importing.stored(unread.get(reading.found.path, (None,))[0] for reading in batch)
+                failures = sum(bool(reading.failure) for reading in batch)
+                report.skipped += failures
+                report.read += len(batch) - failures
+                report.with_problems += sum(bool(reading.metadata.problems) for reading in batch)
+                done += len(batch)
 
 
-def _record_some(
-    library: Library,
-    folder: Folder,
-    readings: Iterator[Reading],
-    task: Task,
-    done: int,
-    total: int,
-    report: ImportReport,
-) -> int:
-    """What has been read is stored even if the rest fails or is cancelled."""
-    batch = []
+def _in_batches(readings: Iterator[Reading], task: Task, done: int, total: int) -> Iterator[list[Reading]]:
+    """What has been read is handed over even if the rest fails or is cancelled."""
+    batch, due = [], time.monotonic() + COMMIT_SECONDS
     try:
-        for reading in itertools.islice(readings, COMMIT_EVERY):
+        for count, reading in enumerate(readings, done + 1):
             batch.append(reading)
-            task.report("Importing photos", done + len(batch), total)
-    finally:
-        with library.transaction():
-            for reading in batch:
-                recording.record(library, folder, reading)
-    failures = sum(bool(reading.failure) for reading in batch)
-    report.skipped += failures
-    report.read += len(batch) - failures
-    report.with_problems += sum(bool(reading.metadata.problems) for reading in batch)
-    return len(batch)
+            task.report("Importing photos", count, total)
+            if len(batch) == COMMIT_EVERY or time.monotonic() > due:
+                yield batch
+                batch, due = [], time.monotonic() + COMMIT_SECONDS
+    except (Exception, KeyboardInterrupt):
+        yield batch
+        raise
+    yield batch

@@ -24,7 +24,6 @@ from salic_desktop.workflows.ingest import sameness
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 VERSION = 1  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
-MAX_WORKERS = 8  # each holds a decoded photo
 
 
 @dataclass
@@ -110,7 +109,7 @@ class Reader:
 @contextlib.contextmanager
 def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Iterator[Result]]:
     """Results in order, with only a few ahead of the consumer, so that memory does not grow with the library."""
-    workers = min(library.settings.workers, MAX_WORKERS)
+    workers = library.settings.readers
     executor = ThreadPoolExecutor(workers)
 
     def results() -> Iterator[Result]:

@@ -10,6 +10,8 @@ from salic_desktop.workflows.ingest.reading import VERSION, Reading
 def skip(library: Library, folder: Folder, path: str, reason: str) -> None:
     """A file that was readable before keeps its photo, and with it its labels."""
     before = library.catalogue.file_at(folder.id, path) or File(None, folder.id, path, None, SKIPPED)
+    if before.is_unread and not library.answers.mention(before.photo or 0):
+        before = before._replace(photo=None)
     library.catalogue.save_file(before._replace(status=SKIPPED, reason=reason))
 
 
@@ -18,11 +20,16 @@ def record(library: Library, folder: Folder, reading: Reading) -> None:
     if reading.failure:
         skip(library, folder, found.path, reading.failure)
         return
-    photo = _store_photo(library, reading)
     before = catalogue.file_at(folder.id, found.path)
+    listed = before.photo if before and before.is_unread and before.stamp == found.stamp else None
+    photo = _store_photo(library, reading, listed)
     if reading.parted_from:
         library.doubts.add(reading.parted_from, photo)
-    elif before and before.photo not in (photo, None):  # its photo may have been edited, or may turn up elsewhere
+    elif before and before.photo not in (
+        photo,
+        listed,
+        None,
+    ):  # its photo may have been edited, or may turn up elsewhere
         catalogue.save_file(before._replace(status=REPLACED, reason="", compared=False))
         before = None
     gone = _former_record(library, folder, photo, reading)
@@ -49,9 +56,18 @@ def record(library: Library, folder: Folder, reading: Reading) -> None:
         catalogue.forget_file(gone.id)
 
 
-def _store_photo(library: Library, reading: Reading) -> int:
+def _store_photo(library: Library, reading: Reading, listed: int | None) -> int:
+    """`listed` is the photo that the file was given before it was read."""
     pictures = library.pictures
-    photo = reading.photo or pictures.with_pixels(reading.pixels) or pictures.add()  # a copy may have been read with it
+    known = reading.photo or pictures.with_pixels(reading.pixels)  # a copy may have been read along with it
+    photo = known or listed or pictures.add()
+    if known and listed and known != listed:
+        if library.answers.mention(listed):  # it was answered before it turned out to be a copy, and stays apart
+            photo = listed
+            if reading.vector is None:
+                pictures.save_picture(listed, pictures.thumbnail(known), pictures.vector(known))
+        else:
+            pictures.merge(known, listed, keep_picture=True)
     pictures.add_appearance(photo, reading.pixels)
     if reading.vector is not None and not pictures.is_encoded(photo):
         pictures.save_picture(photo, reading.thumbnail, reading.vector)

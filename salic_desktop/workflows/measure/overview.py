@@ -9,7 +9,7 @@ import numpy as np
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
-from salic_desktop.library.learners import learner_for, remember_name
+from salic_desktop.library.learners import learner_for, remember_names
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Outcome, Proposals, StoredModel
@@ -68,7 +68,7 @@ def update(library: Library, concept: Concept, task: Task) -> Changes:
     results = library.results
     if results.proposals(concept.id):
         return Changes()
-    remember_name(library, concept)
+    remember_names(library, [concept])
     basis, loaded = results.basis(concept.id), library.loaded(task)
     if loaded.revision != library.meta.revision or library.concepts.get(concept.id) != concept:
         return Changes()

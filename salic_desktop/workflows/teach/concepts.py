@@ -24,20 +24,35 @@ def named(library: Library, name: str) -> Concept:
     raise SalicError(f"There is no concept “{name}”. The library has: {known}.")
 
 
-def create(library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = ()) -> Concept:
+def create(
+    library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = (), description: str = ""
+) -> Concept:
     name, (pro, contra) = _free_name(library, name), _named_tags(tags_for, tags_against)
     with library.history.step(f"New concept “{name}”") as step:
         concept = library.concepts.reserve(name)._replace(deleted=False, tags_for=pro, tags_against=contra)
-        step.put(concept)
+        step.put(concept := concept._replace(description=_short(description)))
     return concept
 
 
 def edit(
-    library: Library, concept: Concept, name: str, tags_for: Iterable[str], tags_against: Iterable[str]
+    library: Library,
+    concept: Concept,
+    name: str,
+    tags_for: Iterable[str],
+    tags_against: Iterable[str],
+    description: str = "",
 ) -> Changes:
     name, (pro, contra) = _free_name(library, name, concept), _named_tags(tags_for, tags_against)
     action = "Edit" if name == concept.name else "Rename"
-    return _change(library, concept, f"{action} “{concept.name}”", name=name, tags_for=pro, tags_against=contra)
+    return _change(
+        library,
+        concept,
+        f"{action} “{concept.name}”",
+        name=name,
+        tags_for=pro,
+        tags_against=contra,
+        description=_short(description),
+    )
 
 
 def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -45,6 +60,13 @@ def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> tuple[t
     if both := set(pro) & set(contra):
         raise SalicError(f"“{min(both)}” cannot count both for and against.")
     return pro, contra
+
+
+def _short(description: str) -> str:
+    """A few English words for the encoder to read, where the name means nothing to it."""
+    if len(description := tidy(description)) > MAX_NAME:
+        raise SalicError(f"A description has at most {MAX_NAME} characters.")
+    return description
 
 
 def delete(library: Library, concept: Concept) -> Changes:

@@ -9,8 +9,9 @@ from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.learner import HandsFree, Learner, Stop, Tags
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
-from salic_desktop.library.learners import learner_for
+from salic_desktop.library.learners import learner_for, remember_names
 from salic_desktop.library.loaded import Loaded
+from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, SEED, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
@@ -19,6 +20,7 @@ from salic_desktop.workflows.measure import forecasting
 from salic_desktop.workflows.teach import deciding
 
 SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
+TAGGED_FIRST = 24
 MAX_BATCH = 1000
 ALREADY_TAUGHT = "The classifier already draws on the tags. Answering a round will teach it more."
 REMARKS = {
@@ -52,7 +54,7 @@ class RunReport:
 
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
-    learner, loaded = learner_for(library, concept, task), library.loaded(task)
+    learner, loaded = _prepared(library, concept, task)
     task.report("Finding likely photos")
     barred, checks = _off_limits(library, concept, loaded)
     shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
@@ -73,7 +75,7 @@ def next_round(
     count = library.settings.batch_size if count is None else count
     if not 1 <= count <= MAX_BATCH:
         raise SalicError(f"A round has 1 to {MAX_BATCH:,} photos.")
-    learner, loaded = learner_for(library, concept, task), library.loaded(task)
+    learner, loaded = _prepared(library, concept, task)
     task.report("Training and ranking")
     batch = learner.suggest(count, *_off_limits(library, concept, loaded))
     if not len(batch):
@@ -89,7 +91,7 @@ def next_round(
 
 def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
     """Each round is stored as it ends, so cancelling keeps those already done."""
-    learner, loaded = learner_for(library, concept, task), library.loaded(task)
+    learner, loaded = _prepared(library, concept, task)
     limit = library.settings.rounds
     task.report("Hands-free rounds", 0, limit)
     remark = REMARKS[learner.tags]
@@ -110,6 +112,19 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
     if rounds:
         library.concepts.set_round_note(concept.id, number, str(report))
     return report
+
+
+def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
+    """While an import runs, it first reads the concept's labelled photos, and some that carry its word."""
+    remember_names(library, [concept])
+    if importing := library.importing:
+        library.loaded(task)
+        words = fold(concept.name), *concept.tags_for
+        tagged = sorted(set().union(*map(library.tags.photos_with_word, words)))
+        wanted = [*library.concepts.labels(concept.id), *tagged[:: 1 + len(tagged) // TAGGED_FIRST]]
+        importing.read_first([photo for photo in wanted if not library.pictures.is_encoded(photo)], task)
+    loaded = library.loaded(task, afresh=True)
+    return learner_for(library, concept, task), loaded
 
 
 def _off_limits(library: Library, concept: Concept, loaded: Loaded) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.gui.app.actions.action import Menu, is_idle
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
@@ -27,10 +28,12 @@ def is_not_importing(space: Workspace) -> bool:
 
 def start_import(space: Workspace, request: ImportRequest) -> None:
     library = space.session.library
+    if request.encoder and library.pictures.is_empty():  # as after a download that failed
+        library.meta.encoder = encoder_named(request.encoder).id
     _import(
         space, lambda task: importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
     )
-    if library.pictures.is_empty():
+    if not library.pictures.latest():
         space.show_tab(space.photos)
 
 
@@ -54,7 +57,7 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport]) ->
 @MENU.action("Add a folder or a tags file…", when=is_not_importing, starts_group=True)
 def add_folder(space: Workspace) -> None:
     known = space.session.library.catalogue.folders()
-    ImportDialog(space, known[0].path if known else None, False, lambda request: start_import(space, request)).open()
+    ImportDialog(space, known[0].path if known else None, None, lambda request: start_import(space, request)).open()
 
 
 @MENU.action(

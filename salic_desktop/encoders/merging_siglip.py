@@ -1,0 +1,117 @@
+"""SigLIP's picture tower as a graph that merges alike patches on the way up.
+
+Merging is that of Bolya and others, "Token Merging" (2023), with Ward's cost in place of plain likeness: a pair costs
+more the more attention it draws, so a small object keeps its patches while sky and walls lose theirs.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from salic_desktop.encoders.transformer_graph import Affine, Block, TransformerGraph
+from salic_desktop.encoders.vit_builders import Weights, siglip_block
+
+GRID, WIDTH, HEADS = 14, 768, 12
+HEAD_WIDTH = WIDTH // HEADS
+MERGED = 0, 0, 4, 8, 14, 18, 22, 22, 20, 16, 14, 10  # tokens fewer after each layer's attention
+
+
+def ints(*values: int) -> np.ndarray:
+    return np.array(values, np.int64)
+
+
+class _Tower:
+    def __init__(self, weights: Weights) -> None:
+        self.graph, self._weights = TransformerGraph(WIDTH, HEADS, gelu="tanh"), weights
+        self._op, self._count = self.graph.op, GRID * GRID
+        self._sizes: str | np.ndarray = np.ones((self._count, 1), np.float32)  # the patches that each token stands for
+        projection = weights.patch_projection("vision_model.embeddings.patch_embedding")
+        positions = weights["vision_model.embeddings.position_embedding.weight"]
+        self._tokens = self._op("Add", self.graph.linear("input", projection), positions)
+
+    def add_layer(self, block: Block, merged: int) -> None:
+        keys, attention = self._attend(block)
+        if merged:
+            self._merge(merged, keys, attention)
+        hidden = self._op("Gelu", self._normed_linear(block.mlp_norm, block.expand), approximate="tanh")
+        # A few tokens are far larger here than the rest, so each gets its own scale before they are quantised together.
+        scales = self._op("Max", self._op("ReduceMax", hidden, ints(1)), np.array(0.2, np.float32))
+        weight, bias = block.contract
+        product = self.graph.int8_linear(self._op("Div", hidden, scales), (weight, np.zeros_like(bias)))
+        self._tokens = self._op("Add", self._op("Add", self._tokens, self._op("Mul", product, scales)), bias)
+
+    def _normed_linear(self, norm: Affine, affine: Affine) -> str:
+        """Half of the norm's gain moves into the weights, which evens out the channels that are quantised."""
+        (gain, shift), (weight, bias) = norm, affine
+        kept = np.sqrt(np.maximum(np.abs(gain), 1e-12))
+        normed = self.graph.norm(self._tokens, (kept, np.zeros_like(shift)))
+        return self.graph.int8_linear(normed, (weight * (gain / kept), bias + weight @ shift))
+
+    def _by_size(self, affinity: str) -> str:
+        """A merged token draws the attention that its patches would have."""
+        if isinstance(self._sizes, str):
+            affinity = self._op("Add", affinity, self._op("Reshape", self._op("Log", self._sizes), ints(self._count)))
+        return self._op("Softmax", affinity)
+
+    def _attend(self, block: Block) -> tuple[str, str]:
+        op, count = self._op, self._count
+        query = block.query[0] * HEAD_WIDTH**-0.5, block.query[1] * HEAD_WIDTH**-0.5
+        weight, bias = (np.concatenate(parts) for parts in zip(query, block.key, block.value, strict=True))
+        joined = op("Reshape", self._normed_linear(block.attention_norm, (weight, bias)), ints(count, 3, HEADS, -1))
+        queries, keys, values = self.graph.ops("Split", 3, op("Transpose", joined, perm=[1, 2, 0, 3]), num_outputs=3)
+        attention = self._by_size(op("MatMul", queries, op("Transpose", keys, perm=[0, 1, 3, 2])))
+        mixed = op("Reshape", op("Transpose", op("MatMul", attention, values), perm=[0, 2, 1, 3]), ints(count, WIDTH))
+        self._tokens = op("Add", self._tokens, self.graph.int8_linear(mixed, block.projection))
+        return keys, attention
+
+    def _merge(self, merged: int, keys: str, attention: str) -> None:
+        """The tokens are dealt into two halves, and the cheapest of the first join their partners in the second."""
+        op, count, places = self._op, self._count, np.arange(self._count)
+        # While they still lie on the grid, a chequerboard puts neighbours in different halves.
+        sides = places % 2 if isinstance(self._sizes, str) else (places // GRID + places % GRID) % 2
+        first, second = np.flatnonzero(sides == 0), np.flatnonzero(sides == 1)
+
+        views = self._tokens, op("ReduceMean", keys, ints(0, 1), keepdims=0)
+        looks = op("Concat", *(op("LpNormalization", view, axis=1) for view in views), axis=1)
+        likeness = op("MatMul", op("Gather", looks, first), op("Transpose", op("Gather", looks, second)))
+        drawn = op("MatMul", np.ones((1, HEADS * count), np.float32), op("Reshape", attention, ints(-1, count)))
+        lightness = op("Reciprocal", op("Reshape", drawn, ints(count, 1)))
+        pair_lightness = op("Add", op("Gather", lightness, first), op("Transpose", op("Gather", lightness, second)))
+        costs = op("Div", op("Sub", np.array(len(views), np.float32), likeness), pair_lightness)
+
+        order = self.graph.ops("TopK", 2, op("ReduceMin", costs, ints(1), keepdims=0), ints(len(first)), largest=0)[1]
+        leaving, staying = op("Slice", order, ints(0), ints(merged)), op("Slice", order, ints(merged), ints(count))
+        partners = op("Gather", op("ArgMin", costs, axis=1), leaving)
+
+        def summed(rows: str | np.ndarray) -> str:
+            joining = op("Gather", rows, op("Gather", first, leaving))
+            grown = op("ScatterND", op("Gather", rows, second), partners, joining, reduction="add")
+            return op("Concat", op("Gather", rows, op("Gather", first, staying)), grown, axis=0)
+
+        totals, self._sizes = summed(op("Mul", self._tokens, self._sizes)), summed(self._sizes)
+        self._tokens, self._count = op("Div", totals, self._sizes), count - merged
+
+    def finish(self) -> bytes:
+        """The pooling head has one fixed query, so its key and value products need not be made for every token."""
+        op, graph, weights, head = self._op, self.graph, self._weights, "vision_model.head"
+        tokens = graph.norm(self._tokens, weights.affine("vision_model.post_layernorm"))
+        query, key, value = weights.stacked_attention(f"{head}.attention")
+        probe = (query[0] @ weights[f"{head}.probe"][0, 0] + query[1]).reshape(HEADS, -1) * HEAD_WIDTH**-0.5
+        sought = np.einsum("hd,hdw->hw", probe, key[0].reshape(HEADS, HEAD_WIDTH, WIDTH))
+        gathered = op("MatMul", self._by_size(op("MatMul", sought, op("Transpose", tokens))), tokens)
+        by_head = value[0].reshape(HEADS, HEAD_WIDTH, WIDTH).transpose(0, 2, 1)
+        pooled = op("Reshape", op("MatMul", op("Reshape", gathered, ints(HEADS, 1, WIDTH)), by_head), ints(1, WIDTH))
+        pooled = graph.linear(op("Add", pooled, value[1]), weights.affine(f"{head}.attention.out_proj"))
+        norm, expand, contract = (weights.affine(f"{head}.{part}") for part in ("layernorm", "mlp.fc1", "mlp.fc2"))
+        pooled = graph.mlp(pooled, norm, expand, contract, graph.linear)
+        mean_patch = op("ReduceMean", op("Mul", tokens, self._sizes), ints(0))
+        return graph.serialise(op("Concat", pooled, mean_patch, axis=0), [GRID * GRID, 3 * 16 * 16])
+
+
+def merging_pictures(path: Path) -> bytes:
+    """Patches in; the attention-pooled embedding, then the direction of the mean patch token, out."""
+    weights = Weights(path)
+    tower = _Tower(weights)
+    for layer, merged in enumerate(MERGED):
+        tower.add_layer(siglip_block(weights, f"vision_model.encoder.layers.{layer}"), merged)
+    return tower.finish()

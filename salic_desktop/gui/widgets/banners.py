@@ -1,0 +1,68 @@
+"""Lines across the top of the workspace: what has not been read, what is in doubt, and a better encoder."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from salic_desktop.gui.basics import Actions, action_button, button, column, label, row
+from salic_desktop.gui.state.session import Session
+from salic_desktop.store.history import Changes
+from salic_desktop.wording import counted
+from salic_desktop.workflows.ingest import following
+
+REFRESH = 1500  # ms, during an import
+OFFER = "“Best”, now the default encoder, finds more from fewer answers, and understands names and descriptions."
+
+
+class Banner(QWidget):
+    def __init__(self, *buttons: QPushButton) -> None:
+        super().__init__()
+        self.text = label(look="notice", wrap=True)
+        self.setLayout(layout := row((self.text, 1), *buttons))
+        layout.setContentsMargins(8, 6, 8, 2)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.text.setText(text)
+        self.setVisible(bool(text))
+
+
+class Banners(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, library = session, session.library
+        self._resume = action_button(actions["rescan"], "Read the rest", "primary")
+        self.unread = Banner(self._resume)
+        self.in_doubt = Banner(action_button(actions["changed_photos"], "Look…", "primary"))
+        change = action_button(actions["change_encoder"], "Change…", "primary")
+        self.offer = Banner(change, button("No thanks", lambda: self.offer.hide()))
+        change.clicked.connect(self.offer.hide)
+        self.setLayout(column(self.unread, self.in_doubt, self.offer))
+        if library.may_see_more:
+            self.offer.say(OFFER)
+            library.meta.best_was_offered = True
+        session.importing.busy_changed.connect(self._show)
+        session.changed.connect(self._follow)
+        timer = QTimer(self, interval=REFRESH)
+        timer.timeout.connect(self._follow_import)
+        timer.start()
+
+    def _follow_import(self) -> None:
+        if self._session.importing.busy:
+            self._show()
+
+    def _follow(self, changes: Changes) -> None:
+        if changes.concepts or changes.files:
+            self._show()
+
+    def _show(self) -> None:
+        library, is_importing = self._session.library, self._session.importing.busy
+        unread = library.how_much_is_read() if library.meta.import_unfinished else ""
+        if is_importing:
+            start = "" if self._session.concept else " You can start now: name a concept with Ctrl+N."
+            self.unread.say(unread and unread + start)
+        else:
+            self.unread.say(unread or ("Some photos have not been read yet." if library.meta.import_unfinished else ""))
+        self._resume.setVisible(not is_importing)
+        count = 0 if is_importing else len(following.questions(library))
+        changed = counted(count, "labelled photo has", "labelled photos have")
+        self.in_doubt.say(f"{changed} changed too much to be sure of. Nothing is lost meanwhile." if count else "")
