@@ -104,12 +104,14 @@ class _Tower:
         pooled = graph.linear(op("Add", pooled, value[1]), weights.affine(f"{head}.attention.out_proj"))
         norm, expand, contract = (weights.affine(f"{head}.{part}") for part in ("layernorm", "mlp.fc1", "mlp.fc2"))
         pooled = graph.mlp(pooled, norm, expand, contract, graph.linear)
-        mean_patch = op("ReduceMean", op("Mul", tokens, self._sizes), ints(0))
-        return graph.serialise(op("Concat", pooled, mean_patch, axis=0), [GRID * GRID, 3 * 16 * 16])
+        return graph.serialise(op("Concat", pooled, tokens, axis=0), [GRID * GRID, 3 * 16 * 16])
 
 
 def merging_pictures(path: Path) -> bytes:
-    """Patches in; the attention-pooled embedding, then the direction of the mean patch token, out."""
+    """Patches in; the attention-pooled embedding, then the tokens that are left, out.
+
+    In their plain mean a small object counts for as much as a wall, which serves classifiers better than their sizes.
+    """
     weights = Weights(path)
     tower = _Tower(weights)
     for layer, merged in enumerate(MERGED):

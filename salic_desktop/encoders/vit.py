@@ -17,24 +17,28 @@ from salic_desktop.encoders.runtime import Session, session, unit
 from salic_desktop.task import Task
 
 DINOV2_GRID = 12
+MERGED_TOKEN_WEIGHT = 0.7  # beside the pooled embedding
 SIGLIP_TOKENS, SIGLIP_END = 64, 1
 
 
 class VisionTransformer:
     """One photo per call: with dynamic quantisation the photos of a batch would affect each other."""
 
-    def __init__(self, graph: Path, grid: int, patch: int, mean: list[float], deviation: list[float]) -> None:
+    def __init__(
+        self, graph: Path, grid: int, patch: int, mean: list[float], deviation: list[float], token_weight: float = 1
+    ) -> None:
+        self._token_weight = token_weight
         self.graph, self._session, self._grid, self._patch = graph, session(graph), grid, patch
         self._mean = np.tile(np.array(mean, np.float32) * 255, patch * patch)
         self._deviation = np.tile(np.array(deviation, np.float32) * 255, patch * patch)
 
     def __call__(self, picture: Image.Image) -> np.ndarray:
-        """The summary token and the mean patch token of the whole frame, equally weighted."""
+        """The summary token and the mean patch token of the whole frame."""
         grid, patch = self._grid, self._patch
         pixels = np.asarray(picture.resize((grid * patch, grid * patch), Image.Resampling.BICUBIC))
         patches = pixels.reshape(grid, patch, grid, patch * 3).swapaxes(1, 2).reshape(grid * grid, -1)
         tokens = self._session(input=(patches - self._mean) / self._deviation)
-        return unit(np.concatenate([unit(tokens[0]), unit(tokens[1:].mean(axis=0))]))
+        return unit(np.concatenate([unit(tokens[0]), self._token_weight * unit(tokens[1:].mean(axis=0))]))
 
 
 def dinov2(models: ModelFolder, task: Task) -> VisionTransformer:
@@ -63,7 +67,7 @@ def siglip(models: ModelFolder, task: Task, version: int = 2) -> VisionTransform
 
     models.obtain(SIGLIP_TOKENIZER, task)
     graph, _ = models.graphs(SIGLIP_WEIGHTS, {picture_graph(version): build, TEXT_GRAPH: _build_siglip_text}, task)
-    return VisionTransformer(graph, 14, 16, [0.5] * 3, [0.5] * 3)
+    return VisionTransformer(graph, 14, 16, [0.5] * 3, [0.5] * 3, 1 if version == 1 else MERGED_TOKEN_WEIGHT)
 
 
 class SiglipDescriptions:

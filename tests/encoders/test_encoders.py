@@ -35,7 +35,9 @@ def test_minilm_matches_transformers(models, task):
 
 
 def test_siglip_matches_transformers(models, picture, task):
-    assert vit.siglip(ModelFolder(models), task)(picture) @ REFERENCES["siglip"] > 0.97
+    pooled, tokens = map(runtime.unit, np.split(vit.siglip(ModelFolder(models), task)(picture), 2))
+    right_pooled, right_tokens = map(runtime.unit, np.split(REFERENCES["siglip"], 2))
+    assert pooled @ right_pooled > 0.96 and tokens @ right_tokens > 0.85  # merging changes the mean on purpose
     describe = vit.SiglipDescriptions(ModelFolder(models), task)
     for text, right in zip(REFERENCES["texts"], REFERENCES["siglip_text"], strict=True):
         assert describe(str(text))[:768] @ right > 0.99
