@@ -49,10 +49,17 @@ class Walk:
         self.shoot(name, dialog := QApplication.activeModalWidget())
         dialog.close()
 
+    def truth(self) -> dict[int, bool]:
+        session = self.window.workspace.session
+        table = session.library.path.with_name(demo.TRUE_LABELS)
+        return label_files.read_labels(session.library, table, session.concept.name)[0]
+
+    def strike(self) -> None:
+        session, truth = self.window.workspace.session, self.truth()
+        session.answer({item.photo: truth[item.photo] for item in session.page if item.positive != truth[item.photo]})
+
     def answer(self, count: int) -> None:
-        space = self.window.workspace
-        library, name = space.session.library, space.session.concept.name
-        truth = label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), name)[0]
+        space, truth = self.window.workspace, self.truth()
         for _ in range(count):
             self.window.command_actions["yes" if truth[space.review.current] else "no"].trigger()
 
@@ -62,10 +69,13 @@ class Walk:
         session = self.window.workspace.session
         first = session.concept.id
         session.select(concepts.create(session.library, "drink").id)
-        self.do("more_examples")
+        self.do("carry_on")
         self.answer(5)
         self.shoot("first-examples")
-        self.answer(23)
+        self.answer(self.window.workspace.review.undecided)
+        self.do("carry_on")
+        self.strike()
+        self.shoot("confirm")
         self.shoot_dialog("check", "check")
         self.do("delete_concept")
         session.select(first)

@@ -8,6 +8,7 @@ from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import average_precision
+from salic_desktop.learning.tuning import DEFAULT
 
 THINGS = ["dog", "cat", "beach", "car", "tree", "boat", "cake", "snow"]
 FILLERS = [f"word{number}" for number in range(40)]
@@ -29,17 +30,19 @@ class World:
         if shuffle:
             self.tags = random.permutation(self.tags)
         self.truth, self.words = self.shows[:, 0], THINGS + FILLERS
+        self.direction, self.groupings = directions[0], []
 
     def pool(self):
-        return Pool(self.vectors.copy(), sparse.csr_array(self.tags.astype(np.float32)), self.words)
+        tags = sparse.csr_array(self.tags.astype(np.float32))
+        return Pool(self.vectors.copy(), tags, self.words, groupings=self.groupings)
 
     def seed(self, per_side=10):
         rows = np.concatenate([np.flatnonzero(self.truth == side)[:per_side] for side in (True, False)])
         return Labels.of(rows, self.truth[rows])
 
-    def learner(self, name="dog", labels=None, **topic):
+    def learner(self, name="dog", labels=None, tuning=DEFAULT, **topic):
         pool = self.pool()
-        return Learner(pool, Topic.of(pool, name, **topic), self.seed() if labels is None else labels)
+        return Learner(pool, Topic.of(pool, name, **topic), self.seed() if labels is None else labels, tuning)
 
     def ap(self, scores):
         return average_precision(self.truth, scores)

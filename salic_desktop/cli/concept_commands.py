@@ -1,11 +1,13 @@
 """Commands that teach and measure a concept."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from salic_desktop.cli.console import (
     INPUT,
+    Promise,
     concept_argument,
     json_option,
     library_argument,
@@ -17,6 +19,9 @@ from salic_desktop.cli.console import (
     show,
     teach_concept,
 )
+
+if TYPE_CHECKING:
+    from salic_desktop.store.concepts import Suggestion
 
 
 @click.command()
@@ -52,7 +57,8 @@ def labels(library: Path, concept: str, as_json: bool) -> None:
 @click.option("--against", "tags_against", multiple=True, help="A tag that counts against it. Likewise.")
 @click.option("--describe", help="A few English words for a name such as Rex: “a brown terrier”.")
 @click.option("--rename", help="A new name.")
-@click.option("--threshold", type=float, help="The probability from which write-tags tags a photo.")
+@click.option("--promise", type=Promise(), help="How many of its tags must be right: 80 to 99, or “confirmed”.")
+@click.option("--threshold", type=float, help="Tag from this probability, in place of a promise.")
 @click.option("--delete", is_flag=True, help="Delete it; --restore brings it back.")
 @click.option("--restore", is_flag=True, help="Bring back a deleted concept, with its labels.")
 def concept_(
@@ -62,6 +68,7 @@ def concept_(
     tags_against: tuple[str, ...],
     describe: str | None,
     rename: str | None,
+    promise: float | None,
     threshold: float | None,
     delete: bool,
     restore: bool,
@@ -84,6 +91,8 @@ def concept_(
             concepts.edit(
                 opened, found, rename or found.name, *named, found.description if describe is None else describe
             )
+            if promise is not None:
+                concepts.set_promise(opened, found, promise)
             if threshold is not None:
                 concepts.set_threshold(opened, found, threshold)
         remember_names(opened, [concepts.named(opened, rename or found.name)])
@@ -93,23 +102,29 @@ def concept_(
 @library_argument
 @json_option
 def concepts(library: Path, as_json: bool) -> None:
-    """List the concepts by predicted gain, with actual gain where check photos measure it."""
+    """List the concepts by predicted gain, with their actual gain and how right their proposals are."""
     from salic_desktop.workflows.measure import overview
 
     with open_library(library, writable=False) as opened:
         say_how_much_is_read(opened)
-        records = [
-            {
-                "concept": one.concept.name,
-                "yes": one.yes,
-                "no": one.no,
-                "oracle": one.in_bulk + one.from_oracle,
-                "predicted": one.predicted and one.predicted.value,
-                "actual": one.actual and one.actual.value,
-                "proposals": one.proposals and one.proposals.total,
-            }
-            for one in overview.standings(opened)
-        ]
+        records = []
+        for one in overview.standings(opened):
+            found = overview.proposals_of(opened, one.concept, progress())
+            records.append(
+                {
+                    "concept": one.concept.name,
+                    "yes": one.yes,
+                    "no": one.no,
+                    "oracle": one.in_bulk + one.from_oracle,
+                    "predicted": one.predicted and one.predicted.value,
+                    "actual": one.actual and one.actual.value,
+                    "proposals": found.total,
+                    "precision": found.precision,
+                    "precision_low": found.precision_low,
+                    "recall": found.recall,
+                    "done": found.done,
+                }
+            )
     show(records, as_json)
 
 
@@ -124,25 +139,51 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
     from salic_desktop.workflows.teach import rounds
 
     with teach_concept(library, concept) as (opened, found):
-        records = {
-            one.photo: {
-                "side": "positive" if one.positive else "negative",
-                "p_v": one.p_v,
-                "p_t": one.p_t,
-                "p_vt": one.p_vt,
-            }
-            for one in rounds.next_round(opened, found, progress(), count)
-        }
+        records = {one.photo: _scores(one) for one in rounds.next_round(opened, found, progress(), count)}
         if (latest := opened.concepts.latest_round(found.id)) and latest.note:
             say(latest.note)
         show(listing.per_photo(opened, records), as_json)
+
+
+@click.command("next")
+@library_argument
+@click.argument("concept", required=False)
+@click.option("--count", type=click.IntRange(1), help="At most this many photos. Default: as in the window.")
+@json_option
+def next_(library: Path, concept: str | None, count: int | None, as_json: bool) -> None:
+    """List the page that the window would show now. Answer it with `salic label`."""
+    from salic_desktop.learning.path import Stage
+    from salic_desktop.workflows.browse import listing
+    from salic_desktop.workflows.measure import overview
+    from salic_desktop.workflows.publish import proposing
+    from salic_desktop.workflows.teach import concepts, guiding
+
+    with open_library(library) as opened:
+        say_how_much_is_read(opened)
+        for found in guiding.in_turn(opened) if concept is None else [concepts.named(opened, concept)]:
+            is_open = bool(guiding.open_page(opened, found))
+            is_done = not is_open and guiding.next_page(opened, found, progress(), count) == Stage.DONE
+            overview.update(opened, found, progress())
+            say(("Done. " if is_done else "") + str(proposing.choose(opened, found, progress())))
+            if items := guiding.open_page(opened, found)[:count]:
+                records = {one.photo: {"purpose": guiding.purpose_of(one), **_scores(one)} for one in items}
+                show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
+                return
+        say("Nothing is left to answer.")
+
+
+def _scores(item: "Suggestion") -> dict[str, object]:
+    """Only a round has them."""
+    if item.purpose or not item.round:
+        return {}
+    return {"side": "positive" if item.positive else "negative", "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt}
 
 
 @click.command()
 @library_argument
 @concept_argument
 def run(library: Path, concept: str) -> None:
-    """Run hands-free rounds until they no longer help."""
+    """Run rounds that the tags answer."""
     from salic_desktop.workflows.teach import rounds
 
     with teach_concept(library, concept) as (opened, found):
@@ -249,4 +290,4 @@ def undo(library: Path, redo: bool) -> None:
     say(f"{'Redone' if redo else 'Undone'}: {name}")
 
 
-COMMANDS = [label, labels, concept_, concepts, suggest, run, enhance, check, gain, compare, undo]
+COMMANDS = [label, labels, concept_, concepts, next_, suggest, run, enhance, check, gain, compare, undo]

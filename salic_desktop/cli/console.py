@@ -22,6 +22,26 @@ PATH = click.Path(path_type=Path)
 INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
 LOG_INTERVAL = 5.0
 
+
+class Promise(click.ParamType):
+    """90, 90% and 0.9 all mean the same."""
+
+    name = "promise"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        from salic_desktop.learning.measure.promise import ONLY_CONFIRMED
+        from salic_desktop.workflows.teach.concepts import check_promise
+
+        if str(value).lower() == "confirmed":
+            return ONLY_CONFIRMED
+        try:
+            share = float(str(value).removesuffix("%"))
+        except ValueError:
+            self.fail("give a number such as 90, or “confirmed”.", param, ctx)
+        check_promise(share := share / 100 if share > 1 else share)
+        return share
+
+
 library_argument = click.argument("library", type=PATH)
 concept_argument = click.argument("concept")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")

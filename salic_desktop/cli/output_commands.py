@@ -7,6 +7,7 @@ import click
 from salic_desktop.cli.console import (
     INPUT,
     PATH,
+    Promise,
     concept_argument,
     json_option,
     library_argument,
@@ -18,6 +19,7 @@ from salic_desktop.cli.console import (
     show,
 )
 from salic_desktop.errors import SalicError
+from salic_desktop.wording import counted
 
 
 @click.group()
@@ -70,20 +72,32 @@ def apply(library: Path, model: Path, as_json: bool) -> None:
 
 @click.command("write-tags")
 @library_argument
-@concept_argument
+@click.argument("concept", required=False)
 @click.option("--yes", is_flag=True, help="Write the sidecars. Without it, nothing is written.")
+@click.option("--promise", type=Promise(), help="For this run only.")
 @click.option("--threshold", type=click.FloatRange(0, 1, min_open=True, max_open=True), help="For this run only.")
 @json_option
-def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, as_json: bool) -> None:
-    """Show which XMP sidecars would change, or change them."""
+def write_tags(
+    library: Path, concept: str | None, yes: bool, promise: float | None, threshold: float | None, as_json: bool
+) -> None:
+    """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
     from salic_desktop.photos.tags import inferred_tag
     from salic_desktop.workflows.publish import proposing, write_back
+    from salic_desktop.workflows.teach import concepts
 
-    with open_concept(library, concept, writable=yes) as (opened, found):
-        choice = proposing.choose(opened, found, task := progress(), threshold)
-        plan = write_back.plan(opened, {found: choice}, task)
-        show(({"file": c.file.path, "sidecar": str(c.sidecar), "action": c.action} for c in plan.changes), as_json)
-        say(choice)
+    with open_library(library, writable=yes) as opened:
+        say_how_much_is_read(opened)
+        chosen, task = opened.concepts.all() if concept is None else [concepts.named(opened, concept)], progress()
+        choices = {one: proposing.choose(opened, one, task, threshold, promise) for one in chosen}
+        plan, names = write_back.plan(opened, choices, task), {one.id: one.name for one in chosen}
+        records = (
+            {"concept": names[one], "file": change.file.path, "sidecar": str(change.sidecar), "action": action}
+            for change in plan.changes
+            for one, action in change.by_concept.items()
+        )
+        show(records, as_json)
+        for one, choice in choices.items():
+            say(choice if concept else f"{one.name}: {choice}")
         if plan.missing:
             say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
         if yes:
@@ -91,7 +105,9 @@ def write_tags(library: Path, concept: str, yes: bool, threshold: float | None, 
         else:
             for problem in plan.problems:
                 say(problem)
-            say(f"{len(plan.changes):,} sidecars would change. Add --yes to write “{inferred_tag(found.name)}”.")
+            tags = ", ".join(f"“{inferred_tag(name)}”" for name in names.values())
+            would = f"{counted(len(plan.changes), 'sidecar')} would change."
+            say(f"{would} Add --yes to write {tags}." if plan.changes else would)
 
 
 @click.command("unwrite-tags")
@@ -114,7 +130,7 @@ def _report(verb: str, count: int, problems: list[str]) -> None:
 
 @click.command()
 @click.argument("name")
-@click.argument("data", type=PATH)
+@click.argument("data", type=PATH, nargs=-1, required=True)
 @click.option("--out", type=PATH, default=".", help="The folder for the table and the plot. Default: this one.")
 @click.option(
     "--oracle", type=click.Choice(["large", "seed"]), default="large", help="What the paper's oracle learns from."
@@ -129,7 +145,7 @@ def _report(verb: str, count: int, problems: list[str]) -> None:
 @json_option
 def study(
     name: str,
-    data: Path,
+    data: tuple[Path, ...],
     out: Path,
     oracle: str,
     encoder: str,
@@ -141,16 +157,25 @@ def study(
     pca: int | None,
     as_json: bool,
 ) -> None:
-    """Run one of the papers' experiments on a labelled collection."""
+    """Run one of the papers' experiments on a labelled collection; `gain` and `ablation` take several."""
     from salic_desktop.photos.text import decode_text, fold
-    from salic_desktop.studies.catalogue import run_study, study_named
+    from salic_desktop.studies.catalogue import ACROSS_COLLECTIONS, run_study, study_named
     from salic_desktop.studies.collection import Collection
     from salic_desktop.studies.trials import Protocol
 
     study_named(name)
+    folders = list(dict.fromkeys(folder.resolve() for folder in data))
+    if len(folders) > 1 and name not in ACROSS_COLLECTIONS:
+        raise SalicError(f"The study “{name}” takes one collection.")
     words = frozenset(map(fold, decode_text(vocabulary.read_bytes()).splitlines())) if vocabulary else None
     protocol = Protocol(concepts, oracle == "large", rounds, seed=seed, vocabulary=words, components=pca, size=size)
-    result = run_study(name, Collection.load(data, encoder, task := progress()), protocol, task)
+    task = progress()
+    if len(folders) == 1:
+        result = run_study(name, Collection.load(folders[0], encoder, task), protocol, task)
+    else:
+        are_distinct = len({folder.name for folder in folders}) == len(folders)
+        collections = {one.name if are_distinct else str(one): Collection.load(one, encoder, task) for one in folders}
+        result = ACROSS_COLLECTIONS[name](collections, protocol, task)
     say(f"Wrote {' and '.join(map(str, result.save(out, name)))}.")
     show([*result.records, *result.summary] if as_json else result.summary or result.records, as_json)
 

@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import confidence, fuse
 
-UNRELATED, SYNONYM = 0.35, 0.9  # the cosines at which a word starts to count, and counts in full
-PART_OF_TAG = 0.7
 PLURAL_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")]
 PLURAL_ENDINGS += [(end, f"{end}es") for end in ("s", "x", "z", "ch", "sh", "o")]
 
@@ -22,9 +20,6 @@ class Source(IntEnum):
     PERSON = 0
     BULK = 1  # the oracle's side, which a person accepted for a whole page
     ORACLE = 2
-
-
-WEIGHTS = np.array([1.0, 0.3, 0.01])  # by source
 
 
 @dataclass(frozen=True)
@@ -57,18 +52,22 @@ class Labels(Columns):
         cls,
         rows: ArrayLike,
         values: ArrayLike,
-        weights: ArrayLike | None = None,
+        weights: ArrayLike = 1.0,
         rounds: ArrayLike = 0,
-        proposed: ArrayLike = False,
+        proposed: ArrayLike | None = None,
         sources: ArrayLike = Source.PERSON,
     ) -> Self:
-        """Without `weights`, a label weighs as its source does."""
-        if weights is None:
-            # The first labels all count in full: a lighter side would make nearly every photo seem to be of the other.
-            in_seed = np.equal(rounds, 0) & np.not_equal(sources, Source.ORACLE)
-            weights = np.where(in_seed, 1, WEIGHTS[np.asarray(sources, int)])
+        """Unless `proposed` says otherwise, the learner picked all but those of round 0."""
+        proposed = np.not_equal(rounds, 0) if proposed is None else proposed
         columns = (rows, int), (values, bool), (weights, float), (rounds, int), (proposed, bool), (sources, int)
         return cls(*(np.full(np.size(rows), column, kind) for column, kind in columns))
+
+    @property
+    def trusted(self) -> Self:
+        """A person's own, and those accepted in bulk on a page where they answered too, and so were looking."""
+        answered = self.rounds[self.sources == Source.PERSON]
+        was_looking = np.isin(self.rounds, answered) | (self.rounds == 0)
+        return self[(self.sources == Source.PERSON) | ((self.sources == Source.BULK) & was_looking)]
 
     @property
     def seen(self) -> Self:
@@ -77,11 +76,24 @@ class Labels(Columns):
 
     @property
     def seed(self) -> Self:
-        return self[self.rounds == 0]
+        seen = self.seen
+        return seen[seen.rounds <= last_seed_round(seen.rounds, seen.values)]
 
     @property
     def has_both_sides(self) -> bool:
         return bool(self.values.any() and not self.values.all())
+
+
+def last_seed_round(rounds: np.ndarray, values: np.ndarray) -> int:
+    """The seed is what a person gave before the first round, or as soon after as has both sides."""
+    if values.all() or not values.any():
+        return 0
+    return int(max(rounds[values].min(), rounds[~values].min()))
+
+
+def reliability(p_t: ArrayLike) -> np.ndarray:
+    """The weight of a label that is right with this probability: none for a coin toss, and all for a certainty."""
+    return np.maximum(2 * np.asarray(p_t) - 1, 0)
 
 
 @dataclass(frozen=True)
@@ -103,7 +115,7 @@ class Batch(Columns):
 class Topic:
     """How each word of the pool bears on a concept, judged by the words alone."""
 
-    relevance: np.ndarray  # 0 to 1
+    likeness: np.ndarray  # in meaning, to the name: a cosine
     named: np.ndarray  # the name's own spellings, and the words that the curator named as counting for
     own: np.ndarray  # the concept's own keyword: its name, however its words are joined
     against: np.ndarray  # the words that the curator named as counting against
@@ -120,16 +132,18 @@ class Topic:
         description: np.ndarray | None = None,
     ) -> Self:
         """`name` and the named tags are in lower case, like the pool's words."""
-        relevance = ((pool.similarity(meaning) - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1)
         joined = {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
         spellings = {form for word in joined for form in _singular_and_plural(word)}
         own = np.array([word in joined for word in pool.words], bool)
-        within = re.compile(rf"\b{re.escape(name)}\b")
         against = np.array([word in tags_against for word in pool.words], bool)
         named = np.array([word in spellings or word in tags_for for word in pool.words], bool) & ~against
-        contains = np.array([name in word and bool(within.search(word)) for word in pool.words], bool)
-        relevance = np.maximum.reduce([relevance, named, PART_OF_TAG * contains]) * ~against
-        return cls(relevance, named, own, against, None if description is None else pool.direction(description))
+        direction = None if description is None else pool.direction(description)
+        return cls(pool.similarity(meaning), named, own, against, direction)
+
+    def relevance(self, synonym_floor: float) -> np.ndarray:
+        """From 0 to 1, for each word."""
+        alike = ((self.likeness - synonym_floor) / max(1 - synonym_floor, 1e-9)).clip(0, 1)
+        return np.maximum(alike, self.named) * ~self.against
 
 
 def _singular_and_plural(word: str) -> set[str]:

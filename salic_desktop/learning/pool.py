@@ -9,13 +9,9 @@ from scipy import sparse
 
 from salic_desktop.learning.model.linear import Classifier
 
-# A larger library is fitted as if it had this many photos, so that a label's pull does not fade with size.
-EFFECTIVE_SIZE = 10_000
-GRAM_SAMPLE = 40_000
-PRIOR_PENALTY, SPREAD_PENALTY = 30.0, 8.0
+SAMPLE = 10_000  # photos that stand for a larger library, so that training takes no longer there
 WIDE, REDUCED_WIDTH = 768, 512  # wider vectors are reduced to their principal axes
 REDUCTION_SAMPLE = 5000
-NEAR_DUPLICATE = 0.92  # the cosine of centred features
 
 
 @dataclass(frozen=True)
@@ -40,11 +36,13 @@ class Pool:
         words: Sequence[str],
         meanings: np.ndarray | None = None,
         reduced_by: Reduction | None = None,
+        groupings: Sequence[np.ndarray] = (),
     ) -> None:
         """`vectors` (float32, photos × width) is centred in place: a large library has no room for a copy.
 
         `tags` is photos × words with weights up to 1. `meanings` has a row per word, zero where unknown.
         `reduced_by` says that the vectors have been reduced already, so that they never had to be held whole.
+        Each grouping, such as by folder or by event, numbers every photo's group from 0, with -1 for none.
         """
         self.size, self.tags, self.words = len(vectors), tags, words
         self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
@@ -60,7 +58,10 @@ class Pool:
         self.features /= self._scale
         self.tagged = np.diff(tags.indptr) > 0
         self.word_counts = np.bincount(tags.indices, tags.data, len(words))
-        self.row_weight = min(1, EFFECTIVE_SIZE / self.size)
+        self.groupings = groupings
+        self.sample_rows = _sample(np.arange(self.size), SAMPLE)
+        self.sample = np.ascontiguousarray(_sample(self.features, SAMPLE))
+        self._inverses: dict[float, np.ndarray] = {}
         self._meanings = meanings
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
@@ -83,47 +84,48 @@ class Pool:
 
     def standardised(self, weights: np.ndarray) -> np.ndarray:
         """The direction, scaled so that its scores have a deviation of 1 over the pool."""
-        return weights / max(float(np.sqrt(max(weights @ self._covariance @ weights, 0))), 1e-9)
+        return weights / max(self.deviation(weights), 1e-9)
+
+    def deviation(self, weights: np.ndarray) -> float:
+        weights = weights.astype(np.float32)
+        return float(np.sqrt(max(weights @ self._covariance @ weights, 0)))
 
     def correlation(self, first: np.ndarray, second: np.ndarray) -> float:
         """Of the scores that two standardised directions give."""
         return float(first @ self._covariance @ second)
 
     @cached_property
-    def _moments(self) -> tuple[np.ndarray, np.ndarray]:
-        """The mean outer product of all photos, and the covariance of the tagged ones."""
-        rows = _sample(np.arange(self.size), GRAM_SAMPLE)
-        tagged = rows[self.tagged[rows]] if len(rows) == self.size else _sample(np.flatnonzero(self.tagged), len(rows))
-        of_tagged = self._gram(tagged)
-        whole = of_tagged + self._gram(rows[~self.tagged[rows]]) if len(rows) == self.size else self._gram(rows)
-        return whole / len(rows), of_tagged / max(len(tagged), 1) - np.outer(self.tagged_centre, self.tagged_centre)
-
-    def _gram(self, rows: np.ndarray) -> np.ndarray:
-        gram = np.zeros((self.features.shape[1],) * 2)
-        for start in range(0, len(rows), 4096):
-            chunk = self.features[rows[start : start + 4096]]
-            gram += chunk.T @ chunk
-        return gram
-
-    @property
     def _covariance(self) -> np.ndarray:
-        return self._moments[0]
+        return self.sample.T @ self.sample / len(self.sample)
 
     @cached_property
     def tagged_centre(self) -> np.ndarray:
         return self.tagged.astype(np.float32) @ self.features / max(int(self.tagged.sum()), 1)
 
-    @cached_property
-    def prior_inverse(self) -> np.ndarray:
-        """Solves a ridge regression over the tagged photos."""
-        gram = self._moments[1] * self.tagged.sum() * self.row_weight
-        return np.linalg.inv(gram + PRIOR_PENALTY * np.eye(len(gram)))
+    def inverse(self, penalty: float) -> np.ndarray:
+        """Solves a ridge regression over the sample."""
+        if penalty not in self._inverses:
+            gram = self._covariance.astype(float) * len(self.sample)
+            self._inverses[penalty] = np.linalg.inv(gram + penalty * np.eye(len(gram))).astype(np.float32)
+        return self._inverses[penalty]
+
+    def freedom(self, penalty: float) -> float:
+        """That regression's degrees of freedom."""
+        return len(self._covariance) - penalty * float(np.trace(self.inverse(penalty)))
 
     @cached_property
-    def spread_inverse(self) -> np.ndarray:
-        """Solves a ridge regression over all photos."""
-        gram = self._covariance * self.size * self.row_weight
-        return np.linalg.inv(gram + SPREAD_PENALTY * np.eye(len(gram)))
+    def _likeness_to_previous(self) -> np.ndarray:
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.features, self.features)) + 1e-9
+        return np.einsum("ij,ij->i", self.features[1:], self.features[:-1]) / (lengths[1:] * lengths[:-1])
+
+    def bursts(self, near_duplicate: float) -> np.ndarray:
+        """Numbers each run of near-duplicates. A camera's frames lie next to each other."""
+        return np.append(0, np.cumsum(self._likeness_to_previous <= near_duplicate))
+
+    def burst_shares(self, near_duplicate: float) -> np.ndarray:
+        """What each photo counts for, so that a burst counts as one."""
+        bursts = self.bursts(near_duplicate)
+        return (1 / np.bincount(bursts)).astype(np.float32)[bursts]
 
     @cached_property
     def bag(self) -> sparse.csr_array:

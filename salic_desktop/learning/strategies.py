@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from salic_desktop.errors import NeedsTrueLabels
-from salic_desktop.learning.evidence import Batch, Labels, Source, Topic
+from salic_desktop.learning.evidence import Batch, Labels, Source, Topic, reliability
 from salic_desktop.learning.learner import NO_ROWS, Learner
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.paper.svm import bag_of_words_oracle, train_svm
@@ -176,7 +176,7 @@ class RobustTags:
         pool = setting.pool
         rows = np.flatnonzero(pool.tagged & setting.open_to(labels))
         rows = rows[:: 1 + len(rows) // 20_000]
-        has_tag = pool.strongest(setting.topic.relevance)[rows] > 0.9
+        has_tag = pool.strongest(setting.topic.named)[rows] > 0
         features = pool.features[np.concatenate([rows, rows, labels.rows])]
         values = np.concatenate([np.ones(len(rows), bool), np.zeros(len(rows), bool), labels.values])
         model, belief = LogisticRegression(C=3, warm_start=True, max_iter=200, tol=1e-3), has_tag.astype(float)
@@ -228,5 +228,6 @@ def simulate(
         batch = strategy.query(setting, labels, count)
         if not len(batch):
             return
-        labels += Labels.of(batch.rows, batch.positive, rounds=number, sources=strategy.source)
+        weights = reliability(batch.p_t) if strategy.source == Source.ORACLE else 1
+        labels += Labels.of(batch.rows, batch.positive, weights, number, sources=strategy.source)
         yield labels, strategy.train(setting, labels)

@@ -16,6 +16,7 @@ from salic_desktop.store.concepts import Concept, Label
 from salic_desktop.task import Task
 
 LEARNERS_KEPT = 3
+PHRASES = "a photo of {}", "a photo with {} in it"  # a thing may be the subject, or a detail
 
 
 def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable[Label] | None = None) -> Learner:
@@ -25,7 +26,9 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     about = concept.name, concept.tags_for, concept.tags_against, concept.description
     if about not in loaded.topics:
         loaded.topics[about] = topic_for(library, loaded.pool, *about)
-    learner = loaded.learners.get((about, stored)) or Learner(loaded.pool, loaded.topics[about], loaded.labels(stored))
+    if (learner := loaded.learners.get((about, stored))) is None:
+        sureness = library.concepts.sureness(concept.id)
+        learner = Learner(loaded.pool, loaded.topics[about], loaded.labels(stored, sureness))
     if labels is None:
         loaded.learners = dict([*loaded.learners.items(), ((about, stored), learner)][-LEARNERS_KEPT:])
     return learner
@@ -42,26 +45,22 @@ def topic_for(
     name = fold(name)
     meaning = _meaning(library, name) if pool.words else None
     named = [fold(tag) for tag in tags_for], [fold(tag) for tag in tags_against]
-    return Topic.of(pool, name, meaning, *named, _directions(library, [_prompt(name, description)])[0])
+    return Topic.of(pool, name, meaning, *named, _directions(library, [fold(description) or name])[0])
 
 
 def remember_names(library: Library, concepts: Iterable[Concept]) -> None:
     """Store what their names mean to the language model and to the encoder, so that training loads neither."""
-    prompts = []
+    subjects = []
     for concept in concepts:
         name = fold(concept.name)
         if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
             library.tags.save_meanings([(name, meaning)])
-        prompts.append(_prompt(name, concept.description))
+        subjects.append(fold(concept.description) or name)
     encoder = encoder_named(library.encoder).name
-    unknown = [prompt for prompt in prompts if library.tags.description(encoder, prompt) is None]
-    for prompt, direction in zip(unknown, _directions(library, unknown), strict=True):
+    unknown = [subject for subject in subjects if library.tags.description(encoder, subject) is None]
+    for subject, direction in zip(unknown, _directions(library, unknown), strict=True):
         if direction is not None:
-            library.tags.save_description(encoder, prompt, direction)
-
-
-def _prompt(name: str, description: str) -> str:
-    return f"a photo of {fold(description) or name}"
+            library.tags.save_description(encoder, subject, direction)
 
 
 def _as_stored(vector: np.ndarray) -> np.ndarray:
@@ -80,12 +79,14 @@ def _meaning(library: Library, name: str) -> np.ndarray | None:
         return None
 
 
-def _directions(library: Library, prompts: list[str]) -> list[np.ndarray | None]:
+def _directions(library: Library, subjects: list[str]) -> list[np.ndarray | None]:
     """Where pictures that fit each text lie. None if the encoder cannot read, or its model is not on this machine."""
     encoder = encoder_named(library.encoder)
-    found = [library.tags.description(encoder.name, prompt) for prompt in prompts]
+    found = [library.tags.description(encoder.name, subject) for subject in subjects]
     if encoder.descriptions and any(one is None for one in found):
         with contextlib.suppress(ModelMissing):
             read = encoder.descriptions(library.settings.models(may_download=False), Task())
-            found = [_as_stored(read(text)) if one is None else one for text, one in zip(prompts, found, strict=True)]
+            for place, text in enumerate(subjects):
+                if found[place] is None:
+                    found[place] = _as_stored(np.mean([read(phrase.format(text)) for phrase in PHRASES], axis=0))
     return found

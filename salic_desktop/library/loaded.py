@@ -1,13 +1,14 @@
 """A library's vectors and tags, held in memory for the learner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
 
 from salic_desktop.errors import SalicError
-from salic_desktop.learning.evidence import Labels, Source, Topic
+from salic_desktop.learning import groups
+from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
@@ -40,12 +41,14 @@ class Loaded:
         rows, found = self._look_up(photos)
         return rows[found]
 
-    def labels(self, stored: Iterable[Label]) -> Labels:
-        labels = list(stored)
+    def labels(self, stored: Iterable[Label], sureness: Mapping[int, float] | None = None) -> Labels:
+        """`sureness` has the P(S|T) of the photos that were suggested, which is how far an oracle's label counts."""
+        labels, sureness = list(stored), sureness or {}
         rows, found = self._look_up(label.photo for label in labels)
         return Labels.of(
             rows,
             [label.value for label in labels],
+            weights=reliability([1 if one.source == PERSON else sureness.get(one.photo, 1) for one in labels]),
             rounds=[label.round for label in labels],
             proposed=[label.proposed for label in labels],
             sources=[SOURCES[label.source] for label in labels],
@@ -75,4 +78,15 @@ def read_into_memory(store: Store, task: Task) -> Loaded:
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    return Loaded(revision, photos, Pool(vectors, tags, words, table, reduction))
+    return Loaded(revision, photos, Pool(vectors, tags, words, table, reduction, _groupings(store, photos)))
+
+
+def _groupings(store: Store, photos: np.ndarray) -> list[np.ndarray]:
+    """A photo with several files goes by its first."""
+    files = store.catalogue.surroundings()
+    _, rows, firsts = np.intersect1d(photos, files[:, 0], return_indices=True)
+    facts = np.full((len(photos), files.shape[1]), np.nan)
+    facts[rows] = files[firsts]
+    _, folders, days, latitudes, longitudes = facts.T
+    every = np.nan_to_num(folders, nan=-1).astype(int), groups.events(days), groups.places(latitudes, longitudes)
+    return [grouping.astype(np.int32) for grouping in every if grouping.max() > 0]

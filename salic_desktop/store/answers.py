@@ -18,6 +18,7 @@ class Purpose(StrEnum):
     AUDIT = "audit"
     CORRECTION = "correction"
     CONFIRM = "confirm"
+    AGAIN = "again"  # the first answer looked like a slip
     FILE = "file"  # from a CSV, for a photo that the app had not asked about
 
 
@@ -57,6 +58,18 @@ class Answers:
 
     def of(self, concept: int) -> list[Answer]:
         return ANSWERS.select(self._db, "concept = ? ORDER BY time", concept)
+
+    def second_looks(self, concept: int) -> dict[int, bool]:
+        """For each photo that was asked about again: did the answer change?"""
+        sql = """concept = ?1 AND photo IN (SELECT photo FROM answers WHERE concept = ?1 AND purpose = ?2)
+                 ORDER BY time"""
+        first, changed = dict[int, bool | None](), dict[int, bool]()
+        for answer in ANSWERS.select(self._db, sql, concept, Purpose.AGAIN):
+            if answer.purpose == Purpose.AGAIN:
+                changed[answer.photo] = answer.value != first.get(answer.photo)
+            else:
+                first[answer.photo] = answer.value
+        return changed
 
     def mention(self, photo: int) -> bool:
         return ANSWERS.first(self._db, OF_PHOTO, photo) is not None

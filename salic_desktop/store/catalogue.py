@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from salic_desktop.store.database import PAGE_ROWS, Database
 from salic_desktop.store.table import Table
 
@@ -129,6 +131,17 @@ class Catalogue:
 
     def photo_paths(self) -> Iterator[tuple[int, str]]:
         return ((photo, path) for _, path, photo in self._in_path_order("photo", f"photo IS NOT NULL AND {LISTED}"))
+
+    def surroundings(self) -> np.ndarray:
+        """A row for each file: its photo, a number for its directory, its capture time in days, and its place."""
+        sql = f"""SELECT id, photo, folder || '/' || rtrim(path, replace(path, '/', '')), julianday(taken), latitude,
+                  longitude FROM files WHERE id > ? AND photo IS NOT NULL AND {AT_ITS_PATH} ORDER BY id LIMIT ?"""
+        numbers, pages, last = dict[str, int](), [np.zeros((0, 5))], 0
+        while rows := self._db.rows(sql, last, PAGE_ROWS):
+            page = [(photo, numbers.setdefault(name, len(numbers)), *rest) for _, photo, name, *rest in rows]
+            pages.append(np.array(page, float))
+            last = rows[-1][0]
+        return np.concatenate(pages)
 
     def stamps(self, folder: int, reader: int) -> dict[str, str]:
         """What each file looked like when last read; empty for one that must be read again."""

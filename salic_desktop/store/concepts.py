@@ -8,7 +8,7 @@ from salic_desktop.store.database import Database, new_id
 from salic_desktop.store.table import Table
 
 PERSON, BULK, ORACLE = "person", "bulk", "oracle"
-SEED, REVIEW, HANDS_FREE = "seed", "review", "hands-free"
+SEED, REVIEW, HANDS_FREE, SHEET = "seed", "review", "hands-free", "confirm"
 
 
 class Concept(NamedTuple):
@@ -20,6 +20,7 @@ class Concept(NamedTuple):
     deleted: bool = False
     uid: int = 0
     description: str = ""
+    promise: float | None = None  # the share of its tags that must be right; 1 for confirmed photos only
 
 
 class Label(NamedTuple):
@@ -58,6 +59,7 @@ class Suggestion(NamedTuple):
     skipped: bool = False
     blind: bool = False
     probability: float | None = None  # the classifier's, when it was suggested
+    purpose: str = ""  # on a confirm sheet, why it is there; the side is then the sheet's, and not the oracle's
 
 
 class Check(NamedTuple):
@@ -124,6 +126,9 @@ class Concepts:
             labels = LABELS.select(self._db, condition, concept, json.dumps(list(map(int, only))))
         return {label.photo: label for label in labels}
 
+    def verdict(self, concept: int, photo: int) -> Label | Check | None:
+        return CHECKS.get(self._db, concept, photo) or LABELS.get(self._db, concept, photo)
+
     def verdicts_on(self, photo: int) -> list[Label | Check | Truth]:
         """In every concept."""
         return [
@@ -157,6 +162,17 @@ class Concepts:
         if round is None:
             return SUGGESTIONS.select(self._db, "concept = ? ORDER BY round, position", concept)
         return SUGGESTIONS.select(self._db, "concept = ? AND round = ? ORDER BY position", concept, round)
+
+    def sureness(self, concept: int) -> dict[int, float]:
+        """For each label that a person did not give, the P(S|T) that it was suggested with."""
+        sql = """SELECT photo, p_t FROM labels JOIN suggestions USING (concept, round, photo)
+                 WHERE concept = ? AND source != ?"""
+        return dict(self._db.rows(sql, concept, PERSON))
+
+    def unfinished_sheets(self, concept: int) -> list[int]:
+        sql = """SELECT DISTINCT round FROM suggestions WHERE concept = ?1 AND purpose = 'confirm' AND NOT skipped
+                 AND photo NOT IN (SELECT photo FROM labels WHERE concept = ?1 AND source = ?2)"""
+        return [number for (number,) in self._db.rows(sql, concept, PERSON)]
 
     def reveal_unanswered(self) -> None:
         unanswered = "blind AND (concept, photo) NOT IN (SELECT concept, photo FROM labels WHERE source = ?)"

@@ -1,10 +1,10 @@
 """The studies by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from salic_desktop.errors import SalicError
-from salic_desktop.studies import gain_studies, personal_study, selection_studies
+from salic_desktop.studies import ablation, gain_studies, personal_study, selection_studies
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Result
 from salic_desktop.studies.selection_studies import compare, error_free_sides, named
@@ -32,6 +32,11 @@ STUDIES: dict[str, Study] = {
     "checks": gain_studies.checks,
     "personal": personal_study.personal,
     "audit": gain_studies.audit,
+    "ablation": lambda collection, protocol, task: ablation.ablation({"": collection}, protocol, task),
+}
+ACROSS_COLLECTIONS: dict[str, Callable[[Mapping[str, Collection], Protocol, Task], Result]] = {
+    "gain": gain_studies.gain_across,
+    "ablation": ablation.ablation,
 }
 
 

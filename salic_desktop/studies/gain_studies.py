@@ -1,5 +1,6 @@
 """The gain-prediction paper's experiments, and how well check photos and the tag audit work."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from salic_desktop.studies.result import Record, Result
 from salic_desktop.studies.trials import ANSWERS_A_ROUND, Protocol, Trial
 from salic_desktop.task import Task
 
-SEED_SIZES, REPEATS = (5, 10, 25, 50), 2
+SEED_SIZES, REPEATS = (5, 10, 25, 50), 1
 TOP_SHARE = 0.43  # 40 of the paper's 94 concepts
 ORACLE_ACCURACIES = 1, 0.8, 0.67, 0.5, 0
 
@@ -79,7 +80,7 @@ def gain(collection: Collection, protocol: Protocol, task: Task) -> Result:
     runs, records, summary = Runs.of(table, 0), [], []
     groups = {"10 + 10": np.array([row["per_side"] == 10 for row in table]), "all": np.ones(len(table), bool)}
     for model in "paper", "default":
-        predicted = forecast.leave_one_concept_out(runs, as_paper=model == "paper")
+        predicted = forecast.left_out(runs, runs.concepts, as_paper=model == "paper")
         summary += [{"model": model, "seeds": name, **judge(runs, predicted, group)} for name, group in groups.items()]
         for order, curve in forecast.cumulative_gain(predicted, runs.gains).items():
             if order == "predicted" or model == "default":
@@ -89,6 +90,39 @@ def gain(collection: Collection, protocol: Protocol, task: Task) -> Result:
                     for k, total in enumerate(curve.tolist())
                 ]
     return Result("Cumulative gain by predicted rank", "runs_enhanced", "total_gain", records, summary)
+
+
+def runs_across(
+    collections: Mapping[str, Collection], protocol: Protocol, task: Task, with_answers: bool
+) -> list[Record]:
+    return [
+        {"collection": name, **record}
+        for name, collection in collections.items()
+        for record in runs_table(collection, protocol, task, with_answers)
+    ]
+
+
+def gain_across(collections: Mapping[str, Collection], protocol: Protocol, task: Task) -> Result:
+    """Each collection's hands-free gains, as predicted from the other collections."""
+    runs = Runs.of(runs_across(collections, protocol, task, with_answers=False), 0)
+    records: list[Record] = []
+    summary: list[Record] = []
+    for name in collections:
+        own = runs[runs.collections == name]
+        values, lows, highs = forecast.intervals(runs[runs.collections != name], own.features).T
+        pairs = zip(values.tolist(), own.gains.tolist(), strict=True)
+        records += [{"series": name, "predicted": 100 * value, "actual": 100 * actual} for value, actual in pairs]
+        summary.append(
+            {
+                "series": name,
+                "spearman": float(spearmanr(values, own.gains).statistic),
+                "coverage": float(np.mean((lows <= own.gains) & (own.gains <= highs))),
+                "error": 100 * float(np.abs(values - own.gains).mean()),
+            }
+        )
+    means = {key: float(np.mean([row[key] for row in summary])) for key in ("spearman", "coverage", "error")}
+    summary.append({"series": "mean", **means})
+    return Result("Gain in a collection that was left out", "predicted", "actual", records, summary, lines=False)
 
 
 def noisy_oracle(collection: Collection, protocol: Protocol, task: Task) -> Result:
@@ -129,7 +163,7 @@ def checks(collection: Collection, protocol: Protocol, task: Task) -> Result:
         end = trial.answered(trial.learner, 3) if number % 3 == 2 else trial.hands_free()
         rows = np.setdiff1d(np.arange(collection.pool.size), end.labels.rows)
         before, truth = labels_only(collection.pool, trial.seed)(collection.pool.features), trial.truth[rows]
-        rankings = Rankings(before[rows], end.fit.scores[rows], end.fit.prevalence)
+        rankings = Rankings(before[rows], end.fit.picture_scores[rows], end.fit.prevalence)
         actual = average_precision(truth, rankings.now) - average_precision(truth, rankings.seed)
         for count in 60, 150:
             for repeat in range(5):

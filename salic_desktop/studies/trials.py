@@ -10,6 +10,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.strategies import Setting, Strategy, simulate
+from salic_desktop.learning.tuning import DEFAULT, Tuning
 from salic_desktop.studies.collection import Collection
 
 ANSWERS_A_ROUND = 20
@@ -49,6 +50,7 @@ class Trial:
     protocol: Protocol
     per_side: int
     tag_led: bool = False
+    tuning: Tuning = DEFAULT
 
     @property
     def truth(self) -> np.ndarray:
@@ -89,7 +91,7 @@ class Trial:
 
     @cached_property
     def learner(self) -> Learner:
-        return Learner(self.collection.pool, self.collection.topics[self.concept], self.seed)
+        return Learner(self.collection.pool, self.collection.topics[self.concept], self.seed, self.tuning)
 
     def hands_free(self) -> Learner:
         run = HandsFree(self.learner)
@@ -100,8 +102,11 @@ class Trial:
         """The learner after a person has answered these rounds truthfully."""
         for _ in range(rounds):
             rows = learner.suggest(ANSWERS_A_ROUND).rows
-            learner = learner.plus(Labels.of(rows, self.truth[rows], rounds=learner.labels.rounds.max() + 1))
+            learner = learner.plus(self.answers(rows, learner.labels.rounds.max() + 1))
         return learner
+
+    def answers(self, rows: np.ndarray, number: int) -> Labels:
+        return Labels.of(rows, self.truth[rows], rounds=number)
 
     def curve(self, strategy: Strategy, batch: int, rounds: int) -> np.ndarray:
         """Test AP at the start and after each round. It stays level once the strategy finds nothing to add."""

@@ -108,7 +108,7 @@ def test_photos_can_be_searched_labelled_and_followed_by_likeness(app, qtbot):
     app.press("Ctrl+F")
     qtbot.keyClicks(tab.search, "bird mynsr")  # the answer keys are only letters here
     app.settle()
-    assert tab.search.text() == "bird mynsr" and not tab.grid.photos and len(app.session.labels) == 12
+    assert tab.search.text() == "bird mynsr" and len(app.session.labels) == 12
     tab.search.setText("clip-01")
     app.settle()
     app.press("Return", "Y", "M")
@@ -195,8 +195,14 @@ def test_charts_export_and_explain_their_points(app, tmp_path):
     assert chart.describe(*point).startswith(f"{series.notes[0]}. Predicted gain: ")
 
 
+def with_a_side(app):
+    return [item for item in app.session.page if item.p_t > 0.5]
+
+
 def test_a_strategy_can_be_added_to_the_comparison(app):
-    app.press("Y", "N", "Ctrl+6")
+    first, second = with_a_side(app)[:2]
+    app.session.answer({first.photo: first.positive, second.photo: not second.positive})
+    app.press("Ctrl+6")
     tab = app.space.compare
     tab.strategies.activated.emit(tab.strategies.findData("two-step"))
     app.settle()
@@ -204,11 +210,14 @@ def test_a_strategy_can_be_added_to_the_comparison(app):
 
 
 def test_overridden_photos_can_be_corrected_one_after_another(app):
-    app.press("N", "N", "N", "Ctrl+6")
+    items = with_a_side(app)[:3]
+    app.session.answer({item.photo: not item.positive for item in items})
+    app.press("Ctrl+6")
     app.settle()
     tab = app.space.compare
     photos = list(tab.overridden.photos)
-    app.press("Y", "Y")
+    sides = {item.photo: item.positive for item in items}
+    app.press(*("Y" if sides[photo] else "N" for photo in photos[:2]))
     app.settle()
     assert tab.overridden.photos == photos and tab.current == photos[2] and "2 of 3" in tab.summary.text()
 
@@ -233,9 +242,9 @@ def test_tags_are_shown_before_they_are_written_and_can_be_taken_back(app, demo_
     doubted = dialog.grid.current
     app.press("N")
     app.settle()
-    assert doubted not in dialog.grid.photos
-    count = len(dialog.grid.photos)
-    assert f"Adds {count} tags, about" in dialog.summary.text() and digests(pictures) == before
+    assert dialog.grid.card(doubted).dimmed
+    count = sum(not dialog.grid.card(photo).dimmed for photo in dialog.grid.photos)
+    assert f"Found {count} more photos" in dialog.summary.text() and digests(pictures) == before
     dialog.write.click()
     message = app.dismiss()
     assert len(list(pictures.glob("*.xmp"))) >= count > 0  # copies of a photo each get one

@@ -44,25 +44,20 @@ def test_checking_every_photo_gives_the_exact_gain_even_in_two_draws():
     assert sorted(rows) == list(range(120))
     measurement = Measurement(rankings, rows, world.truth[rows], chances)
     assert measurement.gain(rankings.now) == pytest.approx([world.ap(rankings.now) - world.ap(rankings.seed)] * 3)
-    chosen = rankings.now > 0
-    hits = (chosen & world.truth).sum()
-    assert measurement.precision_and_recall(chosen, np.ones(120, bool)) == pytest.approx(
-        (hits / chosen.sum(), hits / world.truth.sum())
-    )
 
 
 def made_up_runs():
     random = np.random.default_rng(0)
     features = random.random((200, len(forecast.FEATURES)))
     gains = 0.3 * features[:, forecast.FEATURES.index("own_gain")] + random.normal(0, 0.02, 200)
-    return forecast.Runs(np.arange(200) % 10, features, gains)
+    return forecast.Runs(np.arange(200) % 10, features, gains, np.arange(200) % 2)
 
 
 def test_a_concept_left_out_cannot_inform_its_own_prediction():
     runs = made_up_runs()
-    altered = forecast.Runs(runs.concepts, runs.features, runs.gains + (runs.concepts == 3))
+    altered = forecast.Runs(runs.concepts, runs.features, runs.gains + (runs.concepts == 3), runs.collections)
     for as_paper in False, True:
-        before, after = (forecast.leave_one_concept_out(one, as_paper)[runs.concepts == 3] for one in (runs, altered))
+        before, after = (forecast.left_out(one, one.concepts, as_paper)[runs.concepts == 3] for one in (runs, altered))
         assert before == pytest.approx(after)
 
 

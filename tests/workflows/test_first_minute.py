@@ -100,4 +100,4 @@ def test_wide_vectors_are_never_held_whole_and_score_alike(demo, animal, task):
     learner = learner_for(demo, animal, task)
     vectors = demo.pictures.vectors(lambda *_: None)[1]
     assert learner.pool.features.shape[1] < vectors.shape[1] / 2
-    assert learner.pool.portable(learner.fit.classifier)(vectors) == pytest.approx(learner.fit.scores, abs=0.01)
+    assert learner.pool.portable(learner.fit.classifier)(vectors) == pytest.approx(learner.fit.picture_scores, abs=0.01)

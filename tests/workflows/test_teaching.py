@@ -6,6 +6,7 @@ import pytest
 from samples import csv_rows, demo_truth, photo_ids
 
 from salic_desktop.errors import SalicError
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing
@@ -62,16 +63,17 @@ def test_every_step_can_be_undone_and_redone(demo, animal, task):
         assert state(demo) == expected
 
 
-def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, animal, task):
-    item = deciding.page(demo, animal)[0]
-    deciding.answer(demo, animal, {item.photo: not item.positive})
-    assert rounds.run_hands_free(demo, animal, task).labels > 0
-    inferred = deciding.page(demo, animal)[0]
-    deciding.answer(demo, animal, {inferred.photo: not inferred.positive})
-    rounds.next_round(demo, animal, task)
-    assert len(deciding.accept_rest(demo, animal).photos) == 20
-    deciding.roll_back(demo, animal, 0)
-    labels = demo.concepts.labels(animal.id)
+def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, task):
+    food = concepts.named(demo, "food")
+    item = rounds.next_round(demo, food, task)[-1]
+    deciding.answer(demo, food, {item.photo: not item.positive})
+    assert rounds.run_hands_free(demo, food, task).labels > 0
+    inferred = deciding.page(demo, food)[0]
+    deciding.answer(demo, food, {inferred.photo: not inferred.positive})
+    rounds.next_round(demo, food, task)
+    assert len(deciding.accept_rest(demo, food).photos) == 20
+    deciding.roll_back(demo, food, 0)
+    labels = demo.concepts.labels(food.id)
     for one in item, inferred:
         assert (labels[one.photo].value, labels[one.photo].source) == (not one.positive, "person")
     assert {label.source for label in labels.values()} == {"person", "bulk"}
@@ -203,18 +205,9 @@ def test_search_and_ordering(demo, animal, task):
     assert ideas and "animal" not in ideas
 
 
-def test_it_advises_stopping_once_rounds_change_little(demo, animal, task):
-    advice = []
-    while not any(advice) and len(advice) < 15:
-        answer_page(demo, animal)
-        advice.append(browsing.insight(demo, animal, task).advice)
-        rounds.next_round(demo, animal, task)
-    assert not advice[0] and "good time to stop" in advice[-1]
-
-
 def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink, task):
     overview.update(demo, drink, task)
-    believed = browsing.insight(demo, drink, task)
+    believed, before = browsing.insight(demo, drink, task), learner_for(demo, drink, task)
     item = rounds.next_round(demo, drink, task, blind=True)[0]
     checking.draw(demo, drink, task, 10)
     check = demo.concepts.checks(drink.id)[0]
@@ -227,8 +220,10 @@ def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink,
         "check": check.photo,
         "audit": elsewhere,
     }
-    for one in given.values():
-        assert one.source == "person" and one.probability == pytest.approx(believed.probability_of(one.photo), abs=0.01)
+    assert given["round"].probability == pytest.approx(believed.probability_of(item.photo), abs=0.01)
+    from_pictures = sigmoid(before.fit.picture_scores[demo.loaded(task).rows([check.photo, elsewhere])])
+    assert [given["check"].probability, given["audit"].probability] == pytest.approx(from_pictures, abs=0.01)
+    assert {one.source for one in given.values()} == {"person"}
     assert given["round"].blind and given["round"].p_t == item.p_t and given["check"].chance == check.chance
 
 

@@ -114,10 +114,9 @@ def test_everything_else_in_real_sidecars_survives(shared, library, photos, task
 
 def test_the_threshold_comes_with_precision_and_recall(demo, animal, task):
     loose, strict = (proposing.choose(demo, animal, task, threshold) for threshold in (0.2, 0.9))
-    assert (
-        set(strict.photos) < set(loose.photos) and strict.recall < loose.recall and strict.precision > loose.precision
-    )
-    assert str(strict).startswith(f"Adds {len(strict.photos)} tags, about")
+    assert set(strict.photos) < set(loose.photos) and strict.figures.recall < loose.figures.recall
+    assert strict.figures.precision > loose.figures.precision > loose.figures.precision_low
+    assert str(loose).startswith(f"Found {len(loose.photos)} more photos of animal. At least")
 
 
 def test_a_file_swapped_in_since_the_scan_is_not_tagged(library, photos, task):
@@ -141,23 +140,19 @@ def test_a_renamed_concept_replaces_its_tag_and_undo_follows_a_moved_photo(libra
     assert [write_back.undo(library, task) for _ in range(2)] == [(1, [])] * 2 and not list(photos.rglob("*.xmp"))
 
 
-def test_a_concept_that_no_person_has_taught_proposes_nothing(demo, task):
+def test_with_no_answer_of_a_persons_only_a_threshold_set_by_hand_proposes(demo, task):
     concept = concepts.create(demo, "vehicle")
 
-    def proposed():
-        return proposing.choose(demo, concept, task, 0.05).photos
-
-    assert not proposed()
+    assert not proposing.choose(demo, concept, task).photos
     rounds.propose_seed(demo, concept, task)
-    page = deciding.page(demo, concept)
-    deciding.answer(demo, concept, {page[-1].photo: False})
-    assert not proposed() and "yes" in str(proposing.choose(demo, concept, task))
-    demo.history.undo()
     deciding.accept_rest(demo, concept)
+    for _ in range(3):
+        rounds.next_round(demo, concept, task)
+        deciding.accept_rest(demo, concept)
     rounds.run_hands_free(demo, concept, task)
-    assert not proposed()
-    deciding.answer(demo, concept, {page[0].photo: True})
-    assert proposed()
+    assert not proposing.choose(demo, concept, task).photos
+    by_hand = proposing.choose(demo, concept, task, 0.5)
+    assert by_hand.photos and "Too few of them have been checked" in str(by_hand)
 
 
 def test_one_write_holds_many_tags_for_a_sidecar(library, photos, task):

@@ -63,7 +63,7 @@ class Viewer(Dialog):
         parts = (
             f"Does it show “{session.concept.name}”?" if session.concept else "",
             card_for(session, photo, self._tab.suggestion(photo)).badge,
-            "" if chance is None else f"{likelihood(chance)} likely, from the picture.",
+            "" if chance is None else f"{likelihood(chance)} likely.",
             "" if self._has_original else "The original is missing or has changed, so this is its thumbnail.",
         )
         self.caption.setText("    ".join(filter(None, parts)))

@@ -11,9 +11,10 @@ from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, Sal
 from salic_desktop.gui import failures
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.thumbnails import Thumbnails
+from salic_desktop.learning.path import Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import REVIEW, SEED, Concept, Label, Round, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, SHEET, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Changes
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.measure import overview
@@ -42,6 +43,7 @@ class Session(QObject):
         self.checks: dict[int, bool | None] = {}
         self.round: Round | None = None
         self.page: list[Suggestion] = []
+        self.undecided: set[int] = set()  # of the page
         self.insight: browsing.Insight | None = None
         self.notice = ""
         self.undo_name: str | None = None
@@ -84,6 +86,7 @@ class Session(QObject):
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
         self.round = store.latest_round(concept.id) if concept else None
         self.page = deciding.page(self.library, concept) if concept else []
+        self.undecided = {item.photo for item in deciding.undecided(self.library, concept)} if concept else set()
         self.undo_name, self.redo_name = self.library.history.names()
 
     def _read_labels(self, only: Collection[int] | None) -> None:
@@ -105,6 +108,12 @@ class Session(QObject):
         if (concept := self.concept) and not self.working.busy and not self.turning_page:
             work = functools.partial(browsing.insight, self.library, concept)
             self._training.start(work, self._take_insight, _unless_expected)
+
+    def learn_now(self) -> None:
+        """Without the usual wait for more answers."""
+        if concept := self.concept:
+            work = functools.partial(browsing.insight, self.library, concept)
+            self._training.start(work, self._take_insight, _unless_expected, at_once=True)
 
     def _take_insight(self, insight: browsing.Insight | None) -> None:
         self.insight = insight
@@ -140,8 +149,22 @@ class Session(QObject):
     def is_seeding(self) -> bool:
         return self.round is None or self.round.kind == SEED
 
+    @property
+    def is_confirming(self) -> bool:
+        return self.round is not None and self.round.kind == SHEET
+
+    @property
+    def is_done(self) -> bool:
+        return self.insight is not None and self.insight.choice.stage == Stage.DONE and not self.awaits_answers
+
+    @property
+    def awaits_answers(self) -> bool:
+        return bool(self.undecided) and self.round is not None and self.round.kind != HANDS_FREE
+
     def hides(self, photo: int) -> bool:
         """Whether anything that the oracle or the classifier thinks of this photo must stay out of sight."""
+        if self.is_confirming and photo in self.undecided:
+            return True
         if photo in self.checks:
             return self.checks[photo] is None
         return self.page_is_blind and photo not in self.labels and any(item.photo == photo for item in self.page)
@@ -209,6 +232,7 @@ class Session(QObject):
     def _end_turn(self) -> None:
         self.turning_page = False
         self.show(Changes())
+        self.learn_now()
 
     def announce(self, text: object) -> None:
         self.notice = str(text)

@@ -1,7 +1,8 @@
-"""Review: the suggested positives and negatives of the current round."""
+"""Review: the current page, be it first examples, a round or a confirm sheet."""
 
 import math
 import random
+import time
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout
@@ -11,10 +12,11 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import card_for
 from salic_desktop.gui.widgets.concept_ideas import ConceptIdeas
-from salic_desktop.store.concepts import HANDS_FREE, Suggestion
+from salic_desktop.gui.widgets.path_bar import PathBar
+from salic_desktop.store.concepts import BULK, HANDS_FREE, PERSON, Suggestion
 from salic_desktop.store.history import Changes
 
-SEED_GOAL = 10
+GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 FEWEST_COLUMNS = 2  # of a side
 AROUND_CARDS = 64  # pixels of margins and scroll bars
 KEY = "P(S|V): how much it teaches.   P(S|T): how sure the tags (the oracle) are of that side.   P(S|V,T): priority."
@@ -36,10 +38,16 @@ class ReviewTab(Tab):
         self._sides = [panel(column(*pair)) for pair in zip(self._captions, self.grids, strict=True)]
         self._side_by_side = row(*((side, 1) for side in self._sides))
         self._key = label(KEY, "muted", wrap=True)
+        self.path = PathBar(session, actions)
+        self._shown_at = 0.0
+        self.positives.struck.connect(self._strike)
         self._more = action_button(actions["more_examples"])
-        buttons = [action_button(actions[name]) for name in ("accept_rest", "hands_free")]
+        self._accept_rest, *buttons = (
+            action_button(actions[one]) for one in ("accept_rest", "hands_free", "next_round")
+        )
         page = column(
-            row((self.heading, 1), self._more, *buttons, action_button(actions["next_round"], look="primary")),
+            self.path,
+            row((self.heading, 1), self._more, self._accept_rest, *buttons),
             self.guidance,
             self.notice,
             (self._side_by_side, 1),
@@ -61,9 +69,29 @@ class ReviewTab(Tab):
         return self._by_photo.get(photo)
 
     def is_settled(self, photo: int) -> bool:
-        given = self.session.labels.get(photo)
-        item = self.suggestion(photo)
-        return (given is not None and given.seen) or item is None or item.skipped
+        return photo not in self.session.undecided
+
+    @property
+    def has_side_panel(self) -> bool:  # type: ignore[override]
+        return not self.session.is_confirming
+
+    @property
+    def looked_at(self) -> set[int]:
+        """The undecided photos that have been in sight, if there was time to look at them."""
+        shown = self.session.undecided & set().union(*(grid.shown for grid in self.grids))
+        is_untouched = self.undecided == len(self._by_photo)  # nothing shows that anyone looked
+        needed = GLANCE * len(shown) * (2 if is_untouched else 1)
+        return shown if time.monotonic() - self._shown_at >= needed else set()
+
+    def _strike(self, photo: int) -> None:
+        session, item = self.session, self._by_photo[photo]
+        label = session.labels.get(photo)
+        said = item.positive if photo in session.undecided else label.value if label else session.checks.get(photo)
+        self.answer({photo: not said})
+
+    def arrive(self) -> None:
+        self._shown_at = self._shown_at or time.monotonic()
+        super().arrive()
 
     @property
     def undecided(self) -> int:
@@ -77,14 +105,21 @@ class ReviewTab(Tab):
         sides = [[item.photo for item in session.page if item.positive == side] for side in (True, False)]
         if session.page_is_blind:  # even the order would give the side away
             sides = [random.Random(0).sample(sorted(self._by_photo), len(self._by_photo)), []]
+        elif session.is_confirming:
+            sides = [list(self._by_photo), []]
         is_new_page |= sides[0] != self.positives.photos
-        self._sides[1].setVisible(not session.page_is_blind)
+        has_scores = not session.is_seeding and not session.is_confirming
+        self._sides[1].setVisible(not session.page_is_blind and not session.is_confirming)
         self._more.setVisible(session.is_seeding)
-        self._key.setVisible(not session.is_seeding)
+        self._key.setVisible(has_scores)
+        for part in self._accept_rest, self._captions[0]:
+            part.setVisible(not session.is_confirming)
+        self.positives.clicks_answer = self.positives.fits_all = session.is_confirming
         for grid, photos in zip(self.grids, sides, strict=True):
-            grid.set_look(lines=0 if session.is_seeding else 3)
             grid.set_photos(photos)
+            grid.set_look(lines=3 * has_scores)
         if is_new_page:
+            self._shown_at = time.monotonic()
             self._share_width()
             self.move_on(from_start=True)
         self._show_words()
@@ -118,13 +153,23 @@ class ReviewTab(Tab):
         empty = "Nothing on this side. Press Next round for more."
         if session.round is None or session.is_seeding:
             heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."
-            given = [one.value for one in session.labels.values() if one.seen]
-            ready = min(sum(given), len(given) - sum(given)) >= SEED_GOAL
+            given = [one.value for one in session.labels.values() if one.source == PERSON]
+            in_bulk = sum(one.source == BULK for one in session.labels.values())
             if any(given) and not all(given):
-                empty = "Press Next round (R) for suggestions, or More examples to add to the first ones."
-            advice = "That is enough: press Next round." if ready else "About ten of each make a good start."
+                empty = "Press Continue (C), or More examples to add to the first ones."
+            so_far = f"{sum(given)} yes, {len(given) - sum(given)} no" + f", {in_bulk} in bulk" * bool(in_bulk)
+            guidance = f"Y if it shows “{name}”, N if not. Continue takes the rest as they are sorted. So far {so_far}."
+        elif session.is_confirming and left:
+            many, does = ("Most", "does NOT") if session.page[0].positive else ("Few", "DOES")
+            heading = f"{many} of these show “{name}”. Click any that {does}."
+            rest = "yes" if session.page[0].positive else "no"
+            guidance = f"Then press Enter, which says {rest} to the others. Space enlarges; Y, N and Ctrl+Z work too."
+        elif session.is_confirming:
+            heading = "All answered"
             guidance = (
-                f"Y if it shows “{name}”, N if not. So far {sum(given)} yes and {len(given) - sum(given)} no. {advice}"
+                "More looks would find little. Press C to write the tags."
+                if session.is_done
+                else "Press C to continue."
             )
         elif session.round.kind == HANDS_FREE and left:
             heading = f"Round {session.round.number}, hands-free"
@@ -135,7 +180,7 @@ class ReviewTab(Tab):
             guidance = (
                 f"{left} to go. Y if it shows “{name}”, N if not. {keys}."
                 if left
-                else "All decided. Press R for the next round."
+                else "All decided. Press C to continue, or R for another round."
             )
         self.heading.setText(heading)
         self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
@@ -144,8 +189,5 @@ class ReviewTab(Tab):
         for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
             caption.setText(f"{text}  ·  {len(grid.photos)}")
             grid.empty_text = empty
-        notes = (
-            session.notice or (session.round.note if session.round else ""),
-            session.insight.advice if session.insight else "",
-        )
-        show_text(self.notice, " ".join(filter(None, notes)))
+        show_text(self.notice, session.notice or (session.round.note if session.round else ""))
+        self.path.refresh()

@@ -7,8 +7,12 @@ from salic_desktop.gui.basics import Actions, action_button, button, column, lab
 from salic_desktop.gui.state.session import Session
 from salic_desktop.store.history import Changes
 from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest import following
+from salic_desktop.workflows.ingest import demo, following
 
+WELCOME = (
+    "SALIC Desktop finds the photos that lack a tag, and adds it. "
+    "Answer each page and press Continue until it says done: these are scratch copies."
+)
 REFRESH = 1500  # ms, during an import
 OFFER = "“Best”, now the default encoder, finds more from fewer answers, and understands names and descriptions."
 
@@ -36,7 +40,10 @@ class Banners(QWidget):
         change = action_button(actions["change_encoder"], "Change…", "primary")
         self.offer = Banner(change, button("No thanks", lambda: self.offer.hide()))
         change.clicked.connect(self.offer.hide)
-        self.setLayout(column(self.unread, self.in_doubt, self.offer))
+        self.welcome = Banner(button("Got it", lambda: self.welcome.hide()))
+        self.setLayout(column(self.unread, self.in_doubt, self.offer, self.welcome))
+        if demo.is_demo(library.path) and not library.sidecar_journal.latest_batch():
+            self.welcome.say(WELCOME)
         if library.may_see_more:
             self.offer.say(OFFER)
             library.meta.best_was_offered = True

@@ -11,7 +11,7 @@ from salic_desktop.gui.theme import Colours
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
 
 SCORES = {
-    "P(S|V)": "How much the photo would teach the classifier: high near its boundary, and capped so that tags count.",
+    "P(S|V)": "How much the photo would teach the classifier: highest on its boundary, and 0 beyond its margin.",
     "P(S|T)": "How sure the photo's tags are of the suggested side.",
     "P(S|V,T)": "The two combined. Suggestions are ranked by this.",
 }
@@ -31,6 +31,8 @@ class Card:
 
 
 def card_for(session: Session, photo: int, suggestion: Suggestion | None = None, caption: str = "") -> Card:
+    if suggestion and suggestion.purpose:
+        return _sheet_card(session, suggestion)
     label = session.labels.get(photo)
     shown = suggestion and suggestion.round > 0 and not session.hides(photo)
     scores = (suggestion.p_v, suggestion.p_t, suggestion.p_vt) if suggestion and shown else ()
@@ -46,6 +48,18 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
         return Card(f"{_word(label.value)} · overridden", "overridden", scores=scores, caption=caption)
     how = " · in bulk" if label.source == BULK else " · accepted" if suggestion else ""
     return Card(_word(label.value) + how, tone, scores=scores, caption=caption)
+
+
+def _sheet_card(session: Session, item: Suggestion) -> Card:
+    """No scores, and no earlier answer: a second look must be a fresh one. The sheet's side shows on every card."""
+    label = session.labels.get(item.photo)
+    value = label.value if label else session.checks.get(item.photo)
+    if item.skipped:
+        return Card("↷ Skipped", "muted", dimmed=True, tentative=True)
+    if item.photo in session.undecided or value is None:
+        return Card(f"{_word(item.positive)}?", "yes" if item.positive else "no", tentative=True)
+    tone = "yes" if value else "overridden" if item.positive else "no"
+    return Card(_word(value), tone, dimmed=item.positive and not value)
 
 
 def named_card(session: Session, photo: int) -> Card:

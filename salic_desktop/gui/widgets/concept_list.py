@@ -58,6 +58,7 @@ class ConceptList(QWidget):
         self.setLayout(column(label("Concepts", "heading"), self.list, *buttons, margin=8))
         self.setMinimumWidth(170)
         self._ids: list[int] = []
+        self._last_found: dict[int, str] = {}
         self._standings: dict[int, overview.Standing] = {}
         session.changed.connect(self._follow)
 
@@ -70,8 +71,9 @@ class ConceptList(QWidget):
         self._show()
 
     def _show(self) -> None:
-        standings = overview.ranked(self._standings.values())
-        self._ids = [one.concept.id for one in standings]
+        if set(self._ids) != set(self._standings):  # otherwise rows would change places under the pointer
+            self._ids = [one.concept.id for one in overview.ranked(self._standings.values())]
+        standings = [self._standings[concept] for concept in self._ids]
         self.list.blockSignals(True)
         while self.list.count() != len(standings):
             self.list.addItem(QListWidgetItem()) if self.list.count() < len(standings) else self.list.takeItem(0)
@@ -79,6 +81,7 @@ class ConceptList(QWidget):
             inferred = (one.in_bulk, "in bulk"), (one.from_oracle, "oracle")
             lines = (
                 one.concept.name,
+                self._found(one),
                 f"{one.yes:,} yes · {one.no:,} no",
                 " · ".join(f"{count:,} {source}" for count, source in inferred if count),
                 f"Predicted gain {points(one.predicted.value)}" if one.predicted else "Needs a few more labels",
@@ -89,6 +92,12 @@ class ConceptList(QWidget):
             item.setToolTip(tip(f"{one.concept.name}: gain is in points of average precision."))
         self.list.setCurrentRow(self._ids.index(self._session.concept.id) if self._session.concept else -1)
         self.list.blockSignals(False)
+
+    def _found(self, one: overview.Standing) -> str:
+        """While the figures are being worked out again, the last ones stay."""
+        if found := one.proposals:
+            self._last_found[one.concept.id] = f"{found.total:,} found" + " · done" * found.done
+        return self._last_found.get(one.concept.id, "…")
 
     def _choose(self, place: int) -> None:
         if place >= 0:

@@ -24,7 +24,7 @@ from salic_desktop.gui.widgets import cards
 from salic_desktop.store.history import Changes
 
 Index = QModelIndex | QPersistentModelIndex
-DEFAULT_CARD_WIDTH = 132
+DEFAULT_CARD_WIDTH, SMALLEST_FITTED = 132, 110
 DESCRIBED = 200  # a longer grid describes only its current photo to a screen reader
 
 
@@ -41,12 +41,14 @@ class _CardDelegate(QStyledItemDelegate):
         card = grid.painted[index.row()] = grid.card(photo)
         side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.clicks_answer
         if hovered or grid.row_with_buttons == index.row():
             grid.row_with_buttons = index.row() if hovered else None
         painter.save()
         painter.setFont(grid.font())
         pixmap = grid.session.thumbnails.get(photo, side)
+        if pixmap is not None and grid.viewport().rect().contains(option.rect.center()):
+            grid.shown.add(photo)
         cards.paint_card(
             painter,
             option.rect,
@@ -63,6 +65,7 @@ class PhotoGrid(QListView):
     picked = Signal()  # it took the focus, or its current photo changed
     emptied = Signal()
     answered = Signal(int, bool)
+    struck = Signal(int)  # a click, where clicks answer
     left_by = Signal(int)  # an arrow key went past the first (-1) or last (1) photo
 
     def __init__(self, session: Session, name: str, card: Callable[[int], cards.Card], lines: int = 1) -> None:
@@ -71,6 +74,9 @@ class PhotoGrid(QListView):
         self.photos: list[int] = []
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
         self.row_with_buttons: int | None = None  # as last painted: a button takes a click only where it shows
+        self.shown: set[int] = set()  # photos whose picture has been on the screen
+        self.clicks_answer = False
+        self.fits_all = False  # its cards are as large as lets them all be seen, whatever size is set
         self._empty_text = ""
         self.card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
@@ -133,7 +139,7 @@ class PhotoGrid(QListView):
         if photos != self.photos:
             current, scrolled = self.current, self.verticalScrollBar().value()
             self._model.setStringList([])
-            self.photos, self.painted, self.row_with_buttons = photos, {}, None
+            self.photos, self.painted, self.shown, self.row_with_buttons = photos, {}, set(), None
             self._model.setStringList([""] * len(photos))
             self.scrollToTop()
             if not photos:
@@ -178,16 +184,27 @@ class PhotoGrid(QListView):
     def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
         self.card_width = card_width or self.card_width
         self._lines = self._lines if lines is None else lines
-        # Qt reserves room for the scroll bar even while it is hidden.
-        room = (
-            self.width() - self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent) - 2 * self.frameWidth() - 3
-        )
-        width = max(room // max(1, round(room / self.card_width)), 60)
+        room, wanted = self._room(), self.width_to_fit() if self.fits_all else self.card_width
+        width = max(room // max(1, round(room / wanted)), 60)
         size = QSize(width, cards.card_height(width, self._lines, self.font()))
         if size != self.gridSize():
             self.setGridSize(size)
             if card_width:
                 self.scrollTo(self.currentIndex())
+
+    def width_to_fit(self) -> int:
+        """The widest cards at which every photo is in sight."""
+        for across in range(1, len(self.photos) + 1):
+            width = self._room() // across
+            if -(-len(self.photos) // across) * cards.card_height(width, 0, self.font()) < self.height() - 4:
+                return max(width, SMALLEST_FITTED)
+        return DEFAULT_CARD_WIDTH
+
+    def _room(self) -> int:
+        # Qt reserves room for the scroll bar even while it is hidden.
+        return (
+            self.width() - self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent) - 2 * self.frameWidth() - 3
+        )
 
     def _describe(self, row: int) -> None:
         card = self.card(self.photos[row])
@@ -266,9 +283,15 @@ class PhotoGrid(QListView):
         super().mousePressEvent(event)
         if pressed:
             self.answered.emit(*pressed)
+        elif self.clicks_answer and self.answerable and event.button() == Qt.MouseButton.LeftButton:
+            index = self.indexAt(event.position().toPoint())
+            if index.isValid() and not event.modifiers():
+                self.struck.emit(self.photos[index.row()])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not self._button_at(event):
+        if self.clicks_answer:
+            self.mousePressEvent(event)
+        elif not self._button_at(event):
             super().mouseDoubleClickEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:

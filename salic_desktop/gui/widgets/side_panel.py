@@ -137,7 +137,7 @@ class SidePanel(QWidget):
                 f"{tags}: P(S|T) {suggestion.p_t:.2f}. Together they rank it {suggestion.p_vt:.2f}."
             ).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a score's name
         if session.concept and (chance := session.probability(photo)) is not None:
-            return f"From the picture, it is {likelihood(chance)} likely to show “{session.concept.name}”."
+            return f"It is {likelihood(chance)} likely to show “{session.concept.name}”."
         return ""
 
     def _plot(self) -> None:

@@ -87,16 +87,6 @@ class Measurement:
         value, influence = _expected_ap(self._truth, scores)
         return self._corrected(value - self._seed_ap[0], influence - self._seed_ap[1], lowest=-1)
 
-    def precision_and_recall(self, chosen: np.ndarray, among: np.ndarray) -> tuple[float, float]:
-        """Of the `chosen` photos, as a way to find the positives `among` a larger set."""
-
-        def positives(group: np.ndarray) -> float:
-            total = self._truth[group].sum() + CORRECTION * (self._others * self._errors) @ group[self._rows]
-            return float(np.clip(total, 0, group.sum()))
-
-        found = positives(chosen & among)
-        return found / max(int((chosen & among).sum()), 1), found / max(found + positives(among & ~chosen), 1e-9)
-
 
 def _expected_ap(truth: np.ndarray, scores: np.ndarray) -> tuple[float, np.ndarray]:
     """AP, and its derivative by each photo's probability of being positive."""

@@ -27,7 +27,7 @@ def seed_features(learner: Learner) -> dict[str, float]:
     pool, seed, fit = learner.pool, learner.labels, learner.fit
     plain = labels_only(pool, seed)
     step = max(1, pool.size // 20_000)
-    verdicts, plain_scores = sigmoid(fit.scores[::step]), plain(pool.features[::step])
+    verdicts, plain_scores = sigmoid(fit.picture_scores[::step]), plain(pool.features[::step])
     own_ap = average_precision(verdicts, plain_scores)
     plain_direction = pool.standardised(plain.weights)
     pictures, bag = pool.features[seed.rows], binary_bag(pool)[seed.rows]
@@ -35,12 +35,12 @@ def seed_features(learner: Learner) -> dict[str, float]:
         "maturity": _tie_blind_ap(seed.values, cross_validated(pictures, seed.values, PICTURE_C)),
         "reliability": _tie_blind_ap(seed.values, cross_validated(bag, seed.values, TAG_C)),
         "log_size": float(np.log(2 * min(seed.values.sum(), (~seed.values).sum()))),
-        "prior_ap": _tie_blind_ap(seed.values, Classifier(fit.prior.direction, 0)(pictures)),
-        "likeness": pool.correlation(plain_direction, fit.prior.direction),
-        "trust": fit.prior.trust,
+        "prior_ap": _tie_blind_ap(seed.values, Classifier(fit.tag_direction, 0)(pictures)),
+        "likeness": pool.correlation(plain_direction, fit.tag_direction),
+        "trust": fit.tag_trust,
         "rarity": -logit(fit.prevalence),
         # What the gain would be if the improved classifier's own verdicts were the truth.
-        "own_gain": average_precision(verdicts, fit.scores[::step]) - own_ap,
+        "own_gain": average_precision(verdicts, fit.picture_scores[::step]) - own_ap,
         "own_ap": own_ap,
         "shift": 1 - pool.correlation(plain_direction, pool.standardised(fit.classifier.weights)),
     }
@@ -58,6 +58,7 @@ class Runs:
     concepts: np.ndarray
     features: np.ndarray  # in the order of FEATURES
     gains: np.ndarray
+    collections: np.ndarray
 
     @classmethod
     def of(cls, records: Sequence[Mapping[str, object]], answers: int) -> "Runs":
@@ -65,11 +66,11 @@ class Runs:
         records = [record for record in records if column in record]
         features = np.array([[record[name] for name in FEATURES] for record in records], float)
         concepts, gains = ([record[name] for record in records] for name in ("concept", column))
-        return cls(np.array(concepts), features, np.array(gains, float))
+        collections = [record.get("collection", "") for record in records]
+        return cls(np.array(concepts), features, np.array(gains, float), np.array(collections))
 
-    def without(self, concept: str) -> "Runs":
-        others = self.concepts != concept
-        return Runs(self.concepts[others], self.features[others], self.gains[others])
+    def __getitem__(self, chosen: np.ndarray) -> "Runs":
+        return Runs(self.concepts[chosen], self.features[chosen], self.gains[chosen], self.collections[chosen])
 
 
 def predict(runs: Runs, features: np.ndarray) -> np.ndarray:
@@ -90,22 +91,25 @@ def predict_as_paper(runs: Runs, features: np.ndarray) -> np.ndarray:
     return np.asarray(model.predict(features[:, columns]))
 
 
-def leave_one_concept_out(runs: Runs, as_paper: bool = False) -> np.ndarray:
-    predicted = np.empty(len(runs.gains))
-    for concept in np.unique(runs.concepts):
-        held_out = runs.concepts == concept
-        model = predict_as_paper if as_paper else predict
-        predicted[held_out] = model(runs.without(concept), runs.features[held_out])
+def left_out(runs: Runs, groups: np.ndarray, as_paper: bool = False) -> np.ndarray:
+    """Each run's gain, as predicted from the runs of the other groups: concepts, or collections."""
+    predicted, model = np.empty(len(runs.gains)), predict_as_paper if as_paper else predict
+    for group in np.unique(groups):
+        predicted[groups == group] = model(runs[groups != group], runs.features[groups == group])
     return predicted
 
 
+def intervals(runs: Runs, features: np.ndarray) -> np.ndarray:
+    """Rows of value, low and high. They hold 90% of the errors made on collections that were left out."""
+    values = predict(runs, features)
+    held_out = left_out(runs, runs.collections if len(set(runs.collections)) > 1 else runs.concepts)
+    errors = np.abs(runs.gains - held_out) / (np.abs(held_out) + SPREAD_FLOOR)
+    reach = np.quantile(errors, COVERAGE) * (np.abs(values) + SPREAD_FLOOR)
+    return np.column_stack([values, values - reach, values + reach])
+
+
 def forecast(runs: Runs, features: Mapping[str, float]) -> Interval:
-    """The interval holds 90% of the errors made on concepts that were left out."""
-    value = float(predict(runs, np.array([[features[name] for name in FEATURES]]))[0])
-    held_out = leave_one_concept_out(runs)
-    errors = (runs.gains - held_out) / (np.abs(held_out) + SPREAD_FLOOR)
-    low, high = np.quantile(errors, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]) * (abs(value) + SPREAD_FLOOR)
-    return Interval(value, value + min(low, 0), value + max(high, 0))
+    return Interval(*intervals(runs, np.array([[features[name] for name in FEATURES]]))[0].tolist())
 
 
 def cumulative_gain(predicted: np.ndarray, actual: np.ndarray) -> dict[str, np.ndarray]:

@@ -77,3 +77,15 @@ def logistic(
         if move < NEWTON_TOLERANCE:
             break
     return mean + deviation * (change if basis is None else basis[0] @ change @ basis[1])
+
+
+def log_evidence(
+    features: np.ndarray, labels: np.ndarray, weights: np.ndarray, mean: np.ndarray, deviation: np.ndarray
+) -> float:
+    """How well that model, with those priors, foretells the labels: Laplace's approximation."""
+    coefficients = logistic(features, labels, weights, mean, deviation)
+    odds, scaled = features @ coefficients, features * deviation
+    fit = -weights @ np.logaddexp(0, np.where(labels, -odds, odds))
+    departure = np.square((coefficients - mean) / np.maximum(deviation, 1e-9)).sum()
+    scaled *= np.sqrt(weights * sigmoid(odds) * sigmoid(-odds))[:, None]
+    return float(fit - departure / 2 - np.linalg.slogdet(scaled @ scaled.T + np.eye(len(scaled)))[1] / 2)

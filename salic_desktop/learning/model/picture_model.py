@@ -1,154 +1,163 @@
-"""The default classifier: the labels correct the tag prior, and the unlabelled photos sharpen the result."""
+"""The picture classifier: labels weigh and correct the hints, and the unlabelled photos sharpen the result."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from salic_desktop.errors import NothingToLearnFrom
-from salic_desktop.learning.evidence import Labels, Topic
+from salic_desktop.learning.evidence import Labels, Source
+from salic_desktop.learning.model.context import with_own_words
+from salic_desktop.learning.model.hints import Hint
 from salic_desktop.learning.model.linear import (
     LARGEST_DIRECT,
     Classifier,
     in_working_precision,
+    log_evidence,
     logistic,
     solve_iteratively,
 )
-from salic_desktop.learning.model.tag_prior import TagPrior, ramp, tag_prior
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import logit, sigmoid
+from salic_desktop.learning.tuning import Tuning
 
-WEIGHT_VARIANCE, BIAS_DEVIATION = 9.0, 3.0
-PRIOR_MEAN, PRIOR_DEVIATION = 1.3, 1.2  # of the tag direction's coefficient
-DESCRIPTION_MEAN = 0.6
-SPREAD_STEPS, SPREAD_SHARE, SHARPENING = 2, 0.7, 1.3
-ANCHOR_BASE, ANCHOR_PER_WEIGHT = 3.0, 5.0  # how many unlabelled photos a label outweighs while spreading
-SPREAD_TOLERANCE = 1e-4
-PROPOSED_SEED_SHARE = 0.55
-ENOUGH_LABELS = 30, 100
-PREVALENCE_HALF_LIFE = 60  # answers
-TAG_LED_ODDS, TAG_LED_CAUTION, BROAD = 0.7, 0.3, 0.2
+VAGUE = 3.0  # the deviation of a bias that nothing is known about
+TYPICAL_SHARE = 0.1  # of a library that shows a concept, when nothing else is known
+BIASES = 3
+WEIGHED_LABELS = 100  # enough to judge a hint by; the fit itself uses all
 
 
-@dataclass(frozen=True)
-class Fit:
-    classifier: Classifier  # its scores are log odds
-    scores: np.ndarray  # of the pool
-    prior: TagPrior
-    prevalence: float
+class _Problem(NamedTuple):
+    features: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+    mean: np.ndarray
+    deviation: np.ndarray
+
+
+def _problem(pool: Pool, labels: Labels, variance: float, hints: Sequence[Hint], doubt: float) -> _Problem:
+    """A logistic regression on the picture, its place along each hint, and three biases.
+
+    Photos that were chosen for their side say nothing about how common the concept is. So the hand-picked ones
+    have a bias of their own, and so have the oracle's.
+    """
+    features, values, weights = in_working_precision(pool.features[labels.rows]), labels.values, labels.weights
+    width, unseen = features.shape[1], labels.sources == Source.ORACLE
+    picked = ~labels.proposed & ~unseen
+    if len(labels) and not labels.has_both_sides:  # the library's average photo stands in for the other side
+        features, values = np.pad(features, [(0, 1), (0, 0)]), np.append(values, not values[0])
+        weights, picked = np.append(weights, weights.sum()), np.append(picked, picked.any())
+        unseen = np.append(unseen, unseen.all())
+    directions = np.array([hint.direction for hint in hints], features.dtype).reshape(-1, width)
+    columns = features, features @ directions.T, np.ones(len(features)), picked, unseen
+    expected = [hint.weight for hint in hints]
+    return _Problem(
+        np.column_stack(columns).astype(features.dtype),
+        values,
+        weights,
+        mean=np.array([0.0] * width + expected + [0.0] * BIASES),
+        deviation=np.array([variance**0.5] * width + [doubt * weight for weight in expected] + [VAGUE] * BIASES),
+    )
 
 
 def labels_only(pool: Pool, labels: Labels, variance: float = 1.0) -> Classifier:
     """Plain logistic regression. On the seed, this is the classifier that gain is measured from."""
-    return _fit(pool, labels, variance, [])
+    *weights, bias, picked_bias, _ = logistic(*_problem(pool, labels, variance, [], 0))
+    return Classifier(np.array(weights), bias + picked_bias * (not labels.proposed.any()))
 
 
-def learn(pool: Pool, topic: Topic, labels: Labels) -> Fit:
-    seen = labels.seen
-    plain = pool.standardised(labels_only(pool, seen).weights) if seen.values.any() else None
-    prior = tag_prior(pool, topic, seen, plain)
-    hints = [(prior.direction, prior.trust * PRIOR_MEAN, prior.trust * PRIOR_DEVIATION)]
-    if topic.description is not None:
-        description = pool.standardised(topic.description)
-        # A name that means nothing to the encoder still has a direction, so the labels must bear it out.
-        belief = 1.0 if plain is None else ramp(pool.correlation(plain, description), 0.1, 0.4)
-        hints.append((description, belief * DESCRIPTION_MEAN, belief * DESCRIPTION_MEAN))
-    if plain is None and not any(mean for _, mean, _ in hints):
-        raise NothingToLearnFrom
-
-    # A looser fit and spreading both amplify mistakes, so they wait for trustworthy tags or enough labels.
-    support = max(prior.trust, ramp(len(seen), *ENOUGH_LABELS))
-    first = _fit(pool, labels, 1 + support * (WEIGHT_VARIANCE - 1), hints)
-    scores = first(pool.features)
-    tag_led = _tag_led(pool, topic, seen)
-    prevalence = max(_prevalence(scores, seen, tag_led), min(seen.values.sum() / pool.size, 0.99))
-    spread = float(scores.std()) * SHARPENING
-    anchor = direction = pool.standardised(first.weights)
-    scores = scores * SHARPENING
-    share = SPREAD_SHARE * support
-    for step in range(SPREAD_STEPS):
-        verdicts = sigmoid(scores + _offset_for(scores, prevalence))
-        direction = share * _spread(pool, verdicts, labels) + (1 - share) * anchor
-        if plain is not None and step == SPREAD_STEPS - 1:
-            direction = pool.standardised(direction) + TAG_LED_CAUTION * tag_led * plain
-        direction = pool.standardised(direction) * spread
-        scores = Classifier(direction, 0)(pool.features)
-    bias = _offset_for(scores, prevalence)
-    return Fit(Classifier(direction, bias), scores + bias, prior, prevalence)
-
-
-def _fit(pool: Pool, labels: Labels, variance: float, hints: list[tuple[np.ndarray, float, float]]) -> Classifier:
-    """Each hint is a direction, with the mean and deviation of the coefficient expected for it."""
-    features, values, weights = in_working_precision(pool.features[labels.rows]), labels.values, labels.weights
-    width = features.shape[1]
-    if len(labels.seen) and not labels.seen.has_both_sides:  # the library's average photo stands in for the other side
-        features, values = np.pad(features, [(0, 1), (0, 0)]), np.append(values, not labels.seen.values[0])
-        weights = np.append(weights, weights.sum())
-    directions = np.array([direction for direction, _, _ in hints]).reshape(-1, width)
-    along_hints = features @ directions.T.astype(features.dtype)
-    features = np.column_stack([features, along_hints, np.ones(len(features), features.dtype)])
-    coefficients = logistic(
-        features,
-        values,
-        weights,
-        mean=np.array([0.0] * width + [mean for _, mean, _ in hints] + [0.0]),
-        deviation=np.array([variance**0.5] * width + [deviation for _, _, deviation in hints] + [BIAS_DEVIATION]),
+def trust_in(pool: Pool, labels: Labels, hints: Sequence[Hint], tuning: Tuning) -> np.ndarray:
+    """For each hint, from 0 to 1, how far to use it, from how well the labels are foretold with it and without."""
+    exists = np.array([hint.weight > 0 for hint in hints])
+    if not labels.values.any():
+        return exists.astype(float)
+    labels = labels[np.argsort(labels.rounds, kind="stable")[:WEIGHED_LABELS]]
+    # With the usual variance, a few labels could be fitted whichever way a hint pointed, and would test nothing.
+    variance = min(tuning.weight_variance, (len(labels) / 20) ** 2)
+    sharpened = [[hint._replace(weight=tuning.sharpness * hint.weight)] for hint in hints]
+    without, *with_each = (
+        log_evidence(*_problem(pool, labels, variance, chosen, tuning.hint_doubt)) for chosen in ([], *sharpened)
     )
-    return Classifier(coefficients[:width] + coefficients[width:-1] @ directions, float(coefficients[-1]))
+    chances = sigmoid(np.array(with_each) - without + logit(min(tuning.hint_prior, 1 - 1e-12)))
+    # Even a little of a wrong hint outweighs a few labels, so an unlikely one counts for nothing.
+    return np.interp(chances, [1 / 3, 3 / 4], [0, 1]) * exists
 
 
-def _tag_led(pool: Pool, topic: Topic, seen: Labels) -> float:
-    """Near 1 while the positives are mostly photos that carry the concept's word, and so are its easy cases."""
-    seed = seen.seed
-    if not seed.values.any():
-        return 0.0
-    carries_word = pool.tags[seed.rows[seed.values]] @ (topic.relevance > 0.9) > 0
-    return ramp(float(carries_word.mean()), 0.5, 1) * len(seed) / len(seen)
+def train(pool: Pool, labels: Labels, hints: Sequence[Hint], written: np.ndarray, tuning: Tuning) -> Classifier:
+    """Its log odds are a first guess, which answers that it has not seen then correct."""
+    coefficients = logistic(*_problem(pool, labels, tuning.weight_variance, hints, tuning.hint_doubt))
+    width = pool.features.shape[1]
+    first = coefficients[:width] + sum(
+        c * hint.direction for c, hint in zip(coefficients[width:-BIASES], hints, strict=True)
+    )
+    scores = Classifier(first, 0)(pool.sample)
+    matches, tagged = written[pool.sample_rows], pool.tagged[pool.sample_rows]
+    if len(labels.seen):
+        prevalence = _prevalence(scores, labels.seen, hints, *coefficients[-BIASES:-1])
+    else:
+        prevalence = _prevalence_by_tags(scores[tagged], matches[tagged])
+    scale = tuning.sharpness * pool.deviation(first)
+    verdicts = sigmoid(tuning.sharpness * scores + bias_for(tuning.sharpness * scores, prevalence))
+    verdicts = with_own_words(verdicts, matches, tagged)
+    spread = _spread(pool, verdicts, labels, tuning)
+    weights = scale * pool.standardised(
+        tuning.spread_share * spread + (1 - tuning.spread_share) * pool.standardised(first)
+    )
+    return Classifier(weights, bias_for(Classifier(weights, 0)(pool.sample), prevalence))
 
 
-def _prevalence(scores: np.ndarray, seen: Labels, tag_led: float) -> float:
-    """The share of the pool that shows the concept.
+def _prevalence_by_tags(scores: np.ndarray, matches: np.ndarray) -> float:
+    """The share of tagged photos that have the word, over the share of the likeliest ones that do."""
+    if matches.sum() < 1:
+        return TYPICAL_SHARE / 2
+    likeliest = np.argsort(-scores)[: max(round(float(matches.sum())), 20)]
+    return float(np.clip(matches.mean() / max(matches[likeliest].mean(), 0.05), 0.002, 0.9))
 
-    A seed's balance says nothing about it, so it is found by expectation-maximisation over the pool.
-    Answers near the boundary do place the boundary, and take over as they accumulate.
-    So do answers on a seed page, whose photos were picked before their side was known.
+
+def _prevalence(scores: np.ndarray, labels: Labels, hints: Sequence[Hint], bias: float, picked_bias: float) -> float:
+    """The share of the library that shows the concept.
+
+    Answers on photos that the learner picked place the boundary. Without them it is the share that makes the scores
+    likeliest, by expectation-maximisation (Saerens and others, 2002).
     """
-    seed, sample = seen.seed, scores[:: max(1, len(scores) // 10_000)].astype(float)
-    balance = logit((seed.values.sum() + 1) / (len(seed) + 2)) if seed.has_both_sides else 0
-    odds, share = np.exp((sample - balance).clip(-30, 30)), 0.3
+    picked = labels[~labels.proposed]
+    balance = logit((picked.values.sum() + 1) / (len(picked) + 2)) if picked.has_both_sides else 0
+    odds, share = np.exp((scores + bias + picked_bias - balance).clip(-30, 30)), 0.2
     for _ in range(25):
-        share = float(np.clip(np.mean(share * odds / (share * odds + 1 - share)), 0.002, 0.9))
-    share = float(sigmoid(logit(share) + TAG_LED_ODDS * tag_led * min(1, share / BROAD)))
-    from_seed = PREVALENCE_HALF_LIFE / (PREVALENCE_HALF_LIFE + len(seen) - len(seed))
-    from_seed *= 1 - PROPOSED_SEED_SHARE * seed.proposed.sum() / max(len(seed), 1)
-    return from_seed * share + (1 - from_seed) * float(sigmoid(SHARPENING * sample).mean().clip(0.001, 0.999))
+        share = float(np.mean(share * odds / (share * odds + 1 - share)).clip(0.002, 0.9))
+    # A few labels with no hint score their own photos far above any other, which makes every concept look rare.
+    doubt = max(1 - sum(hint.weight for hint in hints), 0) * 2 / 3
+    share = float(sigmoid(np.array((1 - doubt) * logit(share) + doubt * logit(TYPICAL_SHARE))))
+    if not len(picked) and labels.has_both_sides:
+        return float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
+    placed = float(labels.weights @ labels.proposed)
+    trust = placed / (placed + len(picked) + 1)
+    return (1 - trust) * share + trust * float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
 
 
-def _offset_for(scores: np.ndarray, prevalence: float) -> float:
+def bias_for(scores: np.ndarray, prevalence: float) -> float:
     """What to add to log odds so that their mean probability is `prevalence`."""
-    sample, low, high = scores[:: max(1, len(scores) // 10_000)], -60.0, 60.0
-    while high - low > 0.005:
+    low, high = -60.0, 60.0
+    while high - low > 0.005:  # scipy.optimize would take longer to load than a whole round
         middle = (low + high) / 2
-        low, high = (low, middle) if sigmoid(sample + middle).mean() > prevalence else (middle, high)
+        low, high = (low, middle) if sigmoid(scores + np.float32(middle)).mean() > prevalence else (middle, high)
     return low
 
 
-def _spread(pool: Pool, verdicts: np.ndarray, labels: Labels) -> np.ndarray:
-    """Ridge regression of the verdicts on every picture, in which labelled photos weigh more.
+def _spread(pool: Pool, verdicts: np.ndarray, labels: Labels, tuning: Tuning) -> np.ndarray:
+    """Ridge regression of the verdicts on the library's pictures, in which the labelled ones weigh more.
 
     This turns the boundary into the gap between the library's own clusters.
     """
-    verdicts[labels.rows] = labels.values
-    targets = verdicts - verdicts.mean()
-    weights = pool.spread_inverse @ (targets @ pool.features) * pool.row_weight
-    features = in_working_precision(pool.features[labels.rows])
-    extra = ANCHOR_BASE + ANCHOR_PER_WEIGHT * labels.weights
-    errors = targets[labels.rows] - Classifier(weights, 0)(features)
-
-    def pull(amounts: np.ndarray) -> np.ndarray:
-        return pool.spread_inverse @ (amounts.astype(features.dtype) @ features)
-
+    inverse, mean = pool.inverse(tuning.ridge), verdicts.mean()
+    weights = inverse @ ((verdicts - mean) @ pool.sample)
+    if not len(labels) or not tuning.label_anchor:
+        return pool.standardised(weights)
+    features, slack = pool.features[labels.rows], 1 / (tuning.label_anchor * np.maximum(labels.weights, 1e-6))
+    errors = labels.values - mean - features @ weights
     if len(labels) <= LARGEST_DIRECT:
-        amounts = np.linalg.solve(features @ pool.spread_inverse @ features.T + np.diag(1 / extra), errors)
+        amounts = np.linalg.solve(features @ inverse @ features.T + np.diag(slack), errors)
     else:
-        amounts = solve_iteratively(lambda x: Classifier(pull(x), 0)(features) + x / extra, errors, SPREAD_TOLERANCE)
-    return pool.standardised(weights + pull(amounts))
+        amounts = solve_iteratively(
+            lambda x: features @ (inverse @ (x.astype(np.float32) @ features)) + slack * x, errors, 1e-4
+        )
+    return pool.standardised(weights + inverse @ (amounts.astype(np.float32) @ features))

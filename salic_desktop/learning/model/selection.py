@@ -1,51 +1,72 @@
-"""Choosing a batch: rank by Eq. 4, then thin the ranking so that the photos differ."""
+"""Choosing a batch: rank by Eq. 4, give each kind of photo its share, and thin the ranking so that they differ."""
 
 import numpy as np
 
 from salic_desktop.learning.evidence import Batch, Labels
+from salic_desktop.learning.model.fitting import Fit
 from salic_desktop.learning.model.oracle import Oracle
-from salic_desktop.learning.model.picture_model import WEIGHT_VARIANCE, Fit
-from salic_desktop.learning.pool import NEAR_DUPLICATE, Pool
+from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import MAX_P_T, MAX_P_V, confidence, fuse, informativeness
+from salic_desktop.learning.tuning import Tuning
 
-MARGIN = 5.5  # in log odds
-STEERED_P_V = 0.65  # the cap on Eq. 6 when tags are reliable: the lower it is, the more they count in Eq. 4
-STEERING_PHOTOS = 1000  # with fewer tagged photos, few are both informative and well tagged
-SMALLEST_SIDE = 0.3
-SHORTLIST_FACTOR, CHUNK = 3, 128
-LABEL_NOISE = 5.0
-RECENT_LABELS = 400
+CHUNK, RECENT_LABELS = 128, 400  # these bound the work, and hardly change the choice
+LEAST_INSIDE = 0.05  # of the library
 
 
-def score_pool(pool: Pool, fit: Fit, oracle: Oracle) -> Batch:
+def margin_of(fit: Fit, tuning: Tuning) -> float:
+    """In log odds. Like an SVM's, it widens where the sides lie far apart, and so is never empty."""
+    return max(tuning.margin, float(np.quantile(np.abs(fit.picture_scores), LEAST_INSIDE)))
+
+
+def score_pool(fit: Fit, oracle: Oracle, tuning: Tuning) -> Batch:
     """Every photo's side and three scores, in pool order."""
-    steering = oracle.reliability * min(1, pool.tagged.sum() / min(STEERING_PHOTOS, pool.size / 2))
-    p_v = np.minimum(informativeness(fit.scores.astype(float) / MARGIN), MAX_P_V + steering * (STEERED_P_V - MAX_P_V))
+    p_v = np.minimum(informativeness(fit.picture_scores.astype(float) / margin_of(fit, tuning)), MAX_P_V)
     positive = np.where(oracle.p_positive == 0.5, fit.scores > 0, oracle.p_positive > 0.5)
     p_t = np.minimum(confidence(oracle.p_positive, positive), MAX_P_T)
-    return Batch(np.arange(pool.size), positive, p_v, p_t, fuse(p_v, p_t))
+    return Batch(np.arange(len(p_v)), positive, p_v, p_t, fuse(p_v, p_t))
 
 
-def for_review(pool: Pool, fit: Fit, scored: Batch, labels: Labels, allowed: np.ndarray, shunned: np.ndarray,
-               count: int) -> Batch:  # fmt: skip
+def for_review(
+    pool: Pool,
+    fit: Fit,
+    scored: Batch,
+    labels: Labels,
+    allowed: np.ndarray,
+    shunned: np.ndarray,
+    count: int,
+    tuning: Tuning,
+) -> Batch:
     """`count` photos, or all that are left. No near-duplicate of a `shunned` row is among them."""
-    # Eq. 4 ties under the cap and beyond the margin; nearness to the boundary then decides.
-    merit = scored.p_vt - 1e-9 * np.abs(fit.scores)
-    sides = [
-        distinct_best(pool, np.flatnonzero(allowed & side), merit, SHORTLIST_FACTOR * count, shunned)
-        for side in (scored.positive, ~scored.positive)
-    ]
-    least = int(SMALLEST_SIDE * count)
-    both = np.concatenate(sides)
-    positives = int(np.clip(scored.positive[both[np.argsort(-merit[both])[:count]]].sum(), least, count - least))
-    positives = min(max(positives, count - len(sides[1])), len(sides[0]))
-    quotas = [positives, count - positives]
-    shortlist = np.concatenate([rows[: SHORTLIST_FACTOR * quota] for rows, quota in zip(sides, quotas, strict=True)])
-    chosen = _most_novel(pool, scored[shortlist], labels.seen.rows[-RECENT_LABELS:], quotas)
+    merit = scored.p_vt + 1e-9 * (1e3 - np.abs(fit.picture_scores))  # Eq. 4 ties at the cap and beyond the margin
+    least = int(tuning.smallest_side * count)
+    chosen = np.zeros(0, int)
+
+    def take(group: np.ndarray, in_all: int) -> np.ndarray:
+        """More from the group, until it has so many of the batch."""
+        wanted = min(in_all - int(group[chosen].sum()), count - len(chosen))
+        if wanted <= 0:
+            return chosen
+        rows = np.setdiff1d(np.flatnonzero(allowed & group), chosen)
+        best = distinct_best(pool, rows, merit, tuning.shortlist * wanted, np.append(shunned, chosen), tuning)
+        known = np.append(labels.seen.rows[-RECENT_LABELS:], chosen)
+        return np.append(chosen, _most_novel(pool, best, merit[best], known, wanted, tuning))
+
+    # With a P(S|T) of 0.5, untagged photos would never win, and the mistakes among them would never be seen.
+    untagged_share = min(1 - float(pool.tagged.mean()), 1 - 2 * tuning.smallest_side)
+    everything = np.ones(pool.size, bool)
+    for group, in_all in (
+        (~pool.tagged, round(untagged_share * count)),
+        (scored.positive, least),
+        (~scored.positive, least),
+        (everything, count),
+    ):
+        chosen = take(group, in_all)
     return scored[chosen[np.argsort(-merit[chosen], kind="stable")]]
 
 
-def distinct_best(pool: Pool, rows: np.ndarray, merit: np.ndarray, count: int, shunned: np.ndarray) -> np.ndarray:
+def distinct_best(
+    pool: Pool, rows: np.ndarray, merit: np.ndarray, count: int, shunned: np.ndarray, tuning: Tuning
+) -> np.ndarray:
     """The best `count` rows, passing over near-duplicates of a better one or of a `shunned` one."""
     chosen: list[int] = []
     taken = pool.unit_rows(shunned)
@@ -54,7 +75,8 @@ def distinct_best(pool: Pool, rows: np.ndarray, merit: np.ndarray, count: int, s
         chunk, rows = np.sort(rows[best]), np.delete(rows, best)
         chunk = chunk[np.argsort(-merit[chunk], kind="stable")]
         units = pool.unit_rows(chunk)
-        free, alike = ~(units @ taken.T > NEAR_DUPLICATE).any(axis=1), units @ units.T > NEAR_DUPLICATE
+        free = ~(units @ taken.T > tuning.near_duplicate).any(axis=1)
+        alike = units @ units.T > tuning.near_duplicate
         for index in range(len(chunk)):
             if free[index]:
                 free[index + 1 :] &= ~alike[index, index + 1 :]
@@ -63,19 +85,21 @@ def distinct_best(pool: Pool, rows: np.ndarray, merit: np.ndarray, count: int, s
     return np.array(chosen[:count], int)
 
 
-def _most_novel(pool: Pool, shortlist: Batch, labelled: np.ndarray, quotas: list[int]) -> np.ndarray:
+def _most_novel(
+    pool: Pool, rows: np.ndarray, merit: np.ndarray, labelled: np.ndarray, count: int, tuning: Tuning
+) -> np.ndarray:
     """Greedily, the photos that the labelled ones and those already chosen explain least."""
-    candidates, known = pool.features[shortlist.rows].astype(float), pool.features[labelled].astype(float)
-    noise, shared = LABEL_NOISE / WEIGHT_VARIANCE, known @ candidates.T
+    if len(rows) <= count:
+        return rows
+    candidates, known = pool.features[rows].astype(float), pool.features[labelled].astype(float)
+    noise, shared = 4 / tuning.weight_variance, known @ candidates.T  # a label on the boundary has a variance of 4
     explained = shared.T @ np.linalg.solve(known @ known.T + noise * np.eye(len(known)), shared)
-    covariance, units = candidates @ candidates.T - explained, pool.unit_rows(shortlist.rows)
-    variance, left = covariance.diagonal() + noise, np.where(shortlist.positive, *quotas)
-    factors, chosen = np.zeros((sum(quotas), len(shortlist))), list[int]()  # a Cholesky factor, a row per choice
-    while (left > 0).any():
-        best, done = int(np.argmax(np.where(left > 0, variance * (shortlist.p_vt + 1e-6), -1))), len(chosen)
+    covariance = candidates @ candidates.T - explained
+    variance, is_free = covariance.diagonal() + noise, np.ones(len(rows), bool)
+    factors = np.zeros((count, len(rows)))  # a Cholesky factor, with a row for each choice
+    for done in range(count):
+        best = int(np.argmax(np.where(is_free, variance * merit, -1)))
         factors[done] = (covariance[best] - factors[:done, best] @ factors[:done]) / np.sqrt(variance[best])
         variance -= factors[done] ** 2
-        chosen.append(best)
-        left[shortlist.positive == shortlist.positive[best]] -= 1
-        left[units @ units[best] > NEAR_DUPLICATE] = left[best] = 0
-    return shortlist.rows[chosen]
+        is_free[best] = False
+    return rows[~is_free]

@@ -10,7 +10,6 @@ import numpy as np
 from salic_desktop.encoders.model_files import ModelFolder, ModelMissing
 from salic_desktop.encoders.registry import Describe, encoder_named
 from salic_desktop.errors import NothingToLearnFrom
-from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.scores import sigmoid
@@ -19,6 +18,7 @@ from salic_desktop.library.learners import learner_for
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.workflows.publish import proposing
 
 AUDIT_LENGTH = 200
 FEWEST_TAGGED, IDEAS_CONSIDERED, SAME_IDEA = 8, 300, 0.7
@@ -113,7 +113,7 @@ class Insight:
     pulls: dict[str, float]
     p_v: np.ndarray  # of a sample of the pool
     p_t: np.ndarray
-    advice: str
+    choice: proposing.Choice
 
     def probability_of(self, photo: int) -> float | None:
         row = int(np.searchsorted(self.photos, photo))
@@ -128,18 +128,6 @@ def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
         return None
     sample = learner.scored[:: 1 + loaded.pool.size // 1500]
     pulls = dict(zip(loaded.pool.words, learner.oracle.word_pulls.tolist(), strict=True))
-    return Insight(loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, _advice(learner))
-
-
-def _advice(learner: Learner) -> str:
-    """Advise stopping once two rounds of answers have barely changed which photos rank as positives."""
-    labels = learner.labels
-    answered = np.setdiff1d(labels.seen.rounds, [0])
-    if len(answered) < 3 or not (earlier := labels[labels.rounds <= answered[-3]]).values.any():
-        return ""
-    now, before = learner.fit.scores, Learner(learner.pool, learner.topic, earlier).fit.scores
-    count = max(10, int((now > 0).sum()))
-    kept = len(np.intersect1d(np.argsort(-now)[:count], np.argsort(-before)[:count])) / min(count, len(now))
-    if kept < 0.95:
-        return ""
-    return f"A good time to stop: the last two rounds changed only {1 - kept:.0%} of the photos ranked as matches."
+    return Insight(
+        loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, proposing.choose(library, concept, task)
+    )

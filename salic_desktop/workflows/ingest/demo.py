@@ -12,6 +12,10 @@ from salic_desktop.store.contents import Store
 ARCHIVE, LIBRARY, PICTURES, TRUE_LABELS = "demo.zip", "Demo.salic", "pictures", "true-labels.csv"
 
 
+def is_demo(library: Path) -> bool:
+    return library.name == LIBRARY and library.with_name(TRUE_LABELS).exists()
+
+
 def unpack(parent: Path | None = None) -> Path:
     """The demo's library. It is unpacked once, and then keeps the curator's work like any other."""
     folder = (parent or own_folder("data")).resolve() / "demo"

@@ -9,8 +9,8 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.checks import Interval, Measurement, Rankings, draw_checks
 from salic_desktop.learning.model.picture_model import labels_only
-from salic_desktop.learning.pool import NEAR_DUPLICATE
 from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.concepts import PERSON, Check, Concept, Truth
@@ -53,14 +53,18 @@ class CheckedSample:
         return self.measurement.gain(pool_scores[self.rows])
 
 
-class _NoneLeft(SalicError):
+class CannotCheck(SalicError):
+    pass
+
+
+class _NoneLeft(CannotCheck):
     pass
 
 
 def _seed(library: Library, concept: Concept, task: Task) -> Labels:
     seed = library.loaded(task).labels(forecasting.seed_labels(library, concept))
     if not seed.has_both_sides:
-        raise SalicError("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
+        raise CannotCheck("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
     return seed
 
 
@@ -70,9 +74,9 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(loaded.rows(truths) if truths else np.arange(loaded.pool.size), learner.labels.rows)
     if not len(rows):
-        raise SalicError("Every photo is already labelled, so none is left to check.")
+        raise CannotCheck("Every photo is already labelled, so none is left to check.")
     seed_scores = labels_only(loaded.pool, seed)(loaded.pool.features)
-    return rows, Rankings(seed_scores[rows], learner.fit.scores[rows], learner.fit.prevalence)
+    return rows, Rankings(seed_scores[rows], learner.fit.picture_scores[rows], learner.fit.prevalence)
 
 
 def draw(library: Library, concept: Concept, task: Task, count: int | None = None) -> int:
@@ -100,8 +104,8 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
                 step.put(Check(concept.id, photo, position, chance, truths.get(photo), probability=belief))
         new_checks = loaded.pool.unit_rows(rows[chosen])
         for item in on_page:
-            is_twin = (loaded.pool.unit_rows(loaded.rows([item.photo])) @ new_checks.T > NEAR_DUPLICATE).any()
-            if is_twin and item.photo not in labelled:
+            is_twin = (loaded.pool.unit_rows(loaded.rows([item.photo])) @ new_checks.T > DEFAULT.near_duplicate).any()
+            if is_twin and item.photo not in labelled and not item.purpose:
                 step.delete(item)
     return len(photos)
 
@@ -159,7 +163,7 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
     points = []
     for number in task.each("Measuring gain", [numbers[index] for index in spaced] if by_round else numbers[-1:]):
         so_far = [label for label in labels if label.round <= number]
-        scores = learner_for(library, concept, task, None if number == numbers[-1] else so_far).fit.scores
+        scores = learner_for(library, concept, task, None if number == numbers[-1] else so_far).fit.picture_scores
         points.append(
             GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), sample.gain(scores))
         )

@@ -12,7 +12,7 @@ from salic_desktop.learning.evidence import Labels, Source
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.measure.agreement import Bin, cohens_kappa, reliability_diagram
 from salic_desktop.learning.measure.checks import Interval
-from salic_desktop.learning.model.picture_model import WEIGHT_VARIANCE, labels_only
+from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
@@ -65,7 +65,7 @@ class CurvePoint(NamedTuple):
 def agreement(library: Library, concept: Concept, blind_only: bool = False) -> Agreement:
     """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
     labels = library.concepts.labels(concept.id)
-    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round}
+    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and not item.purpose}
     decided = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
     items = [item for item in decided if item.p_t > 0.5]
     judged = [item for item in items if labels[item.photo].source == PERSON]
@@ -116,18 +116,20 @@ def learning_curves(
         return CurvePoint(len(labels) - len(seed), sample.gain(scores))
 
     run = HandsFree(Learner(pool, now.topic, seed), library.settings.rounds, checks=checks)
-    curves = {TAGS_ONLY: [point(seed, run.learner.fit.scores)]}
-    curves[TAGS_ONLY] += [point(run.learner.labels, run.learner.fit.scores) for _ in run]
+    curves = {TAGS_ONLY: [point(seed, run.learner.fit.picture_scores)]}
+    curves[TAGS_ONLY] += [point(run.learner.labels, run.learner.fit.picture_scores) for _ in run]
 
     later = now.labels[~np.isin(now.labels.rows, seed.rows)]
     answers = later[later.sources == Source.PERSON]
     curves[PERSON_ONLY] = [point(seed, labels_only(pool, seed)(pool.features))]
     for labels in _growing(seed, answers):
         # As loose a fit as the default allows itself with this many labels, but blind to the tags.
-        looseness = min(WEIGHT_VARIANCE, len(labels) / len(seed))
+        looseness = min(now.tuning.weight_variance, len(labels) / len(seed))
         curves[PERSON_ONLY].append(point(labels, labels_only(pool, labels, looseness)(pool.features)))
     curves[BOTH] = [curves[TAGS_ONLY][0]]
-    curves[BOTH] += [point(labels, Learner(pool, now.topic, labels).fit.scores) for labels in _growing(seed, later)]
+    curves[BOTH] += [
+        point(labels, Learner(pool, now.topic, labels).fit.picture_scores) for labels in _growing(seed, later)
+    ]
 
     truth = None
     if truths := library.concepts.truths(concept.id):

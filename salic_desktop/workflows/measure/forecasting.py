@@ -6,6 +6,7 @@ import hashlib
 
 import numpy as np
 
+from salic_desktop.learning.evidence import last_seed_round
 from salic_desktop.learning.measure import forecast
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEATURES, FEWEST_PER_SIDE, Runs
@@ -23,10 +24,7 @@ LOCAL_WEIGHT = 4  # one of the library's own concepts counts as this many shippe
 def seed_labels(library: Library, concept: Concept) -> list[Label]:
     """What gain is measured from: the labels from before the first round, or as soon after as has both sides."""
     given = [label for label in library.concepts.labels(concept.id).values() if label.seen]
-    first_rounds = [
-        min((label.round for label in given if label.value == side), default=None) for side in (True, False)
-    ]
-    last = 0 if None in first_rounds else max(number for number in first_rounds if number is not None)
+    last = last_seed_round(np.array([one.round for one in given], int), np.array([one.value for one in given], bool))
     return sorted(label for label in given if label.round <= last)
 
 
@@ -83,6 +81,6 @@ def _own_runs(library: Library, but: Concept) -> list[dict[str, object]]:
         prediction, outcome = library.results.prediction(concept.id), library.results.outcome(concept.id)
         if prediction and outcome and concept.id != but.id:
             nearest = min(ANSWER_COUNTS, key=lambda count: abs(count - outcome.answers))
-            record = {"concept": f"#{concept.id}", **prediction.features, f"gain_{nearest}": outcome.gain}
-            records += [record] * LOCAL_WEIGHT
+            about = {"collection": "this library", "concept": f"#{concept.id}"}
+            records += [{**about, **prediction.features, f"gain_{nearest}": outcome.gain}] * LOCAL_WEIGHT
     return records

@@ -59,6 +59,12 @@ def standings(library: Library) -> list[Standing]:
     return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
+def proposals_of(library: Library, concept: Concept, task: Task) -> Proposals:
+    """The stored figures, or fresh ones where those are behind the labels. Nothing is written."""
+    basis = library.results.basis(concept.id)
+    return library.results.proposals(concept.id) or proposing.choose(library, concept, task).summary(concept.id, basis)
+
+
 def outdated(library: Library) -> list[Concept]:
     return [concept for concept in library.concepts.all() if library.results.proposals(concept.id) is None]
 
@@ -89,8 +95,7 @@ def update(library: Library, concept: Concept, task: Task) -> Changes:
         results.forget_outcome(concept.id)
         if report:
             results.save_outcome(Outcome(concept.id, report.points[-1].answers, *report.points[-1].gain))
-        figures = Proposals(concept.id, basis, len(choice.photos), choice.precision, recall=choice.recall)
-        results.save_proposals(figures, np.array(choice.photos, "<i4").tobytes())
+        results.save_proposals(choice.summary(concept.id, basis), np.array(choice.photos, "<i4").tobytes())
     return Changes(concept.id, results=True)
 
 

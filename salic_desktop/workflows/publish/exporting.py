@@ -16,7 +16,8 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.publish.model_file import Model
-from salic_desktop.workflows.publish.proposing import DEFAULT_THRESHOLD
+
+DEFAULT_THRESHOLD = 0.8  # a promise rests on this library's answers, so it cannot travel with a model
 
 
 def refuse_to_overwrite(library: Library, path: Path) -> None:

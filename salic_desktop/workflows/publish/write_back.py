@@ -29,6 +29,12 @@ class Change(NamedTuple):
     edits: list[TagEdit]
     action: str  # create, add or remove
 
+    @property
+    def by_concept(self) -> dict[int, str]:
+        """The action for each concept. One that was renamed both loses and gains a tag, which counts as adding."""
+        adding = {edit.concept for edit in self.edits if edit.added}
+        return {edit.concept: self.action if edit.concept in adding else "remove" for edit in self.edits}
+
 
 class _Edited(NamedTuple):
     before: bytes | None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from salic_desktop.errors import SalicError
+from salic_desktop.learning.measure.promise import HIGHEST_PROMISE, LOWEST_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.concepts import Concept
@@ -96,6 +97,17 @@ def set_threshold(library: Library, concept: Concept, threshold: float) -> Chang
     if not 0 < threshold < 1:
         raise SalicError("The threshold is a probability between 0 and 1.")
     return _change(library, concept, f"Threshold of “{concept.name}”", threshold=threshold)
+
+
+def set_promise(library: Library, concept: Concept, promise: float) -> Changes:
+    """It takes the place of any threshold."""
+    check_promise(promise)
+    return _change(library, concept, f"Promise of “{concept.name}”", promise=promise, threshold=None)
+
+
+def check_promise(promise: float) -> None:
+    if not LOWEST_PROMISE <= promise <= HIGHEST_PROMISE and promise != ONLY_CONFIRMED:
+        raise SalicError(f"A promise is from {LOWEST_PROMISE:.0%} to {HIGHEST_PROMISE:.0%} right, or “confirmed”.")
 
 
 def _change(library: Library, concept: Concept, step_name: str, **fields: Any) -> Changes:

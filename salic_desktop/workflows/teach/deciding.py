@@ -1,7 +1,7 @@
 """Recording what a person says about photos. Each call is stored at once, as one step of undo."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -25,7 +25,19 @@ def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     items = page(library, concept)
     labels = library.concepts.labels(concept.id, only=(item.photo for item in items))
     decided = {photo for photo, label in labels.items() if label.seen} | set(library.concepts.check_photos(concept.id))
+    decided -= {item.photo for item in items if _awaits_answer(library, item)}
     return [item for item in items if item.photo not in decided and not item.skipped]
+
+
+def _awaits_answer(library: Library, item: Suggestion) -> bool:
+    """A sheet may ask about a check photo, one that was accepted in bulk, or one that has been answered once."""
+    if not item.purpose:
+        return False
+    verdict = library.concepts.verdict(item.concept, item.photo)
+    given = library.answers.get(verdict.answer) if verdict else None
+    if given is None or given.source != PERSON:
+        return not (isinstance(verdict, Check) and verdict.value is not None)
+    return item.purpose == Purpose.AGAIN and given.purpose != Purpose.AGAIN
 
 
 def answer(
@@ -44,9 +56,17 @@ def answer(
 
 def accept_rest(library: Library, concept: Concept) -> Changes:
     """Give the oracle's side to every undecided suggestion on the page."""
-    values = {item.photo: item.positive for item in undecided(library, concept)}
+    values = {item.photo: item.positive for item in undecided(library, concept) if not item.purpose}
     with library.history.step(f"Accept {_photos(len(values))} for “{concept.name}”") as step:
         _record(library, step, concept, values, BULK, Purpose.ROUND)
+    return step.changes
+
+
+def confirm(library: Library, concept: Concept, looked_at: Collection[int]) -> Changes:
+    """The person has looked these over, and says that each undecided one is on the side that the page shows."""
+    values = {item.photo: item.positive for item in undecided(library, concept) if item.photo in looked_at}
+    with library.history.step(f"Confirm {_photos(len(values))} for “{concept.name}”") as step:
+        _record(library, step, concept, values, PERSON, Purpose.CONFIRM)
     return step.changes
 
 
@@ -56,8 +76,9 @@ def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
         items = [item for item in undecided(library, concept) if item.photo in photos]
         for item in items:
             step.put(item._replace(skipped=True))
-        for inferred in library.concepts.labels(concept.id, only=(item.photo for item in items)).values():
-            step.delete(inferred)
+        for label in library.concepts.labels(concept.id, only=(item.photo for item in items)).values():
+            if not label.seen:
+                step.delete(label)
     return step.changes
 
 
@@ -113,13 +134,20 @@ def _record(
     on_page = {item.photo: item for item in page(library, concept)}
     for photo, value in values.items():
         said = Answer(new_id(), concept.id, photo, value, source, purpose, time=time.time())
-        if check := checks.get(photo):
-            _answer_check(library, step, check, said)
-            continue
         earlier, item = labels.get(photo), on_page.get(photo)
-        if (earlier.value, earlier.source) == (value, source) if earlier else value is None:
+        is_again = item is not None and item.purpose == Purpose.AGAIN and _awaits_answer(library, item)
+        if check := checks.get(photo):
+            is_second = item is not None and item.purpose == Purpose.AGAIN
+            _answer_check(
+                library, step, check, said._replace(purpose=Purpose.AGAIN if is_second else Purpose.CHECK), is_again
+            )
             continue
-        in_round = earlier.round if earlier and earlier.seen else latest.number if latest else 0
+        is_same = (earlier.value, earlier.source) == (value, source) if earlier else value is None
+        if is_same and not is_again:
+            continue
+        # A photo that was accepted in bulk, and is now answered on a sheet, belongs to that sheet's sample.
+        keeps_round = earlier is not None and earlier.seen and not (item and item.purpose == Purpose.CONFIRM)
+        in_round = earlier.round if earlier and keeps_round else latest.number if latest else 0
         said = _as_suggested(said, item) if item else said._replace(probability=_belief(library, model, photo))
         library.answers.add(said._replace(round=in_round))
         if value is None:
@@ -131,14 +159,16 @@ def _record(
             step.put(item._replace(skipped=False))
 
 
-def _answer_check(library: Library, step: Step, check: Check, said: Answer) -> None:
-    if said.value != check.value or (said.value is not None and not check.answer):
-        asked = said._replace(purpose=Purpose.CHECK, blind=True, probability=check.probability, chance=check.chance)
+def _answer_check(library: Library, step: Step, check: Check, said: Answer, is_again: bool) -> None:
+    if said.value != check.value or (said.value is not None and not check.answer) or is_again:
+        asked = said._replace(blind=True, probability=check.probability, chance=check.chance)
         library.answers.add(asked)
         step.put(check._replace(value=said.value, answer=None if said.value is None else said.id))
 
 
 def _as_suggested(said: Answer, item: Suggestion) -> Answer:
+    if item.purpose:
+        return said._replace(purpose=item.purpose, probability=item.probability)
     return said._replace(
         purpose=Purpose.ROUND if item.round else Purpose.EXAMPLE,
         blind=item.blind,

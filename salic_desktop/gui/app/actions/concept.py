@@ -19,20 +19,20 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, overview
-from salic_desktop.workflows.teach import concepts, deciding, label_files, rounds
+from salic_desktop.workflows.teach import concepts, deciding, guiding, label_files, rounds
 
 MENU = Menu()
 
 
 def can_accept_rest(space: Workspace) -> bool:
     session = space.session
-    is_open = not session.page_is_blind and not session.turning_page
+    is_open = not session.page_is_blind and not session.is_confirming and not session.turning_page
     return space.tab is space.review and is_open and space.review.undecided > 0
 
 
 def start_concept(space: Workspace, name: str) -> None:
     space.session.select(concepts.create(space.session.library, name).id)
-    more_examples(space)
+    _next_page(space)
 
 
 def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None) -> None:
@@ -42,9 +42,45 @@ def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None)
         run_on_concept(space, work, done)
 
 
-@MENU.action("New concept…", "Ctrl+N", when=is_idle)
+def _next_page(space: Workspace) -> None:
+    _turn_page(space, functools.partial(guiding.next_page, blind=space.session.blind))
+
+
+def can_carry_on(space: Workspace) -> bool:
+    return has_idle_concept(space) and not space.session.turning_page
+
+
+@MENU.action("Continue", "C", hint="Do whatever helps this concept most", when=can_carry_on)
+def carry_on(space: Workspace) -> None:
+    session = space.session
+    if session.is_done:
+        space.actions_by_name["write_tags"].trigger()
+    elif session.awaits_answers and space.tab is not space.review:
+        space.show_tab(space.review)
+    elif session.awaits_answers and not session.is_confirming and len(session.undecided) == len(session.page):
+        session.said.emit("First press Y or N on at least one photo, and on any that is sorted wrongly.")
+    elif session.awaits_answers and (session.is_confirming or session.is_seeding):
+        _confirm_the_rest(space)
+    else:
+        _next_page(space)
+
+
+def _confirm_the_rest(space: Workspace) -> None:
+    session = space.session
+    if not (looked_at := space.review.looked_at):
+        session.said.emit("Look at each photo first: these answers become tags.")
+        return
+    session.do(deciding.confirm, looked_at)
+    if session.awaits_answers:
+        space.review.move_on(from_start=True)
+        session.said.emit("Some photos were out of sight. Look at these too, and continue.")
+    else:
+        _next_page(space)
+
+
+@MENU.action("New concept…", "Ctrl+N", when=is_idle, starts_group=True)
 def new_concept(space: Workspace) -> None:
-    ConceptDialog(space, space.session, None, lambda: more_examples(space)).open()
+    ConceptDialog(space, space.session, None, lambda: _next_page(space)).open()
 
 
 @MENU.action("Edit its name and tags…", "F2", when=has_idle_concept)
@@ -92,9 +128,7 @@ def next_round(space: Workspace) -> None:
     _turn_page(space, functools.partial(rounds.next_round, blind=space.session.blind))
 
 
-@MENU.action(
-    "Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer until rounds no longer help", when=has_idle_concept
-)
+@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=has_idle_concept)
 def hands_free(space: Workspace) -> None:
     _turn_page(space, rounds.run_hands_free, space.session.announce)
 

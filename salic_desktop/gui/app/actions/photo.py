@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtWidgets import QApplication
+
 from salic_desktop.errors import SalicError
 from salic_desktop.gui.app.actions.action import Menu
 from salic_desktop.gui.app.workspace import Workspace
@@ -62,6 +64,10 @@ def skip(space: Workspace) -> None:
 
 @MENU.action("Accept the oracle's side", "Return Enter", when=can_accept, only_in_grids=True)
 def accept(space: Workspace) -> None:
+    if space.tab is space.review and space.session.is_confirming:
+        if not QApplication.activeModalWidget():  # in the viewer, only one photo is in sight
+            space.actions_by_name["carry_on"].trigger()
+        return
     _answer(space, lambda photo: bool((item := space.tab.suggestion(photo)) and item.positive))
 
 

@@ -1,0 +1,41 @@
+"""Where a concept stands, in a curator's words, and the one button that does the next best thing."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from salic_desktop.gui.basics import Actions, action_button, label, row
+from salic_desktop.gui.state.session import Session
+
+STEPS = "Examples", "Rounds", "Confirm", "Write"
+
+
+class PathBar(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self.headline = label(look="heading", wrap=True)
+        # Always two lines, so that the photos below never move when it changes.
+        self.headline.setFixedHeight(2 * self.headline.fontMetrics().lineSpacing() + 2)
+        self.headline.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._steps = label(look="muted")
+        self.carry_on = action_button(actions["carry_on"], "Continue (C)", "primary")
+        self.write = action_button(actions["write_tags"], "Write tags…")
+        self.setLayout(row((self.headline, 1), self._steps, self.write, self.carry_on))
+
+    def _step(self) -> int:
+        session = self._session
+        if session.is_done:
+            return STEPS.index("Write")
+        if session.is_seeding:
+            return STEPS.index("Examples")
+        return STEPS.index("Confirm" if session.is_confirming else "Rounds")
+
+    def refresh(self) -> None:
+        session = self._session
+        step = self._step()
+        self._steps.setText(f"  Step {step + 1} of {len(STEPS)}: {STEPS[step]}  ")
+        self._steps.setToolTip(" › ".join(STEPS))
+        self.carry_on.setText("Write tags (C)" if session.is_done else "Continue (C)")
+        self.write.setVisible(not session.is_done)
+        text = str(session.insight.choice) if session.insight else ""
+        self.headline.setText(f"Done. {text}" if session.is_done else text)

@@ -1,0 +1,156 @@
+"""How many of a concept's proposals are right, from answers that the classifier had not trained on.
+
+A curve turns a photo's score into its chance of showing the concept. Many curves are weighed by how well they
+foretell those answers, and a promise must hold under most of that weight.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.learning.scores import sigmoid
+
+DEFAULT_PROMISE, LOWEST_PROMISE, HIGHEST_PROMISE = 0.9, 0.8, 0.99
+ONLY_CONFIRMED = 1.0
+CONFIDENCE = 0.95  # that a promise is kept, and that a bound holds
+FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF = 6, 3  # answers from among the proposals, before any is proposed unseen
+FEWEST_IN_ALL = 30  # a first page alone leans to the surest photos
+FEW = 20  # proposals, which have no halves worth telling apart
+LEAST_LIKELY = 0.5  # confirmed photos never buy a place for one that is probably wrong
+CURVES, BANDS = 3000, 120
+MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
+
+
+class Evidence(NamedTuple):
+    """Answers on photos that lack the keyword, each with a score that owes nothing to the answer."""
+
+    scores: np.ndarray
+    values: np.ndarray
+    weights: np.ndarray  # the frames of a burst count as one photo
+
+
+class Figures(NamedTuple):
+    precision: float
+    precision_low: float
+    recall: float
+    recall_low: float
+    missing: float
+    missing_high: float
+
+
+class _Curves(NamedTuple):
+    shift: np.ndarray
+    slope_below: np.ndarray
+    slope_above: np.ndarray
+    errors: np.ndarray  # the share of even the surest photos that are wrong
+    luck: np.ndarray  # a normal deviate, for what the photos turn out to be
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        """Curves × scores."""
+        scores = scores.astype(np.float32)
+        odds = self.shift + scores * np.where(scores < 0, self.slope_below, self.slope_above)
+        return ((1 - self.errors) * sigmoid(odds)).clip(1e-6, 1 - 1e-6)
+
+
+@cache
+def _curves() -> _Curves:
+    """A fixed sample of the prior, so that the same answers always give the same figures."""
+    shift, slope, bend, errors, luck = np.random.default_rng(0).standard_normal((5, CURVES, 1), np.float32)
+    # Far below the boundary, matches thin out faster than the classifier thinks.
+    below, above = np.exp(0.35 + 0.3 * slope + 0.4 * bend), np.exp(0.3 * slope - 0.3 * bend)
+    return _Curves(shift, below, above, sigmoid(1.3 * errors - 4.2), luck)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """For the photos that lack the keyword. Proposing `count` means the best so many of the unseen ones."""
+
+    scores: np.ndarray  # of the unseen photos, descending
+    evidence: Evidence
+    confirmed: int
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        chances = _curves()(self.evidence.scores)
+        fit = np.log(np.where(self.evidence.values, chances, 1 - chances)) @ self.evidence.weights
+        weights = np.exp(fit - fit.max())
+        return weights / weights.sum()
+
+    @cached_property
+    def _edges(self) -> np.ndarray:
+        """Counts at which the figures are worked out: every one at first, and then ever further apart."""
+        size = len(self.scores)
+        by_rank = np.geomspace(1, max(size, 1), BANDS).round().astype(int)
+        by_score = np.searchsorted(-self.scores, np.linspace(-6, 6, BANDS))
+        return np.unique(np.concatenate([[0, size], by_rank.clip(max=size), by_score]))
+
+    @cached_property
+    def _band_chances(self) -> np.ndarray:
+        return _curves()(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        """For each unseen photo, that it shows the concept."""
+        return np.repeat(self._weights @ self._band_chances, np.diff(self._edges))
+
+    def chances_at(self, scores: np.ndarray) -> np.ndarray:
+        return self._weights @ _curves()(scores)
+
+    @cached_property
+    def _right(self) -> np.ndarray:
+        """Curves × edges: how many of the best so many are right."""
+        chances, sizes = self._band_chances, np.diff(self._edges)
+        expected, variance = (np.cumsum(part * sizes, axis=1) for part in (chances, chances * (1 - chances)))
+        spread = np.sqrt(variance + (MISFIT * expected) ** 2)
+        return np.pad((expected + _curves().luck * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
+
+    def is_sampled(self, count: int) -> bool:
+        """Whether enough answers came from among the best `count`. The surest half cannot speak for the other."""
+        scores, _, weights = self.evidence
+        is_within = scores >= self.scores[count - 1]
+        in_lower_half = is_within & (scores <= self.scores[count // 2]) if count > FEW else is_within
+        counts = np.array([weights.sum(), weights @ is_within, weights @ in_lower_half])
+        return bool((counts >= [FEWEST_IN_ALL, FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF]).all())
+
+    def likely(self, promise: float) -> int:
+        """The most that would keep the promise on average: what more answers could yet vouch for."""
+        precision = (self.confirmed + np.cumsum(self.chances)) / (self.confirmed + np.arange(1, len(self.scores) + 1))
+        return int(np.flatnonzero((precision >= promise) & (self.chances >= LEAST_LIKELY)).max(initial=-1) + 1)
+
+    def count_for(self, promise: float) -> int:
+        """The most that can be proposed under the promise."""
+        return next((count for count in self.supported(promise)[::-1] if count and self.is_sampled(count)), 0)
+
+    def supported(self, promise: float) -> list[int]:
+        """The counts that keep it by the curves alone, wherever the answers came from."""
+        if promise >= ONLY_CONFIRMED:
+            return [0]
+        is_kept = np.floor(self.confirmed + self._right) >= promise * (self.confirmed + self._edges) - 1e-6
+        is_supported = (self._weights @ is_kept >= CONFIDENCE) & (self._edges <= self.likely(promise))
+        return list(self._edges[is_supported | (self._edges == 0)].tolist())
+
+    def figures(self, count: int) -> Figures:
+        """Of the confirmed photos and the best `count` together."""
+        after = int(np.searchsorted(self._edges, count))
+        right = self._right[:, after] * count / max(int(self._edges[after]), 1)
+        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0)
+        total = self.confirmed + count
+        precision, recall = found / total if total else np.ones(CURVES), found / np.maximum(found + missing, 1e-9)
+        return Figures(
+            self._mean(precision),
+            # Photos come whole: with one of ten in doubt, the bound is nine in ten.
+            float(np.floor(self._low(found) + 1e-6) / total) if total else 1.0,
+            self._mean(recall),
+            self._low(recall),
+            self._mean(missing),
+            -self._low(-missing),
+        )
+
+    def _mean(self, values: np.ndarray) -> float:
+        return round(float(self._weights @ values), 6)
+
+    def _low(self, values: np.ndarray) -> float:
+        order = np.argsort(values)
+        return float(values[order[np.searchsorted(np.cumsum(self._weights[order]), 1 - CONFIDENCE)]])

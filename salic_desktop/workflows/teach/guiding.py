@@ -1,0 +1,121 @@
+"""The guided path's next page: first examples, a round while rounds pay, or a confirm sheet."""
+
+import contextlib
+
+import numpy as np
+
+from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.path import Path, Stage
+from salic_desktop.library.handle import Library
+from salic_desktop.library.loaded import Loaded
+from salic_desktop.library.paths import path_for
+from salic_desktop.store.answers import Purpose
+from salic_desktop.store.concepts import HANDS_FREE, SEED, SHEET, Concept, Round, Suggestion
+from salic_desktop.task import Task
+from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.teach import deciding, pages, rounds
+
+PAGE_SIZE = 24  # six by four, at a size that a laptop can show whole
+CHECK_SHARE, CHECKS_WANTED = 0.15, 15  # of a sheet, and in all
+
+
+def open_page(library: Library, concept: Concept) -> list[Suggestion]:
+    """What is left to answer. A hands-free round asks nothing."""
+    latest = library.concepts.latest_round(concept.id)
+    return deciding.undecided(library, concept) if latest and latest.kind != HANDS_FREE else []
+
+
+def purpose_of(item: Suggestion) -> str:
+    return item.purpose or (Purpose.ROUND if item.round else Purpose.EXAMPLE)
+
+
+def in_turn(library: Library) -> list[Concept]:
+    """Those that are not known to be done: any with an open page, and then those with the fewest answers."""
+
+    def place(concept: Concept) -> tuple[bool, int]:
+        counts = library.concepts.label_counts(concept.id)
+        return not open_page(library, concept), counts.yes + counts.no
+
+    stored = ((concept, library.results.proposals(concept.id)) for concept in library.concepts.all())
+    return sorted((concept for concept, found in stored if not (found and found.done)), key=place)
+
+
+def next_page(library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False) -> Stage:
+    """Puts up the page that is most worth a person's time, unless the concept is done."""
+    if count is not None and not 1 <= count <= rounds.MAX_BATCH:
+        raise SalicError(f"A page has 1 to {rounds.MAX_BATCH:,} photos.")
+    _, loaded = pages.prepared(library, concept, task)
+    task.report("Choosing the next photos")
+    path, latest = path_for(library, concept, task), library.concepts.latest_round(concept.id)
+    try:
+        stage = path.stage
+    except NothingToLearnFrom:
+        _look_around(library, concept, task, path, count or PAGE_SIZE)
+        return Stage.EXAMPLES
+    if stage == Stage.ROUND:
+        rounds.next_round(library, concept, task, count, blind, only_missing=True)
+    elif stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
+        _put_examples(library, concept, task, path, loaded, count or PAGE_SIZE)
+    elif stage != Stage.DONE:
+        _put_sheet(library, concept, task, path, loaded, count or PAGE_SIZE)
+    return stage
+
+
+def _look_around(library: Library, concept: Concept, task: Task, path: Path, count: int) -> None:
+    """With no word and no example to go by, any photos will do."""
+    latest, loaded = library.concepts.latest_round(concept.id), library.loaded(task)
+    if latest is None or latest.kind == SEED:
+        rounds.propose_seed(library, concept, task)
+        return
+    batch = path.learner.propose_seed(count, library.meta.seed, *pages.off_limits(library, concept, loaded))
+    with library.history.step(f"Propose examples of “{concept.name}”") as step:
+        number = pages.open_round(library, step, concept)
+        items = pages.suggestions(loaded, path.learner, concept, batch, number)
+        deciding.put_page(
+            step, Round(concept.id, number, SHEET), (one._replace(purpose=Purpose.CONFIRM) for one in items)
+        )
+
+
+def _put_examples(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:
+    batch = path.learner.scored[path.examples(count, library.meta.seed)].on_side(path.scores > 0)
+    task.stop_if_cancelled()
+    with library.history.step(f"Propose examples of “{concept.name}”") as step:
+        pages.drop_page(library, step, concept, 0)
+        deciding.put_page(step, Round(concept.id, 0, SEED), pages.suggestions(loaded, path.learner, concept, batch, 0))
+
+
+def _put_sheet(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:
+    forecasting.ensure_prediction(library, concept, task)
+    checks = loaded.rows(_checks_to_ask(library, concept, task, round(CHECK_SHARE * count)))
+    rows = np.setdiff1d(path.sheet(count - len(checks), library.meta.seed), checks)
+    rows = np.append(rows, checks)
+    rows = rows[np.argsort(-path.scores[rows], kind="stable")]
+    purposes = np.select(
+        [np.isin(rows, checks), np.isin(rows, path.slips)], [Purpose.CHECK, Purpose.AGAIN], Purpose.CONFIRM
+    )
+    # The whole sheet is presumed to be on one side, so that the person clicks only the few that are not.
+    side = np.full(loaded.pool.size, path.outlook.chances_at(path.scores[rows]).mean() >= 0.5)
+    task.stop_if_cancelled()
+    with library.history.step(f"Next photos to confirm for “{concept.name}”") as step:
+        number = pages.open_round(library, step, concept)
+        items = pages.suggestions(loaded, path.learner, concept, path.learner.scored[rows].on_side(side), number)
+        items = [item._replace(purpose=purpose) for item, purpose in zip(items, purposes.tolist(), strict=True)]
+        deciding.put_page(step, Round(concept.id, number, SHEET), items)
+
+
+def _checks_to_ask(library: Library, concept: Concept, task: Task, most: int) -> list[int]:
+    """A few on each sheet, until there are enough to measure the actual gain."""
+    store = library.concepts
+    values = [check.value for check in store.checks(concept.id) if check.value is not None]
+    most = min(most, (CHECKS_WANTED if any(values) else 2 * CHECKS_WANTED) - len(values))  # gain needs a yes
+    if most <= 0 or store.has_truths(concept.id):
+        return []
+
+    def unanswered() -> list[int]:
+        skipped = set(store.skipped(concept.id))
+        return [one.photo for one in store.checks(concept.id) if one.value is None and one.photo not in skipped]
+
+    if not unanswered():
+        with contextlib.suppress(checking.CannotCheck):
+            checking.draw(library, concept, task, most)
+    return unanswered()[:most]

@@ -1,0 +1,91 @@
+"""One button from a name to sidecars."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from salic_desktop.gui.app.actions.concept import start_concept
+from salic_desktop.gui.tabs import review as review_tab
+from salic_desktop.workflows.ingest import demo
+from salic_desktop.workflows.teach import label_files
+
+
+@pytest.fixture
+def truth(app, monkeypatch):
+    """“drink” has been named, and its first examples are up."""
+    monkeypatch.setattr(review_tab, "GLANCE", 0)
+    library = app.session.library
+    start_concept(app.space, "drink")
+    app.settle()
+    return label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), "drink")[0]
+
+
+def click(app, photo):
+    grid = app.space.review.positives
+    place = grid.visualRect(grid.model().index(grid.photos.index(photo))).center()
+    app.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def answer_page(app, truth):
+    review = app.space.review
+    if app.session.is_confirming:
+        app.qtbot.waitUntil(lambda: review.positives.shown == set(review.positives.photos))
+        for item in list(app.session.page):
+            if item.positive != truth[item.photo]:
+                click(app, item.photo)
+        app.press("Return")
+    else:
+        while review.undecided:
+            app.press("Y" if truth[review.current] else "N")
+        app.press("C")
+    app.settle()
+
+
+def test_continue_leads_to_sidecars(app, truth, demo_path):
+    for _ in range(12):
+        if not app.session.is_done:
+            answer_page(app, truth)
+    assert app.space.review.path.headline.text().startswith("Done. Found ")
+    assert all(label.value == truth[photo] and label.source == "person" for photo, label in app.session.labels.items())
+    app.press("C")
+    dialog = app.dialog()
+    app.qtbot.waitUntil(dialog.write.isEnabled)
+    count = len(dialog.grid.photos)
+    app.press("Ctrl+Return")
+    app.settle()
+    assert f"Wrote {count} sidecars" in app.dismiss() and len(list(demo_path.parent.rglob("*.xmp"))) == count
+
+
+def test_a_sheet_holds_still_and_takes_no_answer_unseen(app, truth, monkeypatch):
+    answer_page(app, truth)
+    review, given = app.space.review, dict(app.session.labels)
+    order, place = list(review.positives.photos), review.positives.geometry()
+    assert app.session.is_confirming and not app.space.side.isVisible()
+    assert not any(review.positives.card(photo).scores for photo in order)
+
+    monkeypatch.setattr(review_tab, "GLANCE", 3600)
+    app.press("Return", "Ctrl+Return")
+    assert app.session.labels == given and "Look at each" in app.space.status.text()
+
+    side = app.session.page[0].positive
+    click(app, order[0])
+    assert ("No" if side else "Yes") in review.positives.card(order[0]).badge
+    click(app, order[0])
+    assert ("Yes" if side else "No") in review.positives.card(order[0]).badge
+    app.press("Ctrl+Z", "Ctrl+Z")
+    app.settle()
+    assert review.undecided == len(order) and (review.positives.photos, review.positives.geometry()) == (order, place)
+
+
+def test_the_write_dialog_holds_still_and_takes_an_answer_back(app):
+    app.press("Ctrl+T")
+    dialog = app.dialog()
+    app.qtbot.waitUntil(dialog.write.isEnabled)
+    order = list(dialog.grid.photos)
+    app.press("N")
+    app.qtbot.waitUntil(dialog.write.isEnabled)
+    assert dialog.grid.photos[: len(order)] == order and dialog.grid.current == order[1]
+    assert dialog.grid.card(order[0]).dimmed
+    app.press("Ctrl+Z", "Space")
+    app.qtbot.waitUntil(dialog.write.isEnabled)
+    assert order[0] not in app.session.labels and dialog.picture.isVisible() and dialog.picture.photo == order[0]
+    dialog.reject()
