@@ -130,7 +130,7 @@ class Path:
         chances = self.outlook.chances
         finds = chances[self._askable[self._askable >= self.count][:PAGE]].sum()
         is_small_part = len(self.answers) >= PATIENCE and finds < SMALL_PART * (len(self.confirmed) + chances.sum())
-        is_spent = finds < FEWEST_FINDS or (is_small_part and self.count > 0)
+        is_spent = finds < FEWEST_FINDS or (is_small_part and not self.waiting)
         if is_spent and self.is_vouched_for and not len(self.slips) and len(self.answers) >= 2 * PAGE:
             return Stage.DONE
         out_of_reach = chances[max(self.count, self.outlook.likely(self.promise)) :].sum()

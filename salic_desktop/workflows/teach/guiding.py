@@ -90,9 +90,8 @@ def _put_sheet(library: Library, concept: Concept, task: Task, path: Path, loade
     rows = np.setdiff1d(path.sheet(count - len(checks), library.meta.seed), checks)
     rows = np.append(rows, checks)
     rows = rows[np.argsort(-path.scores[rows], kind="stable")]
-    purposes = np.select(
-        [np.isin(rows, checks), np.isin(rows, path.slips)], [Purpose.CHECK, Purpose.AGAIN], Purpose.CONFIRM
-    )
+    is_check = np.isin(rows, loaded.rows(library.concepts.check_photos(concept.id)))
+    purposes = np.select([np.isin(rows, path.slips), is_check], [Purpose.AGAIN, Purpose.CHECK], Purpose.CONFIRM)
     # The whole sheet is presumed to be on one side, so that the person clicks only the few that are not.
     side = np.full(loaded.pool.size, path.outlook.chances_at(path.scores[rows]).mean() >= 0.5)
     task.stop_if_cancelled()
@@ -106,8 +105,9 @@ def _put_sheet(library: Library, concept: Concept, task: Task, path: Path, loade
 def _checks_to_ask(library: Library, concept: Concept, task: Task, most: int) -> list[int]:
     """A few on each sheet, until there are enough to measure the actual gain."""
     store = library.concepts
-    values = [check.value for check in store.checks(concept.id) if check.value is not None]
-    most = min(most, (CHECKS_WANTED if any(values) else 2 * CHECKS_WANTED) - len(values))  # gain needs a yes
+    answered = sum(check.value is not None for check in store.checks(concept.id))
+    wanted = min(CHECKS_WANTED, library.loaded(task).pool.size // 10) - answered
+    most = min(most, wanted)
     if most <= 0 or store.has_truths(concept.id):
         return []
 
@@ -117,5 +117,6 @@ def _checks_to_ask(library: Library, concept: Concept, task: Task, most: int) ->
 
     if not unanswered():
         with contextlib.suppress(checking.CannotCheck):
-            checking.draw(library, concept, task, most)
+            # All at once and early: later, a rare concept has no matches left to draw.
+            checking.draw(library, concept, task, wanted)
     return unanswered()[:most]
