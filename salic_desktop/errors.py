@@ -24,6 +24,11 @@ class LibraryOverwritten(SalicError):
     """Another program wrote over the open library. It has been mended, and must be opened again."""
 
 
+class NoPhotos(SalicError):
+    def __init__(self) -> None:
+        super().__init__("The library has no photos yet. Import a folder, or rescan it.")
+
+
 class NothingToLearnFrom(SalicError):
     def __init__(self) -> None:
         super().__init__("No tag matches this concept and no photo is labelled yes. Label a few photos that show it.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from salic_desktop.errors import SalicError
+from salic_desktop.errors import NoPhotos
 from salic_desktop.learning import groups
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
 from salic_desktop.learning.learner import Learner
@@ -66,7 +66,7 @@ def read_into_memory(store: Store, task: Task) -> Loaded:
         lambda done, total: task.report("Loading photos", done, total), store.catalogue.unlisted_photos(), reduction
     )
     if not len(photos):
-        raise SalicError("The library has no photos yet. Import a folder, or rescan it.")
+        raise NoPhotos
     if not (encoded := np.isin(links[:, 0].astype(int), photos)).all():
         links = links[encoded]
     used, columns = np.unique(links[:, 1], return_inverse=True)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from samples import photo_ids, save_clip
+from samples import photo_ids, save_clip, taken_at
 
 from salic_desktop.cli.main import main
 from salic_desktop.learning.path import Stage
@@ -62,6 +62,8 @@ def test_a_slip_is_asked_once_more_and_the_second_answer_stands(demo, task):
     assert not truth[slip] and slip in proposing.choose(demo, concept, task).photos
     guiding.next_page(demo, concept, task)
     assert {one.photo: one.purpose for one in guiding.open_page(demo, concept)}[slip] == Purpose.AGAIN
+    for _ in range(2):
+        deciding.clear(demo, concept, [slip])
     deciding.answer(demo, concept, {slip: True})
     assert slip not in [one.photo for one in guiding.open_page(demo, concept)]
     guiding.next_page(demo, concept, task)
@@ -104,3 +106,17 @@ def test_the_path_on_the_command_line(demo_path, tmp_path, capsys):
     assert records("next")[0]["concept"] != "drink"
     assert all(truth[one["file"]] for one in records("write-tags", "drink", "--promise", "confirmed"))
     assert main(["concept", str(demo_path), "drink", "--promise", "50"]) == 1
+
+
+def test_concepts_are_listed_while_the_library_has_no_photos(library, task):
+    assert overview.proposals_of(library, concepts.create(library, "dog"), task).total == 0
+
+
+def test_the_learner_is_told_each_photos_folder_and_event(library, photos, task):
+    minutes = {"a/1.jpg": 5, "a/2.jpg": 900, "b/3.jpg": 30, "4.jpg": 930}
+    for number, (name, minute) in enumerate(minutes.items(), 1):
+        save_clip(photos / name, number, exif=taken_at(minute))
+    importing.import_folder(library, photos, task)
+    loaded, ids = library.loaded(task), photo_ids(library)
+    folders, events = (grouping[loaded.rows(map(ids.get, minutes))].tolist() for grouping in loaded.pool.groupings)
+    assert folders[0] == folders[1] and len(set(folders)) == 3 and events == [0, 1, 0, 1]

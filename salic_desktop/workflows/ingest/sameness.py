@@ -9,7 +9,8 @@ from salic_desktop.photos import decode
 from salic_desktop.photos.capture import WHOLE_SECONDS, Capture, same_moment
 from salic_desktop.store.catalogue import File
 
-# Correlations of fine detail. docs/results.md has how edits and look-alikes fall around them.
+# Correlations of fine detail. On 30 photos, turns, crops and edits gave 0.89 or more, and neighbouring shots of one
+# album, or a part with something new in it, 0.44 or less.
 SURELY, PERHAPS, IN_EVERY_PART = 0.88, 0.5, 0.55
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salic_desktop.errors import NothingToLearnFrom
+from salic_desktop.errors import NoPhotos, NothingToLearnFrom
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for, remember_names
@@ -62,7 +62,12 @@ def standings(library: Library) -> list[Standing]:
 def proposals_of(library: Library, concept: Concept, task: Task) -> Proposals:
     """The stored figures, or fresh ones where those are behind the labels. Nothing is written."""
     basis = library.results.basis(concept.id)
-    return library.results.proposals(concept.id) or proposing.choose(library, concept, task).summary(concept.id, basis)
+    try:
+        return library.results.proposals(concept.id) or proposing.choose(library, concept, task).summary(
+            concept.id, basis
+        )
+    except NoPhotos:
+        return Proposals(concept.id, basis, 0)
 
 
 def outdated(library: Library) -> list[Concept]:

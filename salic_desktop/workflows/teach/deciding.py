@@ -135,9 +135,9 @@ def _record(
     for photo, value in values.items():
         said = Answer(new_id(), concept.id, photo, value, source, purpose, time=time.time())
         earlier, item = labels.get(photo), on_page.get(photo)
-        is_again = item is not None and item.purpose == Purpose.AGAIN and _awaits_answer(library, item)
+        is_second = item is not None and item.purpose == Purpose.AGAIN
+        is_again = is_second and value is not None and _awaits_answer(library, on_page[photo])
         if check := checks.get(photo):
-            is_second = item is not None and item.purpose == Purpose.AGAIN
             _answer_check(
                 library, step, check, said._replace(purpose=Purpose.AGAIN if is_second else Purpose.CHECK), is_again
             )
