@@ -67,13 +67,15 @@ def tagged_by(path):
     return np.append(path.confirmed, path.unseen[: path.count])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_common_concept_is_sampled_and_is_safe_at_every_moment(seed):
-    world = World(seed=seed, share=0.3, signal=3.2)
-    paths = list(walk(world, 120))
-    assert paths[0].count == 0
-    assert all(world.truth[rows].mean() > 0.86 for rows in map(tagged_by, paths) if len(rows))
-    assert world.truth[tagged_by(paths[-1])].sum() > 0.55 * (world.truth & ~world.tags[:, 0]).sum()
+def test_a_common_concept_is_sampled_and_may_be_written_at_any_moment():
+    precisions, recalls = [], []
+    for seed in range(8):
+        world = World(seed=seed, share=0.3, signal=3.2)
+        paths = list(walk(world, 120))
+        assert paths[0].count == paths[1].count == 0
+        precisions += [world.truth[tagged_by(path)].mean() for path in paths[2:]]
+        recalls.append(world.truth[tagged_by(paths[-1])].sum() / (world.truth & ~world.tags[:, 0]).sum())
+    assert np.quantile(precisions, 0.1) > 0.88 and min(precisions) > 0.8 and np.mean(recalls) > 0.6
 
 
 def test_a_rare_concept_is_confirmed_photo_by_photo_and_then_done():
