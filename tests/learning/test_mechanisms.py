@@ -173,8 +173,9 @@ def test_hands_free_labels_of_one_side_do_not_make_a_concept_common():
     assert after.fit.prevalence < 2 * world.truth.mean()
 
 
-def test_rounds_accepted_unseen_in_a_library_with_no_tags_change_nothing():
-    learner = first = World(tagged_share=0).learner()
+@pytest.mark.parametrize("options", [{"tagged_share": 0}, {"shuffle": True}])
+def test_rounds_accepted_unseen_change_nothing_where_tags_say_nothing(options):
+    learner = first = World(**options).learner()
     for number in range(1, 6):
         batch = learner.suggest(20)
         learner = learner.plus(

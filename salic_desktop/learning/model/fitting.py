@@ -41,7 +41,7 @@ class Fit:
 
 def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     labels = _weighed(pool, labels, tuning)
-    trusted, labels = labels.trusted, labels[labels.weights > 0]
+    trusted = labels.trusted
     matches = hints.word_matches(pool, topic, tuning)
     offered = [hints.from_tags(pool, topic, matches, tuning), hints.from_name(pool, topic, tuning)]
     if not trusted.values.any() and not any(hint.weight for hint in offered):
@@ -50,6 +50,10 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     believed = [hint._replace(weight=hint.weight * share) for hint, share in zip(offered, trust, strict=True)]
 
     written = np.float32(tag_trust) * matches
+    # A label that nobody saw is worth no more than the tags that gave it.
+    worth = np.where(labels.sources == Source.ORACLE, believed[0].weight / max(tuning.tag_weight, 1e-9), 1)
+    labels = replace(labels, weights=labels.weights * worth)
+    labels = labels[labels.weights > 0]
 
     first = picture_model.train(pool, labels, believed, written, tuning)
     first_scores = first(pool.features)

@@ -124,8 +124,8 @@ def _prevalence(scores: np.ndarray, labels: Labels, hints: Sequence[Hint], bias:
     odds, share = np.exp((scores + bias + picked_bias - balance).clip(-30, 30)), 0.2
     for _ in range(25):
         share = float(np.mean(share * odds / (share * odds + 1 - share)).clip(0.002, 0.9))
-    # A few labels with no hint score their own photos far above any other, which makes every concept look rare.
-    doubt = max(1 - sum(hint.weight for hint in hints), 0) * 2 / 3
+    # Short of two hints, a few labels score their own photos far above any other, and every concept looks rare.
+    doubt = max(1 - sum(hint.weight for hint in hints) / 1.5, 0) * 2 / 3
     share = float(sigmoid(np.array((1 - doubt) * logit(share) + doubt * logit(TYPICAL_SHARE))))
     if not len(picked) and labels.has_both_sides:
         return float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
