@@ -250,3 +250,17 @@ def test_no_answer_is_lost_or_lands_on_another_photo(monkeypatch):
         max_examples=RUNS, stateful_step_count=30, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
     )
     run_state_machine_as_test(Life, settings=lives)
+
+
+def test_a_label_passes_to_each_of_two_edits_that_are_confirmed_together():
+    life = Life()
+    try:
+        life.answer([0], True)
+        life.move_or_copy(0, keep=True)
+        life.rescan()
+        life.edit(0, "crop")
+        life.edit(1, "retouch")
+        life.lose_the_library()
+        assert len(list(listing.labels(life.library, life.dog))) >= 2
+    finally:
+        life.teardown()

@@ -205,20 +205,21 @@ def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
             step.put(doubt._replace(same=same))
             if same:
                 _pass_on(library, step, doubt.old, new)
+        # Only now, since one photo may have passed to several edits.
+        for old in {question.doubt.old for question, same in are_same.items() if same}:
+            for verdict in [] if _readable_files(library, old) else library.concepts.verdicts_on(old):
+                step.delete(verdict)
         library.catalogue.update_backups()
     return Changes(concepts=True, files=True)
 
 
 def _pass_on(library: Library, step: Step, old: int, new: File) -> None:
     assert new.photo is not None
-    is_still_on_disk = bool(_readable_files(library, old))
     present = {(one.concept, isinstance(one, Truth)): one for one in library.concepts.verdicts_on(new.photo)}
     for verdict in library.concepts.verdicts_on(old):
         rival = present.get((verdict.concept, isinstance(verdict, Truth)))
         if rival is None or (_is_a_persons(verdict) and not _is_a_persons(rival)):
             step.put(_moved(library, verdict, new.photo, rival))
-        if not is_still_on_disk:
-            step.delete(verdict)
     for file in library.catalogue.every_file_of(old):
         if file.status != OK:
             file_tags.inherit_csv_tags(library, new, file)
