@@ -156,7 +156,7 @@ def next_(library: Path, concept: str | None, count: int | None, as_json: bool) 
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.measure import overview
     from salic_desktop.workflows.publish import proposing
-    from salic_desktop.workflows.teach import concepts, guiding
+    from salic_desktop.workflows.teach import concepts, deciding, guiding
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)
@@ -166,7 +166,7 @@ def next_(library: Path, concept: str | None, count: int | None, as_json: bool) 
             overview.update(opened, found, progress())
             say(("Done. " if is_done else "") + str(proposing.choose(opened, found, progress())))
             if items := guiding.open_page(opened, found)[:count]:
-                records = {one.photo: {"purpose": guiding.purpose_of(one), **_scores(one)} for one in items}
+                records = {one.photo: {"purpose": deciding.purpose_of(one), **_scores(one)} for one in items}
                 show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
                 return
         say("Nothing is left to answer.")

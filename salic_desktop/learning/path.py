@@ -165,7 +165,7 @@ class Path:
         places = np.sort(np.append(sample, rest[start:][: room - len(sample)]))
         return np.append(self.unseen[places], slips)
 
-    @property
+    @cached_property
     def _to_sample(self) -> int:
         """The proposals, or those that are nearest to being proposed."""
         if self.threshold is not None or self.promise >= ONLY_CONFIRMED:

@@ -114,8 +114,12 @@ class Pool:
         return len(self._covariance) - penalty * float(np.trace(self.inverse(penalty)))
 
     @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.sqrt(np.einsum("ij,ij->i", self.features, self.features)) + 1e-9
+
+    @cached_property
     def _likeness_to_previous(self) -> np.ndarray:
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.features, self.features)) + 1e-9
+        lengths = self.lengths
         return np.einsum("ij,ij->i", self.features[1:], self.features[:-1]) / (lengths[1:] * lengths[:-1])
 
     def bursts(self, near_duplicate: float) -> np.ndarray:

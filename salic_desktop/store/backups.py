@@ -67,7 +67,7 @@ class Backups:
         apart = None
         # One that is absent or damaged is made again.
         with contextlib.suppress(LibraryLost), Store(opening.open_to_write(self.latest)) as latest:
-            if latest.meta.backed_up_mark == self._store.meta.given_mark and _is_sound(latest):
+            if latest.meta.backed_up_mark == self._store.meta.given_mark and latest.db.is_sound():
                 self._copy = Store(_connect(self.latest))
                 return None
             if lacking := len(latest.answers.in_force() - self._store.answers.ids()):
@@ -184,10 +184,6 @@ def _connect(backup: Path) -> Database:
     db = Database(backup, writable=True, durable=False)
     db.rows("PRAGMA foreign_keys = OFF")  # rows arrive in the order of their first change
     return db
-
-
-def _is_sound(backup: Store) -> bool:
-    return backup.db.value("PRAGMA quick_check(1)") == "ok"
 
 
 def _fill(copy: Database, library: Database) -> None:

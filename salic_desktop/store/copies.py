@@ -58,6 +58,6 @@ def install(backup: Store, path: Path, progress: Progress | None = None) -> Path
 
 def _require_sound(store: Store, named: Path) -> None:
     with contextlib.suppress(LibraryLost):
-        if store.db.value("PRAGMA quick_check(1)") == "ok":
+        if store.db.is_sound():
             return
     raise LibraryLost(named, f"{named.name} is damaged. This app has not changed it.")

@@ -168,6 +168,9 @@ class Database:
             if rows := self.rows(sql, first, first + size - 1, *parameters):
                 yield rows
 
+    def is_sound(self) -> bool:
+        return bool(self.value("PRAGMA quick_check(1)") == "ok")
+
     def meta(self, key: str) -> Any:
         return self.value("SELECT value FROM meta WHERE key = ?", key)
 

@@ -1,6 +1,5 @@
 """Asking whether photos that changed a lot are still the same photos."""
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from salic_desktop.gui.basics import STRETCH, button, column, label, row
@@ -18,15 +17,9 @@ class ChangedPhotosDialog(Dialog):
         self.before, self.now = PictureView(session), PictureView(session)
         self._names = [label(look="muted", wrap=True) for _ in range(2)]
         self._count = label(look="muted")
-        moves = {
-            "Back (←)": (self._back, ["Left", "Ctrl+Z"]),
-            "Same photo (Y)": (lambda: self._answer(True), ["Y"]),
-            "Another photo (N)": (lambda: self._answer(False), ["N"]),
-        }
-        for move, keys in moves.values():
-            for key in keys:
-                QShortcut(QKeySequence(key), self, move, autoRepeat=False)
-        back, same, different = (button(text, move) for text, (move, _) in moves.items())
+        back = self.keyed_button("Back (←)", self._back, "Left", "Ctrl+Z")
+        same = self.keyed_button("Same photo (Y)", lambda: self._answer(True), "Y")
+        different = self.keyed_button("Another photo (N)", lambda: self._answer(False), "N")
         sides = (
             (column(label(title, "heading"), (picture, 1), name), 1)
             for title, picture, name in zip(("Before", "Now"), (self.before, self.now), self._names, strict=True)

@@ -1,6 +1,5 @@
 """The Check flow: one photo at a time, with no tags and no scores."""
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from salic_desktop.gui.basics import STRETCH, button, column, label, row
@@ -19,15 +18,8 @@ class CheckDialog(Dialog):
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedHeight(6)
         self._count = label(look="muted")
-        moves = {
-            "Back (←)": (self._back, ["Left", "Ctrl+Z"]),
-            "Yes (Y)": (self._yes, ["Y"]),
-            "No (N)": (self._no, ["N"]),
-        }
-        for move, keys in moves.values():
-            for key in keys:
-                QShortcut(QKeySequence(key), self, move, autoRepeat=False)
-        back, yes, no = (button(text, move) for text, (move, _) in moves.items())
+        back = self.keyed_button("Back (←)", self._back, "Left", "Ctrl+Z")
+        yes, no = self.keyed_button("Yes (Y)", self._yes, "Y"), self.keyed_button("No (N)", self._no, "N")
         question = label(f"Does it show “{session.concept.name}”?", "title", wrap=True)
         note = label(
             "These answers only measure the gain. Give your best guess for every photo, and stop when you like.",

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.gui.basics import button, column, label, row, show_text
@@ -15,6 +16,12 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def keyed_button(self, text: str, act: Callable[[], object], *keys: str) -> QPushButton:
+        """A held key does not repeat."""
+        for key in keys:
+            QShortcut(QKeySequence(key), self, act, autoRepeat=False)
+        return button(text, act)
 
 
 class FormDialog(Dialog):

@@ -105,15 +105,13 @@ class Session(QObject):
     def _train_soon(self) -> None:
         self._training.drop()
         # A round is about to train the same thing.
-        if (concept := self.concept) and not self.working.busy and not self.turning_page:
-            work = functools.partial(browsing.insight, self.library, concept)
-            self._training.start(work, self._take_insight, _unless_expected)
+        if not self.working.busy and not self.turning_page:
+            self._train(at_once=False)
 
-    def learn_now(self) -> None:
-        """Without the usual wait for more answers."""
+    def _train(self, at_once: bool) -> None:
         if concept := self.concept:
             work = functools.partial(browsing.insight, self.library, concept)
-            self._training.start(work, self._take_insight, _unless_expected, at_once=True)
+            self._training.start(work, self._take_insight, _unless_expected, at_once=at_once)
 
     def _take_insight(self, insight: browsing.Insight | None) -> None:
         self.insight = insight
@@ -160,6 +158,11 @@ class Session(QObject):
     @property
     def awaits_answers(self) -> bool:
         return bool(self.undecided) and self.round is not None and self.round.kind != HANDS_FREE
+
+    def value_of(self, photo: int) -> bool | None:
+        """Its label, or its answer as a check photo."""
+        label = self.labels.get(photo)
+        return label.value if label else self.checks.get(photo)
 
     def hides(self, photo: int) -> bool:
         """Whether anything that the oracle or the classifier thinks of this photo must stay out of sight."""
@@ -232,7 +235,7 @@ class Session(QObject):
     def _end_turn(self) -> None:
         self.turning_page = False
         self.show(Changes())
-        self.learn_now()
+        self._train(at_once=True)
 
     def announce(self, text: object) -> None:
         self.notice = str(text)

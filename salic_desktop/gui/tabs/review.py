@@ -85,13 +85,8 @@ class ReviewTab(Tab):
 
     def _strike(self, photo: int) -> None:
         session, item = self.session, self._by_photo[photo]
-        label = session.labels.get(photo)
-        said = item.positive if photo in session.undecided else label.value if label else session.checks.get(photo)
+        said = item.positive if photo in session.undecided else session.value_of(photo)
         self.answer({photo: not said})
-
-    def arrive(self) -> None:
-        self._shown_at = self._shown_at or time.monotonic()
-        super().arrive()
 
     @property
     def undecided(self) -> int:
@@ -114,7 +109,7 @@ class ReviewTab(Tab):
         self._key.setVisible(has_scores)
         for part in self._accept_rest, self._captions[0]:
             part.setVisible(not session.is_confirming)
-        self.positives.clicks_answer = self.positives.fits_all = session.is_confirming
+        self.positives.is_sheet = session.is_confirming
         for grid, photos in zip(self.grids, sides, strict=True):
             grid.set_photos(photos)
             grid.set_look(lines=3 * has_scores)

@@ -52,8 +52,7 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
 
 def _sheet_card(session: Session, item: Suggestion) -> Card:
     """No scores, and no earlier answer: a second look must be a fresh one. The sheet's side shows on every card."""
-    label = session.labels.get(item.photo)
-    value = label.value if label else session.checks.get(item.photo)
+    value = session.value_of(item.photo)
     if item.skipped:
         return Card("↷ Skipped", "muted", dimmed=True, tentative=True)
     if item.photo in session.undecided or value is None:

@@ -41,7 +41,7 @@ class _CardDelegate(QStyledItemDelegate):
         card = grid.painted[index.row()] = grid.card(photo)
         side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.clicks_answer
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.is_sheet
         if hovered or grid.row_with_buttons == index.row():
             grid.row_with_buttons = index.row() if hovered else None
         painter.save()
@@ -75,8 +75,7 @@ class PhotoGrid(QListView):
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
         self.row_with_buttons: int | None = None  # as last painted: a button takes a click only where it shows
         self.shown: set[int] = set()  # photos whose picture has been on the screen
-        self.clicks_answer = False
-        self.fits_all = False  # its cards are as large as lets them all be seen, whatever size is set
+        self.is_sheet = False  # a click answers, and every card is in sight whatever size is set
         self._empty_text = ""
         self.card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
@@ -184,7 +183,7 @@ class PhotoGrid(QListView):
     def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
         self.card_width = card_width or self.card_width
         self._lines = self._lines if lines is None else lines
-        room, wanted = self._room(), self.width_to_fit() if self.fits_all else self.card_width
+        room, wanted = self._room(), self.width_to_fit() if self.is_sheet else self.card_width
         width = max(room // max(1, round(room / wanted)), 60)
         size = QSize(width, cards.card_height(width, self._lines, self.font()))
         if size != self.gridSize():
@@ -283,13 +282,13 @@ class PhotoGrid(QListView):
         super().mousePressEvent(event)
         if pressed:
             self.answered.emit(*pressed)
-        elif self.clicks_answer and self.answerable and event.button() == Qt.MouseButton.LeftButton:
+        elif self.is_sheet and self.answerable and event.button() == Qt.MouseButton.LeftButton:
             index = self.indexAt(event.position().toPoint())
             if index.isValid() and not event.modifiers():
                 self.struck.emit(self.photos[index.row()])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.clicks_answer:
+        if self.is_sheet:
             self.mousePressEvent(event)
         elif not self._button_at(event):
             super().mouseDoubleClickEvent(event)

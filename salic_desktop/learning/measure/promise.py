@@ -35,7 +35,6 @@ class Figures(NamedTuple):
     precision: float
     precision_low: float
     recall: float
-    recall_low: float
     missing: float
     missing_high: float
 
@@ -143,7 +142,6 @@ class Outlook:
             # Photos come whole: with one of ten in doubt, the bound is nine in ten.
             float(np.floor(self._low(found) + 1e-6) / total) if total else 1.0,
             self._mean(recall),
-            self._low(recall),
             self._mean(missing),
             -self._low(-missing),
         )

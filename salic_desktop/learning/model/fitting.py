@@ -31,7 +31,6 @@ class Fit:
     matches: np.ndarray  # how nearly each photo's tags name the concept
     tag_direction: np.ndarray
     tag_trust: float
-    name_trust: float
     held_out: HeldOut  # on the scale of `scores`
 
     @property
@@ -46,7 +45,7 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     offered = [hints.from_tags(pool, topic, matches, tuning), hints.from_name(pool, topic, tuning)]
     if not trusted.values.any() and not any(hint.weight for hint in offered):
         raise NothingToLearnFrom
-    tag_trust, name_trust = trust = picture_model.trust_in(pool, trusted, offered, tuning)
+    tag_trust, _ = trust = picture_model.trust_in(pool, trusted, offered, tuning)
     believed = [hint._replace(weight=hint.weight * share) for hint, share in zip(offered, trust, strict=True)]
 
     written = np.float32(tag_trust) * matches
@@ -80,7 +79,6 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
         matches,
         offered[0].direction,
         float(tag_trust),
-        float(name_trust),
         HeldOut(tested, tested_parts @ [on_picture, on_extras] + lift),
     )
 

@@ -26,7 +26,8 @@ def from_tags(pool: Pool, topic: Topic, matches: np.ndarray, tuning: Tuning) -> 
     rows = np.flatnonzero(matches)
     if not len(rows):
         return Hint(np.zeros(pool.features.shape[1], np.float32), 0)
-    contrast = _mean_picture(pool, rows, matches[rows] * shares[rows])
+    weights = matches[rows] * shares[rows]
+    contrast = _mean_picture(pool, rows, weights)
     # Where nearly every tagged photo matches, as when only the dogs are tagged, the whole library is the other side.
     unmatched = max(float(pool.tagged.sum() - matches.sum()), 0)
     other_side = pool.tagged_centre * unmatched / (unmatched + len(rows))
@@ -34,7 +35,6 @@ def from_tags(pool: Pool, topic: Topic, matches: np.ndarray, tuning: Tuning) -> 
         other_side = (other_side + _mean_picture(pool, against, shares[against]) / 2) / 1.5
     direction = pool.inverse(tuning.ridge) @ (contrast - other_side)
     # So many photos picked at random would also differ from the rest, by this much. Only the excess says anything.
-    weights = matches[rows] * shares[rows]
     photos = min(weights.sum() ** 2 / (weights @ weights), len(pool.sample) / 2)
     by_chance = pool.freedom(tuning.ridge) * (1 / photos - 1 / max(float(pool.tagged.sum()), 2 * photos))
     signal = 1 - by_chance / max(len(pool.sample) * float(direction @ (contrast - other_side)), 1e-9)

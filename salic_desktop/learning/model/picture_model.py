@@ -120,6 +120,9 @@ def _prevalence(scores: np.ndarray, labels: Labels, hints: Sequence[Hint], bias:
     likeliest, by expectation-maximisation (Saerens and others, 2002).
     """
     picked = labels[~labels.proposed]
+    by_answers = float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
+    if not len(picked) and labels.has_both_sides:
+        return by_answers
     balance = logit((picked.values.sum() + 1) / (len(picked) + 2)) if picked.has_both_sides else 0
     odds, share = np.exp((scores + bias + picked_bias - balance).clip(-30, 30)), 0.2
     for _ in range(25):
@@ -127,11 +130,9 @@ def _prevalence(scores: np.ndarray, labels: Labels, hints: Sequence[Hint], bias:
     # Short of two hints, a few labels score their own photos far above any other, and every concept looks rare.
     doubt = max(1 - sum(hint.weight for hint in hints) / 1.5, 0) * 2 / 3
     share = float(sigmoid(np.array((1 - doubt) * logit(share) + doubt * logit(TYPICAL_SHARE))))
-    if not len(picked) and labels.has_both_sides:
-        return float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
     placed = float(labels.weights @ labels.proposed)
     trust = placed / (placed + len(picked) + 1)
-    return (1 - trust) * share + trust * float(sigmoid(scores + bias).mean().clip(0.001, 0.999))
+    return (1 - trust) * share + trust * by_answers
 
 
 def bias_for(scores: np.ndarray, prevalence: float) -> float:

@@ -51,8 +51,7 @@ def by_score(library: Library, concept: Concept, photos: np.ndarray, task: Task)
 
 def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task: Task) -> np.ndarray:
     loaded = library.loaded(task)
-    features = loaded.pool.features
-    lengths = np.sqrt(np.einsum("ij,ij->i", features, features)) + 1e-9
+    features, lengths = loaded.pool.features, loaded.pool.lengths
     return _ordered(
         library, photos, features @ loaded.pool.unit_rows(loaded.rows(examples)).sum(axis=0) / lengths, task
     )

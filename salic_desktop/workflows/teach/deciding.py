@@ -21,6 +21,10 @@ def page(library: Library, concept: Concept) -> list[Suggestion]:
     return library.concepts.suggestions(concept.id, latest.number) if latest else []
 
 
+def purpose_of(item: Suggestion) -> str:
+    return item.purpose or (Purpose.ROUND if item.round else Purpose.EXAMPLE)
+
+
 def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     items = page(library, concept)
     labels = library.concepts.labels(concept.id, only=(item.photo for item in items))
@@ -167,17 +171,10 @@ def _answer_check(library: Library, step: Step, check: Check, said: Answer, is_a
 
 
 def _as_suggested(said: Answer, item: Suggestion) -> Answer:
+    said = said._replace(purpose=purpose_of(item), probability=item.probability)
     if item.purpose:
-        return said._replace(purpose=item.purpose, probability=item.probability)
-    return said._replace(
-        purpose=Purpose.ROUND if item.round else Purpose.EXAMPLE,
-        blind=item.blind,
-        probability=item.probability,
-        side=item.positive,
-        p_v=item.p_v,
-        p_t=item.p_t,
-        p_vt=item.p_vt,
-    )
+        return said
+    return said._replace(blind=item.blind, side=item.positive, p_v=item.p_v, p_t=item.p_t, p_vt=item.p_vt)
 
 
 def _belief(library: Library, model: StoredModel | None, photo: int) -> float | None:

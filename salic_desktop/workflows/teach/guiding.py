@@ -25,10 +25,6 @@ def open_page(library: Library, concept: Concept) -> list[Suggestion]:
     return deciding.undecided(library, concept) if latest and latest.kind != HANDS_FREE else []
 
 
-def purpose_of(item: Suggestion) -> str:
-    return item.purpose or (Purpose.ROUND if item.round else Purpose.EXAMPLE)
-
-
 def in_turn(library: Library) -> list[Concept]:
     """Those that are not known to be done: any with an open page, and then those with the fewest answers."""
 
@@ -79,9 +75,7 @@ def _look_around(library: Library, concept: Concept, task: Task, path: Path, cou
 def _put_examples(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:
     batch = path.learner.scored[path.examples(count, library.meta.seed)].on_side(path.scores > 0)
     task.stop_if_cancelled()
-    with library.history.step(f"Propose examples of “{concept.name}”") as step:
-        pages.drop_page(library, step, concept, 0)
-        deciding.put_page(step, Round(concept.id, 0, SEED), pages.suggestions(loaded, path.learner, concept, batch, 0))
+    pages.put_examples(library, concept, pages.suggestions(loaded, path.learner, concept, batch, 0))
 
 
 def _put_sheet(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:

@@ -10,7 +10,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for, remember_names
 from salic_desktop.library.loaded import Loaded
 from salic_desktop.photos.text import fold
-from salic_desktop.store.concepts import REVIEW, SHEET, Concept, Suggestion
+from salic_desktop.store.concepts import REVIEW, SEED, SHEET, Concept, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
 from salic_desktop.workflows.teach import deciding
@@ -45,11 +45,18 @@ def open_round(library: Library, step: Step, concept: Concept) -> int:
     labelled = any(label.round == latest.number for label in library.concepts.labels(concept.id).values())
     if labelled or any(item.skipped for item in deciding.page(library, concept)):
         return latest.number + 1
-    drop_page(library, step, concept, latest.number)
+    _drop_page(library, step, concept, latest.number)
     return latest.number
 
 
-def drop_page(library: Library, step: Step, concept: Concept, number: int) -> None:
+def put_examples(library: Library, concept: Concept, items: list[Suggestion], note: str = "") -> None:
+    """Round 0's page, in place of the one that was there."""
+    with library.history.step(f"Propose examples of “{concept.name}”") as step:
+        _drop_page(library, step, concept, 0)
+        deciding.put_page(step, Round(concept.id, 0, SEED, note), items)
+
+
+def _drop_page(library: Library, step: Step, concept: Concept, number: int) -> None:
     for item in library.concepts.suggestions(concept.id, number):
         if not item.skipped:
             step.delete(item)

@@ -7,7 +7,7 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.learner import HandsFree, Stop, Tags
 from salic_desktop.library.handle import Library
-from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, SEED, Concept, Label, Round, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import forecasting
@@ -54,9 +54,7 @@ def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     found_any = batch.positive.any() or learner.labels.values.any()
     note = "" if found_any else "No tag matches this name. Say yes to any that show it, or find some under Photos."
     task.stop_if_cancelled()
-    with library.history.step(f"Propose examples of “{concept.name}”") as step:
-        pages.drop_page(library, step, concept, 0)
-        deciding.put_page(step, Round(concept.id, 0, SEED, note), pages.suggestions(loaded, learner, concept, batch, 0))
+    pages.put_examples(library, concept, pages.suggestions(loaded, learner, concept, batch, 0), note)
 
 
 def next_round(
