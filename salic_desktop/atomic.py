@@ -1,5 +1,7 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
+import errno
+import io
 import os
 import shutil
 import zlib
@@ -33,3 +35,29 @@ def replacing(target: Path) -> Iterator[Path]:
 def write_atomically(target: Path, content: bytes) -> None:
     with replacing(target) as scratch:
         scratch.write_bytes(content)
+
+
+def write_in_place(target: Path, content: bytes) -> None:
+    """For a small XML file of the user's, whose owner, attributes and links a replacement would lose.
+
+    It goes in by one system call, padded with white space, once a full disk has had its chance to refuse.
+    """
+    is_new = not target.exists()
+    try:
+        with target.open("xb" if is_new else "r+b", buffering=0) as file:
+            length = file.seek(0, os.SEEK_END)
+            _write_whole(file, b"" if is_new else b" " * (len(content) - length))
+            file.seek(0)
+            _write_whole(file, content.ljust(length))
+            file.truncate(len(content))
+            os.fsync(file.fileno())
+    except OSError as error:
+        if is_new and not isinstance(error, FileExistsError):
+            with suppress(OSError):
+                target.unlink()
+        raise
+
+
+def _write_whole(file: io.FileIO, content: bytes) -> None:
+    if file.write(content) < len(content):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -10,7 +10,7 @@ from contextlib import closing
 from samples import digests, save_clip
 
 from salic_desktop.cli.main import main
-from salic_desktop.photos import xmp
+from salic_desktop.photos.metadata import from_xmp
 from salic_desktop.workflows.ingest import demo
 
 KINDS = "import", "run", "write-tags"
@@ -19,7 +19,7 @@ START = """
 import sys, scipy.sparse.linalg, sklearn.svm, salic_desktop.encoders.vit
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.teach import rounds
-from salic_desktop.workflows.publish import write_back
+from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.cli.main import main
 print(flush=True)
 main(sys.argv[1:])
@@ -63,7 +63,7 @@ def kill_and_check(folder, kind, seconds):
     assert main(["concepts", str(library)]) == 0
     assert query(library, "PRAGMA integrity_check") == [("ok",)] and not query(library, "PRAGMA foreign_key_check")
     assert query(library, by_person) == decisions
-    assert all(xmp.read_tags(path.read_bytes(), "sidecar") for path in pictures.glob("*.xmp"))
+    assert all(from_xmp(path.read_bytes(), "sidecar").tags for path in pictures.glob("*.xmp"))
     assert main(arguments) == 0
     if kind == "import":
         assert query(library, "SELECT count(*) FROM files WHERE status = 'ok'") == [(len(originals),)]

@@ -1,4 +1,4 @@
-"""Commands that teach and measure a concept."""
+"""Commands that teach a concept."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ import click
 from salic_desktop.cli.console import (
     INPUT,
     Promise,
+    by_option,
     concept_argument,
     json_option,
     library_argument,
@@ -28,14 +29,18 @@ if TYPE_CHECKING:
 @library_argument
 @concept_argument
 @click.argument("csv", type=INPUT)
-def label(library: Path, concept: str, csv: Path) -> None:
+@by_option
+@click.option("--settle", is_flag=True, help="These settle disagreements between annotators.")
+def label(library: Path, concept: str, csv: Path, by: str, settle: bool) -> None:
     """Record a person's answers (file,label; yes or no), creating the concept if it is new."""
     from salic_desktop.library.learners import remember_names
-    from salic_desktop.workflows.teach import concepts, label_files
+    from salic_desktop.workflows.teach import annotators, concepts, label_files
 
     with open_library(library) as opened:
-        say(label_files.answer_from_csv(opened, concept, csv))
-        remember_names(opened, [concepts.named(opened, concept)])
+        annotators.sit(opened, by)
+        say(label_files.answer_from_csv(opened, concept, csv, settle))
+        if not (found := concepts.named(opened, concept)).adopted:
+            remember_names(opened, [found])
 
 
 @click.command()
@@ -56,6 +61,10 @@ def labels(library: Path, concept: str, as_json: bool) -> None:
 @click.option("--for", "tags_for", multiple=True, help="A tag that counts for it. May be repeated; replaces the list.")
 @click.option("--against", "tags_against", multiple=True, help="A tag that counts against it. Likewise.")
 @click.option("--describe", help="A few English words for a name such as Rex: “a brown terrier”.")
+@click.option(
+    "--keyword", help="The tag that it writes, with | between levels. Empty for your own spelling of its name."
+)
+@click.option("--exclusive", metavar="GROUP", help="A photo shows at most one concept of this group. Empty for none.")
 @click.option("--rename", help="A new name.")
 @click.option("--promise", type=Promise(), help="How many of its tags must be right: 80 to 99, or “confirmed”.")
 @click.option("--threshold", type=float, help="Tag from this probability, in place of a promise.")
@@ -67,6 +76,8 @@ def concept_(
     tags_for: tuple[str, ...],
     tags_against: tuple[str, ...],
     describe: str | None,
+    keyword: str | None,
+    exclusive: str | None,
     rename: str | None,
     promise: float | None,
     threshold: float | None,
@@ -91,6 +102,10 @@ def concept_(
             concepts.edit(
                 opened, found, rename or found.name, *named, found.description if describe is None else describe
             )
+            if keyword is not None:
+                concepts.set_keyword(opened, found, keyword)
+            if exclusive is not None:
+                concepts.set_exclusive_group(opened, found, exclusive)
             if promise is not None:
                 concepts.set_promise(opened, found, promise)
             if threshold is not None:
@@ -103,13 +118,17 @@ def concept_(
 @json_option
 def concepts(library: Path, as_json: bool) -> None:
     """List the concepts by predicted gain, with their actual gain and how right their proposals are."""
+    from salic_desktop.learning.route import Stage
+    from salic_desktop.library.spellings import Spellings
     from salic_desktop.workflows.measure import overview
+    from salic_desktop.workflows.publish import proposing
 
     with open_library(library, writable=False) as opened:
         say_how_much_is_read(opened)
-        records = []
+        records, spellings = [], Spellings(opened)
         for one in overview.standings(opened):
-            found = overview.proposals_of(opened, one.concept, progress())
+            found = proposing.current(opened, one.concept, progress()).summary(one.concept.id, "")
+            (precision, precision_low), figures = proposing.precision_of(found), proposing.figures_of(found)
             records.append(
                 {
                     "concept": one.concept.name,
@@ -119,10 +138,12 @@ def concepts(library: Path, as_json: bool) -> None:
                     "predicted": one.predicted and one.predicted.value,
                     "actual": one.actual and one.actual.value,
                     "proposals": found.total,
-                    "precision": found.precision,
-                    "precision_low": found.precision_low,
-                    "recall": found.recall,
-                    "done": found.done,
+                    "precision": precision,
+                    "precision_low": precision_low,
+                    "recall": figures and figures.recall,
+                    "done": found.stage == Stage.DONE,
+                    "keyword": spellings.keyword(one.concept, bool(opened.meta.marked_style)),
+                    "tags_per_look": found.gain,
                 }
             )
     show(records, as_json)
@@ -149,27 +170,32 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
 @library_argument
 @click.argument("concept", required=False)
 @click.option("--count", type=click.IntRange(1), help="At most this many photos. Default: as in the window.")
+@by_option
+@click.option("--repeat", is_flag=True, help="Give that annotator the pages that others have answered, in their order.")
 @json_option
-def next_(library: Path, concept: str | None, count: int | None, as_json: bool) -> None:
+def next_(library: Path, concept: str | None, count: int | None, by: str, repeat: bool, as_json: bool) -> None:
     """List the page that the window would show now. Answer it with `salic label`."""
-    from salic_desktop.learning.path import Stage
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.measure import overview
     from salic_desktop.workflows.publish import proposing
-    from salic_desktop.workflows.teach import concepts, deciding, guiding
+    from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, scheduling
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)
-        for found in guiding.in_turn(opened) if concept is None else [concepts.named(opened, concept)]:
-            is_open = bool(guiding.open_page(opened, found))
-            is_done = not is_open and guiding.next_page(opened, found, progress(), count) == Stage.DONE
+        annotators.sit(opened, by, repeat)
+        if concept is None:
+            overview.update_some(opened, opened.concepts.all(), progress())
+            found = scheduling.next_page(opened, progress(), count)
+        elif not guiding.open_page(opened, found := concepts.named(opened, concept)):
+            guiding.next_page(opened, found, progress(), count)
+        items = guiding.open_page(opened, found)[:count] if found else []
+        if found:
             overview.update(opened, found, progress())
-            say(("Done. " if is_done else "") + str(proposing.choose(opened, found, progress())))
-            if items := guiding.open_page(opened, found)[:count]:
-                records = {one.photo: {"purpose": deciding.purpose_of(one), **_scores(one)} for one in items}
-                show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
-                return
-        say("Nothing is left to answer.")
+            say(("" if items else "Done. ") + str(proposing.current(opened, found, progress())))
+            records = {one.photo: {"purpose": deciding.purpose_of(one), **_scores(one)} for one in items}
+            show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
+        if not items:
+            say("Nothing is left to answer.")
 
 
 def _scores(item: "Suggestion") -> dict[str, object]:
@@ -209,75 +235,6 @@ def enhance(library: Path, top: int) -> None:
 
 @click.command()
 @library_argument
-@concept_argument
-@click.option("--draw", type=click.IntRange(1), help="Draw this many more. The first call draws 60.")
-@click.option("--truth", type=INPUT, help="True labels (file,label) to draw from. The learner never sees them.")
-@json_option
-def check(library: Path, concept: str, draw: int | None, truth: Path | None, as_json: bool) -> None:
-    """List the check photos. Answer them with `salic label`."""
-    from salic_desktop.workflows.browse import listing
-    from salic_desktop.workflows.measure import checking
-
-    with open_concept(library, concept) as (opened, found):
-        if truth:
-            say(checking.import_truth(opened, found, truth, progress()))
-        if draw or not opened.concepts.checks(found.id):
-            checking.draw(opened, found, progress(), draw)
-        records = {one.photo: {"label": listing.yes_or_no(one.value)} for one in opened.concepts.checks(found.id)}
-        show(listing.per_photo(opened, records), as_json)
-
-
-@click.command()
-@library_argument
-@concept_argument
-@json_option
-def gain(library: Path, concept: str, as_json: bool) -> None:
-    """List predicted and actual gain by round, with 90% intervals."""
-    from salic_desktop.workflows.measure import checking, forecasting
-
-    with teach_concept(library, concept) as (opened, found):
-        prediction = forecasting.ensure_prediction(opened, found, progress())
-        report = checking.measure(opened, found, progress())
-    if report is None:
-        say("No actual gain yet: it needs answered check photos. See `salic check`.")
-    records = []
-    for number, answers, actual in [(p.round, p.answers, p.gain) for p in report.points] if report else [(0, 0, None)]:
-        record: dict[str, object] = {"round": number, "answers": answers}
-        for name, interval in (
-            ("predicted", prediction and forecasting.expected_gain(prediction, answers)),
-            ("actual", actual),
-        ):
-            record |= dict(zip((name, f"{name}_low", f"{name}_high"), interval or [None] * 3, strict=True))
-        records.append(record)
-    show(records, as_json)
-
-
-@click.command()
-@library_argument
-@concept_argument
-@click.option("--strategy", "strategies", multiple=True, help="Add a strategy's curve. May be repeated.")
-@json_option
-def compare(library: Path, concept: str, strategies: tuple[str, ...], as_json: bool) -> None:
-    """Compare the tags with the person: agreement, then learning curves."""
-    from salic_desktop.workflows.measure import comparing
-
-    with open_concept(library, concept, writable=False) as (opened, found):
-        say(comparing.agreement(opened, found))
-        curves = comparing.learning_curves(opened, found, progress(), strategies)
-    if not curves:
-        say("Learning curves need answered check photos. See `salic check`.")
-    points = ((name, point) for name, curve in curves.items() for point in curve)
-    show(
-        (
-            {"curve": name, "added": added, "gain": it.value, "low": it.low, "high": it.high}
-            for name, (added, it) in points
-        ),
-        as_json,
-    )
-
-
-@click.command()
-@library_argument
 @click.option("--redo", is_flag=True, help="Do the last undone step again.")
 def undo(library: Path, redo: bool) -> None:
     """Take back the last change to a concept."""
@@ -290,4 +247,4 @@ def undo(library: Path, redo: bool) -> None:
     say(f"{'Redone' if redo else 'Undone'}: {name}")
 
 
-COMMANDS = [label, labels, concept_, concepts, next_, suggest, run, enhance, check, gain, compare, undo]
+COMMANDS = [label, labels, concept_, concepts, next_, suggest, run, enhance, undo]

@@ -44,6 +44,14 @@ class Promise(click.ParamType):
 
 library_argument = click.argument("library", type=PATH)
 concept_argument = click.argument("concept")
+manager_option = click.option(
+    "--manager",
+    type=click.Choice(
+        ["darktable", "digikam", "immich", "lightroom", "apple", "embedded", "other"], case_sensitive=False
+    ),
+    help="Your photo manager. Default: the one last named, or a guess from the files.",
+)
+by_option = click.option("--by", default="", metavar="NAME", help="The annotator. Default: the curator.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
 
 

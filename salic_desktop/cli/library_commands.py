@@ -27,7 +27,7 @@ MOST_PROBLEMS = 20
 @click.command("import")
 @library_argument
 @click.argument("folder", type=PATH)
-@click.option("--tags", type=INPUT, help="A CSV with the columns file and tags, and ; between tags.")
+@click.option("--tags", type=INPUT, help="A CSV (file,tags), or a digiKam, darktable or Lightroom catalogue.")
 @click.option("--folder-tags/--no-folder-tags", default=None, help="Count folder names as weak tags.")
 @click.option("--encoder", help="For a new library: siglip (the default), dinov2 (lighter), fisher or fisher-256.")
 def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | None, encoder: str | None) -> None:
@@ -56,12 +56,16 @@ def _report(library: "Library", report: "ImportReport") -> None:
 
 @click.command()
 @library_argument
-def rescan(library: Path) -> None:
-    """Read what has changed in all of a library's folders."""
-    from salic_desktop.workflows.ingest import importing
+@click.option("--all", "everything", is_flag=True, help="Read every file again, however unchanged it looks.")
+@click.option("--forget", type=PATH, help="Stop reading this catalogue, and drop its tags.")
+def rescan(library: Path, everything: bool, forget: Path | None) -> None:
+    """Read what has changed in all of a library's folders and catalogues."""
+    from salic_desktop.workflows.ingest import catalogue_tags, importing
 
     with open_library(library) as opened:
-        _report(opened, importing.rescan(opened, progress()))
+        if forget:
+            catalogue_tags.forget(opened, forget, progress())
+        _report(opened, importing.rescan(opened, progress(), everything))
 
 
 @click.command()
@@ -118,6 +122,21 @@ def photos(library: Path, as_json: bool) -> None:
         show(listing.photos(opened), as_json)
 
 
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@library_argument
+@click.argument("query", nargs=-1, required=True)
+@json_option
+def search(library: Path, query: tuple[str, ...], as_json: bool) -> None:
+    """List the files that match: words, quotes, -word, AND, OR, tag:, folder:, taken:2019-07, untagged."""
+    from salic_desktop.workflows.browse import listing, searching
+
+    with open_library(library, writable=False) as opened:
+        found = searching.find(opened, " ".join(query), progress())
+        if found.is_described:
+            say("No tag or concept matches, so these are the photos that best fit it as a description.")
+        show(listing.files_of(opened, found.photos), as_json)
+
+
 @click.command()
 @library_argument
 @click.argument("name", required=False)
@@ -154,4 +173,4 @@ def fetch(folder: Path, encoders: tuple[str, ...]) -> None:
     say(f"The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.")
 
 
-COMMANDS = [import_, rescan, relink, remove_folder, changed, photos, encoder, models]
+COMMANDS = [import_, rescan, relink, remove_folder, changed, photos, search, encoder, models]

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 import click
 
 from salic_desktop import __version__
-from salic_desktop.cli import backup_commands, concept_commands, library_commands, output_commands
+from salic_desktop.cli import (
+    backup_commands,
+    concept_commands,
+    keyword_commands,
+    library_commands,
+    measure_commands,
+    output_commands,
+    sidecar_commands,
+)
 from salic_desktop.errors import Cancelled, LibraryLost, SalicError, describe
 
 
@@ -17,7 +25,15 @@ def salic() -> None:
     """Turn a patchily tagged photo library into good classifiers. `salic-desktop` opens the window."""
 
 
-for _module in library_commands, concept_commands, output_commands, backup_commands:
+for _module in (
+    library_commands,
+    keyword_commands,
+    concept_commands,
+    measure_commands,
+    sidecar_commands,
+    output_commands,
+    backup_commands,
+):
     for _command in _module.COMMANDS:
         salic.add_command(_command)
 

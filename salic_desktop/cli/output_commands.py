@@ -1,4 +1,4 @@
-"""Commands that take results out: exports, sidecars and studies."""
+"""Commands that take results out: exports and studies."""
 
 from pathlib import Path
 
@@ -7,10 +7,10 @@ import click
 from salic_desktop.cli.console import (
     INPUT,
     PATH,
-    Promise,
     concept_argument,
     json_option,
     library_argument,
+    manager_option,
     open_concept,
     open_library,
     progress,
@@ -19,12 +19,11 @@ from salic_desktop.cli.console import (
     show,
 )
 from salic_desktop.errors import SalicError
-from salic_desktop.wording import counted
 
 
 @click.group()
 def export() -> None:
-    """Write a model, features, labels, scores or a training set."""
+    """Write a model, features, labels, answers, scores, keywords, a report or a training set."""
 
 
 def _concept_export(name: str, function: str, summary: str) -> None:
@@ -57,6 +56,45 @@ def features(library: Path, out: Path) -> None:
         exporting.export_features(opened, out, progress())
 
 
+@export.command()
+@library_argument
+@click.argument("out", type=PATH)
+def answers(library: Path, out: Path) -> None:
+    """Every answer, with who gave it, when, and what was on offer, as CSV."""
+    from salic_desktop.workflows.publish import exporting
+
+    with open_library(library, writable=False) as opened:
+        exporting.export_answers(opened, out, progress())
+
+
+@export.command()
+@library_argument
+@click.argument("out", type=PATH)
+@click.option("--between", nargs=2, multiple=True, metavar="A B", help="Only these oracles. May be repeated.")
+@click.option("--photos", is_flag=True, help="Include thumbnails of photos on which they differ.")
+def report(library: Path, out: Path, between: tuple[tuple[str, str], ...], photos: bool) -> None:
+    """The comparisons of oracles, with charts and settings, as one HTML file."""
+    from salic_desktop.workflows.publish import report
+
+    with open_library(library, writable=False) as opened:
+        report.export(opened, out, progress(), between, photos)
+
+
+@export.command()
+@library_argument
+@click.argument("out", type=PATH)
+@manager_option
+def keywords(library: Path, out: Path, manager: str | None) -> None:
+    """The tags, for a photo manager that ignores sidecars: an ExifTool file, or a CSV for osxphotos."""
+    from salic_desktop.workflows.publish import handing_over, managers, proposing
+
+    with open_library(library, writable=False) as opened:
+        choices = proposing.for_writing(opened, opened.concepts.all(), progress())
+        chosen = managers.MANAGERS[manager] if manager else managers.of(opened)
+        for line in handing_over.export(opened, choices, chosen, out, progress()).splitlines():
+            say(line)
+
+
 @click.command()
 @library_argument
 @click.argument("model", type=INPUT)
@@ -68,64 +106,6 @@ def apply(library: Path, model: Path, as_json: bool) -> None:
     with open_library(library, writable=False) as opened:
         say_how_much_is_read(opened)
         show(model_file.apply(opened, model_file.Model.load(model)), as_json)
-
-
-@click.command("write-tags")
-@library_argument
-@click.argument("concept", required=False)
-@click.option("--yes", is_flag=True, help="Write the sidecars. Without it, nothing is written.")
-@click.option("--promise", type=Promise(), help="For this run only.")
-@click.option("--threshold", type=click.FloatRange(0, 1, min_open=True, max_open=True), help="For this run only.")
-@json_option
-def write_tags(
-    library: Path, concept: str | None, yes: bool, promise: float | None, threshold: float | None, as_json: bool
-) -> None:
-    """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
-    from salic_desktop.photos.tags import inferred_tag
-    from salic_desktop.workflows.publish import proposing, write_back
-    from salic_desktop.workflows.teach import concepts
-
-    with open_library(library, writable=yes) as opened:
-        say_how_much_is_read(opened)
-        chosen, task = opened.concepts.all() if concept is None else [concepts.named(opened, concept)], progress()
-        choices = {one: proposing.choose(opened, one, task, threshold, promise) for one in chosen}
-        plan, names = write_back.plan(opened, choices, task), {one.id: one.name for one in chosen}
-        records = (
-            {"concept": names[one], "file": change.file.path, "sidecar": str(change.sidecar), "action": action}
-            for change in plan.changes
-            for one, action in change.by_concept.items()
-        )
-        show(records, as_json)
-        for one, choice in choices.items():
-            say(choice if concept else f"{one.name}: {choice}")
-        if plan.missing:
-            say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
-        if yes:
-            _report("Wrote", *write_back.write(opened, plan, task))
-        else:
-            for problem in plan.problems:
-                say(problem)
-            tags = ", ".join(f"“{inferred_tag(name)}”" for name in names.values())
-            would = f"{counted(len(plan.changes), 'sidecar')} would change."
-            say(f"{would} Add --yes to write {tags}." if plan.changes else would)
-
-
-@click.command("unwrite-tags")
-@library_argument
-def unwrite_tags(library: Path) -> None:
-    """Undo the latest write-tags."""
-    from salic_desktop.workflows.publish import write_back
-
-    with open_library(library) as opened:
-        _report("Restored", *write_back.undo(opened, progress()))
-
-
-def _report(verb: str, count: int, problems: list[str]) -> None:
-    for problem in problems:
-        say(problem)
-    if problems and not count:
-        raise SalicError(f"{verb} no sidecars; {len(problems):,} were left alone.")
-    say(f"{verb} {count:,} sidecars" + (f"; {len(problems):,} were left alone." if problems else "."))
 
 
 @click.command()
@@ -180,4 +160,4 @@ def study(
     show([*result.records, *result.summary] if as_json else result.summary or result.records, as_json)
 
 
-COMMANDS = [export, apply, write_tags, unwrite_tags, study]
+COMMANDS = [export, apply, study]

@@ -120,6 +120,7 @@ class Topic:
     own: np.ndarray  # the concept's own keyword: its name, however its words are joined
     against: np.ndarray  # the words that the curator named as counting against
     description: np.ndarray | None = None  # a picture direction, from an encoder that reads text
+    carried: np.ndarray | None = None  # the weights of a classifier from another library
 
     @classmethod
     def of(
@@ -130,10 +131,11 @@ class Topic:
         tags_for: Sequence[str] = (),
         tags_against: Sequence[str] = (),
         description: np.ndarray | None = None,
+        keyword: str = "",
     ) -> Self:
-        """`name` and the named tags are in lower case, like the pool's words."""
-        joined = {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
-        spellings = {form for word in joined for form in _singular_and_plural(word)}
+        """`name`, the named tags and any `keyword` other than the name are in lower case, like the pool's words."""
+        joined = joined_forms(keyword or name)
+        spellings = {form for word in joined | joined_forms(name) for form in _singular_and_plural(word)}
         own = np.array([word in joined for word in pool.words], bool)
         against = np.array([word in tags_against for word in pool.words], bool)
         named = np.array([word in spellings or word in tags_for for word in pool.words], bool) & ~against
@@ -144,6 +146,10 @@ class Topic:
         """From 0 to 1, for each word."""
         alike = ((self.likeness - synonym_floor) / max(1 - synonym_floor, 1e-9)).clip(0, 1)
         return np.maximum(alike, self.named) * ~self.against
+
+
+def joined_forms(name: str) -> set[str]:
+    return {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
 
 
 def _singular_and_plural(word: str) -> set[str]:

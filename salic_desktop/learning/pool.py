@@ -47,7 +47,7 @@ class Pool:
         self.size, self.tags, self.words = len(vectors), tags, words
         self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         vectors -= self.centre
-        self._axes = None
+        self._axes, self.reduced_by, self._shift = None, reduced_by, self.centre
         if reduced_by:
             self.centre, self._axes = reduced_by.centre + reduced_by.axes @ self.centre, reduced_by.axes
         elif vectors.shape[1] > WIDE:
@@ -64,6 +64,12 @@ class Pool:
         self._inverses: dict[float, np.ndarray] = {}
         self._meanings = meanings
 
+    def as_given(self, rows: np.ndarray, out: np.ndarray) -> None:
+        """Those rows of the vectors that it was made from. It must not have reduced them itself."""
+        np.take(self.features, rows, axis=0, out=out, mode="clip")
+        out *= self._scale
+        out += self._shift
+
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """Other photos' vectors, as features of this pool."""
         centred = vectors - self.centre
@@ -71,6 +77,10 @@ class Pool:
 
     def direction(self, vector: np.ndarray) -> np.ndarray:
         return vector if self._axes is None else vector @ self._axes
+
+    def fit_of(self, vectors: np.ndarray) -> np.ndarray:
+        """The sample's photos × `vectors`: their products, as if the photos had been neither centred nor reduced."""
+        return self.sample @ self.direction(vectors).T * np.float32(self._scale) + vectors @ self.centre
 
     def portable(self, classifier: Classifier) -> Classifier:
         """The same classifier over the encoder's own vectors."""

@@ -5,19 +5,23 @@ import threading
 import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
 from salic_desktop.library.loaded import Loaded, read_into_memory
 from salic_desktop.library.settings import Settings
+from salic_desktop.library.sitting import Sitting
 from salic_desktop.photos import scan
 from salic_desktop.store import opening
 from salic_desktop.store.catalogue import REPLACED, File
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keeper import Keeper, Notice
 from salic_desktop.task import Task
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Library(Store):
@@ -31,6 +35,7 @@ class Library(Store):
         """`tell` hears, on any thread, what has happened to the library's file or its backups."""
         self.settings, path = settings or Settings.load(), path.resolve()
         self.keeper: Keeper | None = None
+        self.sitting = Sitting()
         self.importing: ImportingNow | None = None
         self._encoded_when_loaded = 0
         self._seen_by: weakref.WeakKeyDictionary[Task, Loaded] = weakref.WeakKeyDictionary()
@@ -78,11 +83,13 @@ class Library(Store):
         if importing and not self.pictures.has_at_least(FIRST_SAMPLE):
             importing.wait_for_sample(task)
         with self._loading:
-            if self._loaded and self._loaded.revision != self.meta.revision and self._is_time_to_load(self._loaded):
-                self._loaded = None  # frees the old vectors before the new ones are read
-            if self._loaded is None:
+            if self._loaded is None or (
+                self._loaded.revision != self.meta.revision and self._is_time_to_load(self._loaded)
+            ):
                 self._encoded_when_loaded = importing.encoded if importing else 0
-                self._loaded = read_into_memory(self, task)
+                if self._loaded and not self._loaded.can_be_extended(self):
+                    self._loaded = None  # frees the old vectors before the new ones are read
+                self._loaded = read_into_memory(self, task, self._loaded)
             if importing:
                 self._seen_by[task] = self._loaded
             else:
@@ -108,6 +115,15 @@ class Library(Store):
     def original(self, photo: int) -> Path | None:
         """A file on disk that still shows the photo, if there is one."""
         return next((self.locate(file) for file in self.catalogue.files_of(photo) if self.is_as_read(file)), None)
+
+    def decoded(self, photo: int, side: int) -> "Image | None":
+        """From its original, if that is at hand and can be read."""
+        from salic_desktop.photos import decode  # slow to load, and most commands show no photo
+
+        for file in filter(self.is_as_read, self.catalogue.files_of(photo)):
+            with contextlib.suppress(SalicError):
+                return decode.decode(self.locate(file), side, file.orientation).picture
+        return None
 
     def is_as_read(self, file: File) -> bool:
         """Another picture may have taken its name since the last scan."""

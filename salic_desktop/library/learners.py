@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import Pool
+from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.tags import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept, Label
 from salic_desktop.task import Task
@@ -22,10 +25,12 @@ PHRASES = "a photo of {}", "a photo with {} in it"  # a thing may be the subject
 def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable[Label] | None = None) -> Learner:
     """The learner for the concept's labels, or for those given. It is trained when first asked."""
     loaded = library.loaded(task)
-    stored = tuple(sorted(library.concepts.labels(concept.id).values() if labels is None else labels))
-    about = concept.name, concept.tags_for, concept.tags_against, concept.description
-    if about not in loaded.topics:
-        loaded.topics[about] = topic_for(library, loaded.pool, *about)
+    stored = tuple(sorted(relatives.labels(library, concept).values() if labels is None else labels))
+    words = concept.name, concept.tags_for, concept.tags_against, concept.description, concept.keyword
+    carried = concept.carried.get(library.encoder)
+    if (about := (*words, carried and tuple(carried))) not in loaded.topics:
+        direction = loaded.pool.direction(np.array(carried, np.float32)) if carried else None
+        loaded.topics[about] = replace(topic_for(library, loaded.pool, *words), carried=direction)
     if (learner := loaded.learners.get((about, stored))) is None:
         sureness = library.concepts.sureness(concept.id)
         learner = Learner(loaded.pool, loaded.topics[about], loaded.labels(stored, sureness))
@@ -41,11 +46,13 @@ def topic_for(
     tags_for: Iterable[str] = (),
     tags_against: Iterable[str] = (),
     description: str = "",
+    keyword: str = "",
 ) -> Topic:
     name = fold(name)
     meaning = _meaning(library, name) if pool.words else None
     named = [fold(tag) for tag in tags_for], [fold(tag) for tag in tags_against]
-    return Topic.of(pool, name, meaning, *named, _directions(library, [fold(description) or name])[0])
+    direction = _directions(library, [fold(description) or name])[0]
+    return Topic.of(pool, name, meaning, *named, direction, fold(leaf_of(keyword)))
 
 
 def remember_names(library: Library, concepts: Iterable[Concept]) -> None:

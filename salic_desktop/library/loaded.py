@@ -1,5 +1,6 @@
 """A library's vectors and tags, held in memory for the learner."""
 
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from scipy import sparse
 from salic_desktop.errors import NoPhotos
 from salic_desktop.learning import groups
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
+from salic_desktop.learning.keywords.survey import Survey
+from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
@@ -16,6 +19,7 @@ from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 
 SAMPLE_VALUES = 250_000_000  # a gigabyte
+FEWEST_EXTENDED, MOST_EXTENDED, GROWTH = 10_000, 300_000, 1.2
 SOURCES = {PERSON: Source.PERSON, BULK: Source.BULK, ORACLE: Source.ORACLE}
 
 
@@ -24,8 +28,19 @@ class Loaded:
     revision: int
     photos: np.ndarray  # the id of each row of the pool, ascending
     pool: Pool
+    replaced_vectors: int = 0
+    first_size: int = 0  # when its vectors were last read whole
     topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
     learners: dict[tuple[object, ...], Learner] = field(default_factory=dict)
+    trust: tuple[str, Trust] | None = None  # with the mark of the answers that it is from
+    survey: Survey | None = None
+    surveying: threading.Lock = field(default_factory=threading.Lock)
+
+    def can_be_extended(self, store: Store) -> bool:
+        """While the library has not grown much, so that its principal axes still hold, and memory allows a copy."""
+        is_worth_it = FEWEST_EXTENDED <= self.first_size <= MOST_EXTENDED
+        is_same = store.meta.replaced_vectors == self.replaced_vectors
+        return is_worth_it and is_same and not store.pictures.has_at_least(round(GROWTH * self.first_size))
 
     def _look_up(self, photos: Iterable[int]) -> tuple[np.ndarray, np.ndarray]:
         ids = np.fromiter(photos, int)
@@ -55,16 +70,11 @@ class Loaded:
         )[found]
 
 
-def read_into_memory(store: Store, task: Task) -> Loaded:
-    revision, links = store.meta.revision, store.tags.word_weights()
+def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) -> Loaded:
+    """The vectors that an `earlier` one has are not read again."""
+    revision, replaced, links = store.meta.revision, store.meta.replaced_vectors, store.tags.word_weights()
     names, meanings = store.tags.words(), store.tags.meanings()
-    width = store.pictures.width()
-    reduction = (
-        Reduction.of(store.pictures.sample(min(REDUCTION_SAMPLE, SAMPLE_VALUES // width))) if width > WIDE else None
-    )
-    photos, vectors = store.pictures.vectors(
-        lambda done, total: task.report("Loading photos", done, total), store.catalogue.unlisted_photos(), reduction
-    )
+    photos, vectors, reduction = _more_vectors(store, earlier) if earlier else _all_vectors(store, task)
     if not len(photos):
         raise NoPhotos
     if not (encoded := np.isin(links[:, 0].astype(int), photos)).all():
@@ -78,7 +88,31 @@ def read_into_memory(store: Store, task: Task) -> Loaded:
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    return Loaded(revision, photos, Pool(vectors, tags, words, table, reduction, _groupings(store, photos)))
+    pool = Pool(vectors, tags, words, table, reduction, _groupings(store, photos))
+    return Loaded(revision, photos, pool, replaced, earlier.first_size if earlier else len(photos))
+
+
+def _all_vectors(store: Store, task: Task) -> tuple[np.ndarray, np.ndarray, Reduction | None]:
+    width, reduction = store.pictures.width(), None
+    if width > WIDE:
+        reduction = Reduction.of(store.pictures.sample(min(REDUCTION_SAMPLE, SAMPLE_VALUES // width)))
+    photos, vectors = store.pictures.vectors(
+        lambda done, total: task.report("Loading photos", done, total), store.catalogue.unlisted_photos(), reduction
+    )
+    return photos, vectors, reduction
+
+
+def _more_vectors(store: Store, earlier: Loaded) -> tuple[np.ndarray, np.ndarray, Reduction | None]:
+    photos, reduction = (
+        np.setdiff1d(store.pictures.encoded(), store.catalogue.unlisted_photos()),
+        earlier.pool.reduced_by,
+    )
+    vectors = np.empty((len(photos), earlier.pool.features.shape[1]), np.float32)
+    earlier.pool.as_given(np.searchsorted(earlier.photos, photos), vectors)
+    if len(new := np.flatnonzero(~earlier.has(photos))):
+        read = np.array([store.pictures.vector(photo) for photo in photos[new].tolist()])
+        vectors[new] = reduction(read) if reduction else read
+    return photos, vectors, reduction
 
 
 def _groupings(store: Store, photos: np.ndarray) -> list[np.ndarray]:

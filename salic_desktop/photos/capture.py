@@ -5,13 +5,11 @@ import re
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from lxml import etree
 from PIL import ExifTags, Image
 
-from salic_desktop.photos import xmp
 from salic_desktop.photos.text import tidy
+from salic_desktop.photos.xmp.packet import Packet, named
 
-EXIF, TIFF, PHOTOSHOP = (f"{{http://ns.adobe.com/{name}/1.0/}}" for name in ("exif", "tiff", "photoshop"))
 MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?")
 WHOLE_SECONDS = len("2019-07-14T10:22:31")
 
@@ -42,37 +40,37 @@ def same_moment(first: str | None, second: str | None) -> bool | None:
 def from_exif(exif: Image.Exif) -> Capture:
     details, gps = exif.get_ifd(ExifTags.IFD.Exif), exif.get_ifd(ExifTags.IFD.GPSInfo)
     when = details.get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTimeOriginal)
-    taken = _moment(f"{tidy(str(when))}.{tidy(str(details.get(ExifTags.Base.SubsecTimeOriginal, '')))}")
+    taken = moment(f"{tidy(str(when))}.{tidy(str(details.get(ExifTags.Base.SubsecTimeOriginal, '')))}")
     latitude = _degrees(gps.get(ExifTags.GPS.GPSLatitude), gps.get(ExifTags.GPS.GPSLatitudeRef))
     longitude = _degrees(gps.get(ExifTags.GPS.GPSLongitude), gps.get(ExifTags.GPS.GPSLongitudeRef))
     return Capture(taken, *_place(latitude, longitude), tidy(str(exif.get(ExifTags.Base.Model) or "")))
 
 
-def from_xmp(rdf: etree._Element) -> Capture:
+def from_xmp(packet: Packet) -> Capture:
     def first(name: str) -> str:
-        return next(xmp.values(rdf, name), "").strip()
+        return packet.first(named(name))
 
     def degrees(name: str) -> float | None:
         """As 52,27.58N, or as a signed number with the side apart."""
         text = first(name)
         return _degrees(text.rstrip("NSEW").split(","), text[-1:] if text[-1:].isalpha() else first(f"{name}Ref"))
 
-    taken = _moment(first(f"{EXIF}DateTimeOriginal")) or _moment(first(f"{PHOTOSHOP}DateCreated"))
-    place = _place(degrees(f"{EXIF}GPSLatitude"), degrees(f"{EXIF}GPSLongitude"))
-    return Capture(taken, *place, tidy(first(f"{TIFF}Model")))
+    taken = moment(first("exif:DateTimeOriginal")) or moment(first("photoshop:DateCreated"))
+    place = _place(degrees("exif:GPSLatitude"), degrees("exif:GPSLongitude"))
+    return Capture(taken, *place, tidy(first("tiff:Model")))
 
 
 def from_json(record: dict[str, Any]) -> Capture:
     """Google Takeout gives the time in UTC alone. Flickr gives the camera's."""
-    taken, place = _moment(str(record.get("date_taken"))), _place(None, None)
+    taken, place = moment(str(record.get("date_taken"))), _place(None, None)
     with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
-        taken = _moment(datetime.fromtimestamp(int(record["photoTakenTime"]["timestamp"]), UTC).isoformat())
+        taken = moment(datetime.fromtimestamp(int(record["photoTakenTime"]["timestamp"]), UTC).isoformat())
     with contextlib.suppress(KeyError, TypeError, ValueError):
         place = _place(float(record["geoData"]["latitude"]), float(record["geoData"]["longitude"]))
     return Capture(taken, *place)
 
 
-def _moment(text: str) -> str | None:
+def moment(text: str) -> str | None:
     with contextlib.suppress(ValueError):  # cameras with no clock write zeros
         if found := MOMENT.match(text):
             year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])

@@ -1,67 +1,150 @@
 """Keywords, captions, time and place inside a photo: XMP, IPTC and EXIF."""
 
-from collections.abc import Iterator
+import mmap
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
 
 from PIL import ExifTags, Image, TiffImagePlugin
 
 from salic_desktop.errors import describe
 from salic_desktop.photos import capture
+from salic_desktop.photos.formats import jpeg_xl
 from salic_desktop.photos.metadata import Metadata, from_xmp
 from salic_desktop.photos.tags import CAPTION, EMBEDDED, Tag
-from salic_desktop.photos.text import decode_text, read_text
+from salic_desktop.photos.text import Text, decode_text, fold, read_text
 
-IPTC_SOURCES = {b"\x02\x19": EMBEDDED, b"\x02\x78": CAPTION}
+IPTC_KEYWORDS, IPTC_CAPTIONS = 25, (5, 105, 120)  # the title, the headline and the caption
+IPTC_KEYWORD_BYTES = 64
 PHOTOSHOP_IPTC = 0x0404
+WINDOWS_CAPTIONS = ExifTags.Base.XPTitle, ExifTags.Base.XPSubject, ExifTags.Base.XPComment
+PACKET_START, PACKET_END = b"<x:xmpmeta", b"</x:xmpmeta>"
+TIFF_STARTS = b"II*\0", b"MM\0*"
 
 
-def read_embedded(image: Image.Image) -> Metadata:
-    """One damaged block hides neither the others nor the picture."""
-    found = Metadata()
-    for kind, read in ("XMP", _xmp), ("IPTC", _iptc), ("EXIF", _exif):
-        try:
-            found += read(image)
-        except Exception as error:  # Pillow raises many kinds for damaged metadata
-            found += Metadata(problems=[f"its embedded {kind} was not read: {describe(error)}"])
-    return found
+class Embedded:
+    """A photo's blocks of metadata. Each is read when it is asked for, and may then turn out to be damaged."""
+
+    def __init__(self, path: Path, image: Image.Image | None, search: bool = False) -> None:
+        """`image` is the file as Pillow opens it, or its preview. `search` looks through its bytes for XMP as well."""
+        self._path, self._image, self._search = path, image, search
+        self._info = image.info if image else {}
+
+    @cached_property
+    def packets(self) -> list[bytes]:
+        if self._image and self._image.format == "PNG" and "xmp" not in self._info:
+            self._image.load()  # it may follow the picture
+        if self._search and (found := _packets_in(self._path)):
+            return found
+        packet = self._info.get("xmp") or self._png_profile("xmp") or self._from_jpeg_xl[0]
+        packet = packet.encode() if isinstance(packet, str) else bytes(packet)
+        return [packet.strip(b"\0 \n")] if packet.strip(b"\0 \n") else []
+
+    @cached_property
+    def exif(self) -> Image.Exif:
+        if content := self._from_jpeg_xl[1]:
+            (exif := Image.Exif()).load(content)
+            return exif
+        return self._image.getexif() if self._image else Image.Exif()
+
+    @cached_property
+    def iptc(self) -> dict[int, list[Text]]:
+        """By each field's number. Pillow's own reader knows only JPEG and TIFF."""
+        fields = defaultdict(list)
+        photoshop = self._info.get("photoshop", {}).get(PHOTOSHOP_IPTC, b"")
+        for block in photoshop, self._png_profile("iptc"), _tiff_iptc(self._path):
+            start = block.find(b"\x1c\x02")
+            while start >= 0 and block[start : start + 1] == b"\x1c":
+                end = start + 5 + int.from_bytes(block[start + 3 : start + 5])
+                if block[start + 1] == 2 and 0 < block[start + 2] < 125:  # the others are binary
+                    fields[block[start + 2]].append(read_text(block[start + 5 : end]))
+                start = end
+        return fields
+
+    @cached_property
+    def _from_jpeg_xl(self) -> tuple[bytes, bytes]:
+        is_jpeg_xl = (self._image is None or self._image.format == "JXL") and jpeg_xl.header(self._path)
+        return jpeg_xl.metadata(self._path) if is_jpeg_xl else (b"", b"")
+
+    def _png_profile(self, kind: str) -> bytes:
+        """ImageMagick's text chunk: a name, a length, then hexadecimal lines."""
+        return bytes.fromhex("".join(self._info.get(f"Raw profile type {kind}", "").split()[2:]))
+
+    def exif_text(self, field: int) -> str:
+        value = self.exif.get(field)
+        if field in (ExifTags.Base.XPKeywords, ExifTags.Base.XPAuthor, *WINDOWS_CAPTIONS):
+            return bytes(value or b"").decode("utf-16-le").strip("\0")
+        return decode_text(value.encode("latin-1")).strip("\0 ") if isinstance(value, str) else ""
+
+    def user_comment(self) -> str:
+        """Its first eight bytes name its encoding. Cameras fill one that names none with data of their own."""
+        comment = self.exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.UserComment, b"")
+        if not isinstance(comment, bytes) or not comment.startswith((b"ASCII", b"UNICODE")):
+            return ""
+        wide = "utf-16-be" if self.exif.endian == ">" else "utf-16-le"
+        return comment[8:].decode(wide if comment.startswith(b"UNICODE") else "utf-8", "replace").strip("\0 ")
+
+    def read(self) -> Metadata:
+        """One damaged block hides neither the others nor the picture."""
+        found = _guarded("XMP", lambda: sum((from_xmp(packet, EMBEDDED) for packet in self.packets), Metadata()))
+        in_xmp = [tag.text for tag in found.tags]
+        return found + _guarded("IPTC", lambda: self._from_iptc(in_xmp)) + _guarded("EXIF", self._from_exif)
+
+    def iptc_keywords(self, in_xmp: list[str]) -> list[str]:
+        """Without those that are only a poorer spelling of one in the XMP."""
+        texts = [one.text for one in self.iptc[IPTC_KEYWORDS]]
+        if len(texts) == 1 and texts[0] not in in_xmp and re.search(r";|,\S|,.*,", texts[0]):  # but not “Curie, Marie”
+            texts = [part.strip() for part in re.split("[,;]", texts[0])]
+        return [text for text in texts if not any(_is_spoilt(text, whole) for whole in in_xmp)]
+
+    def _from_iptc(self, in_xmp: list[str]) -> Metadata:
+        guesses = sorted({text.guess for text in self.iptc[IPTC_KEYWORDS] if text.guess})
+        problems = [f"its IPTC keywords name no encoding, and were read as {guess}" for guess in guesses]
+        captions = [Tag(one.text, CAPTION) for field in IPTC_CAPTIONS for one in self.iptc[field]]
+        return Metadata([Tag(text, EMBEDDED) for text in self.iptc_keywords(in_xmp)] + captions, problems=problems)
+
+    def _from_exif(self) -> Metadata:
+        tags = [Tag(text, EMBEDDED) for text in self.exif_text(ExifTags.Base.XPKeywords).split(";")]
+        # Many cameras sign every photo with their own name.
+        camera = set(fold(f"{self.exif.get(ExifTags.Base.Make)} {self.exif.get(ExifTags.Base.Model)}").split())
+        captions = map(self.exif_text, (ExifTags.Base.ImageDescription, *WINDOWS_CAPTIONS))
+        tags += [Tag(text, CAPTION) for text in captions if not camera.issuperset(fold(text).split())]
+        return Metadata(tags, capture.from_exif(self.exif))
 
 
-def _xmp(image: Image.Image) -> Metadata:
-    packet = image.info.get("xmp") or _png_profile(image, "xmp")
-    packet = packet.encode() if isinstance(packet, str) else bytes(packet)
-    return from_xmp(packet.strip(b"\0 \n"), EMBEDDED) if packet else Metadata()
+def _guarded(kind: str, read: Callable[[], Metadata]) -> Metadata:
+    try:
+        return read()
+    except Exception as error:  # Pillow raises many kinds for damaged metadata
+        return Metadata(problems=[f"its embedded {kind} was not read: {describe(error)}"])
 
 
-def _iptc(image: Image.Image) -> Metadata:
-    texts = [(read_text(content), source) for content, source in _iptc_records(image)]
-    guesses = sorted({text.guess for text, source in texts if text.guess and source == EMBEDDED})
-    problems = [f"its IPTC keywords name no encoding, and were read as {guess}" for guess in guesses]
-    return Metadata([Tag(text.text, source) for text, source in texts], problems=problems)
+def _is_spoilt(text: str, whole: str) -> bool:
+    """IPTC cuts a long keyword short, and has a question mark for each letter that its code page lacks."""
+    if len(text) < len(whole):
+        return len(text.encode()) >= IPTC_KEYWORD_BYTES - 3 and whole.startswith(text)
+    pairs = zip(text, whole, strict=False)
+    return len(text) == len(whole) and text != whole and all(a == b or (a == "?" and b > "\x7f") for a, b in pairs)
 
 
-def _iptc_records(image: Image.Image) -> Iterator[tuple[bytes, str]]:
-    """Pillow's own IPTC reader knows only JPEG and TIFF; PNG holds the same records."""
-    blocks = [image.info.get("photoshop", {}).get(PHOTOSHOP_IPTC, b""), _png_profile(image, "iptc")]
-    if isinstance(image, TiffImagePlugin.TiffImageFile):
-        # Photoshop declares the block as integers, so the decoded tag is not the stored bytes.
-        blocks.append(image.tag_v2._tagdata.get(TiffImagePlugin.IPTC_NAA_CHUNK, b""))
-    for block in blocks:
-        start = block.find(b"\x1c\x02")
-        while start >= 0 and block[start : start + 1] == b"\x1c":
-            end = start + 5 + int.from_bytes(block[start + 3 : start + 5])
-            if source := IPTC_SOURCES.get(block[start + 1 : start + 3]):
-                yield block[start + 5 : end], source
-            start = end
+def _packets_in(path: Path) -> list[bytes]:
+    """XMP is made to be found in a file whose format is not understood."""
+    packets, end = [], 0
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        while (start := content.find(PACKET_START, end)) >= 0 and (end := content.find(PACKET_END, start)) >= 0:
+            packets.append(content[start : end + len(PACKET_END)])
+    return packets
 
 
-def _png_profile(image: Image.Image, kind: str) -> bytes:
-    """ImageMagick's text chunk: a name, a length, then hexadecimal lines."""
-    return bytes.fromhex("".join(image.info.get(f"Raw profile type {kind}", "").split()[2:]))
-
-
-def _exif(image: Image.Image) -> Metadata:
-    exif = image.getexif()
-    keywords = bytes(exif.get(ExifTags.Base.XPKeywords, b"")).decode("utf-16-le").split(";")
-    tags = [Tag(text, EMBEDDED) for text in keywords]
-    if isinstance(caption := exif.get(ExifTags.Base.ImageDescription), str):
-        tags.append(Tag(decode_text(caption.encode("latin-1")), CAPTION))
-    return Metadata(tags, capture.from_exif(exif))
+def _tiff_iptc(path: Path) -> bytes:
+    """Also of a RAW file that Pillow cannot open."""
+    with path.open("rb") as file:
+        if not (head := file.read(8)).startswith(TIFF_STARTS):
+            return b""
+        directory = TiffImagePlugin.ImageFileDirectory_v2(head)
+        file.seek(directory.next or 0)
+        directory.load(file)
+    # Photoshop declares the block as integers, so the decoded tag is not the stored bytes.
+    return directory._tagdata.get(TiffImagePlugin.IPTC_NAA_CHUNK, b"")

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from salic_desktop.photos import capture, xmp
+from salic_desktop.photos import capture
 from salic_desktop.photos.capture import Capture
-from salic_desktop.photos.tags import Tag
+from salic_desktop.photos.tags import SIDECAR, TAKEN_OUT, Tag
+from salic_desktop.photos.xmp import keywords
+from salic_desktop.photos.xmp.packet import named
+from salic_desktop.photos.xmp.sidecar import Sidecar
+
+ORIENTATION = named("tiff:Orientation")
 
 
 @dataclass(frozen=True)
@@ -12,14 +17,24 @@ class Metadata:
     tags: list[Tag] = field(default_factory=list)
     capture: Capture = field(default_factory=Capture)
     problems: list[str] = field(default_factory=list)  # what could not be read, or had to be guessed
+    orientation: int | None = None  # from a sidecar
 
     def __add__(self, other: "Metadata") -> "Metadata":
-        """Where both give a time or a place, the first wins."""
+        """Where both give a time, a place or a turn, the first wins."""
         return Metadata(
-            self.tags + other.tags, self.capture.completed_by(other.capture), self.problems + other.problems
+            self.tags + other.tags,
+            self.capture.completed_by(other.capture),
+            self.problems + other.problems,
+            self.orientation or other.orientation,
         )
 
 
-def from_xmp(packet: bytes, source: str) -> Metadata:
-    rdf = xmp.parse(packet)
-    return Metadata(xmp.tags_in(rdf, source), capture.from_xmp(rdf))
+def from_xmp(content: bytes, source: str) -> Metadata:
+    sidecar = Sidecar(content)
+    if source != SIDECAR:  # another tool may have embedded a sidecar, record and all
+        marks = [mark for mark in sidecar.marks() if mark.source != TAKEN_OUT]
+        return Metadata(keywords.tags_in(sidecar.packet, source) + marks, capture.from_xmp(sidecar.packet))
+    marks, packet = sidecar.marks(), sidecar.without_copies()
+    turn = packet.first(ORIENTATION)
+    orientation = int(turn) if turn in set("12345678") else None
+    return Metadata(keywords.tags_in(packet, source) + marks, capture.from_xmp(packet), orientation=orientation)

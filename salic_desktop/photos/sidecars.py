@@ -1,9 +1,10 @@
-"""The files that photo managers keep beside a photo: what they are called and what they say."""
+"""What the files that photo managers keep beside a photo say."""
 
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import capture
@@ -11,24 +12,11 @@ from salic_desktop.photos.metadata import Metadata, from_xmp
 from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag
 from salic_desktop.photos.text import decode_text, read_text
 
-SUFFIXES = {"xmp", "json", "txt"}
 MAX_BYTES = 16_000_000
-TAKEOUT_NAME_LENGTH = 46
-FLICKR_RECORD = re.compile(r"photo_(\d+)\.json")
 MAX_KEYWORD_WORDS = 5  # a longer phrase in a text sidecar is a caption
-
-
-def candidate_names(photo: str) -> list[str]:
-    """Every name that a sidecar of this lower-case photo name could have in the same folder."""
-    stem, _, suffix = photo.rpartition(".") if "." in photo else (photo, "", "")
-    names = [f"{base}.{kind}" for kind in ("xmp", "txt", "json") for base in (photo, stem)]
-    # Google Takeout moves a copy's "(1)" behind the shortened name, and gives an edit no record of its own.
-    numbered = re.fullmatch(r"(.*)(\(\d+\))", stem)
-    for original, number in [(stem, ""), *([numbered.groups()] if numbered else [])]:
-        for ending in ".supplemental-metadata", "":
-            name = f"{original.removesuffix('-edited')}.{suffix}{ending}"
-            names.append(f"{name[:TAKEOUT_NAME_LENGTH]}{number}.json")
-    return list(dict.fromkeys(names))
+EXIFTOOL_FIELDS = dict.fromkeys(["Description", "Caption-Abstract", "ImageDescription", "Title", "ObjectName"], CAPTION)
+EXIFTOOL_FIELDS |= dict.fromkeys(["Keywords", "Subject", "HierarchicalSubject", "TagsList", "XPKeywords"], SIDECAR)
+EXIFTOOL_FIELDS |= dict.fromkeys(["PersonInImage", "RegionName", "RegionPersonDisplayName"], SIDECAR)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,24 +25,33 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_with(embedded: Metadata, paths: list[Path]) -> Metadata:
-    """A photo manager puts a corrected time or place in its XMP sidecar. An export's JSON only fills gaps."""
-    found = embedded
+def read(paths: list[Path]) -> tuple[Metadata, Metadata]:
+    """What outranks the photo, and what only fills its gaps: a photo manager puts a corrected time in its XMP."""
+    found = {True: Metadata(), False: Metadata()}
     for path in paths:
         suffix = path.suffix.lower()
         try:
-            read = READERS[suffix](read_bytes(path))
+            said = READERS[suffix](read_bytes(path))
         except (SalicError, OSError, ValueError, RecursionError) as error:
-            read = Metadata(problems=[f"its sidecar {path.name} was not read: {describe(error)}"])
-        corrected = read.capture.completed_by(found.capture) if suffix == ".xmp" else None
-        found += read
-        found = replace(found, capture=corrected or found.capture)
-    return found
+            said = Metadata(problems=[f"its sidecar {path.name} was not read: {describe(error)}"])
+        found[suffix == ".xmp"] += said
+    return found[True], found[False]
+
+
+def around(embedded: Metadata, said: tuple[Metadata, Metadata]) -> Metadata:
+    """The photo's own spelling of a keyword comes first."""
+    return replace(said[0] + embedded + said[1], tags=embedded.tags + said[0].tags + said[1].tags)
+
+
+def read_with(embedded: Metadata, paths: list[Path]) -> Metadata:
+    return around(embedded, read(paths))
 
 
 def _json(content: bytes) -> Metadata:
-    """Flickr's tags and Google Takeout's people. Other programs' JSON has neither, and gives nothing."""
+    """Flickr's tags, Google Takeout's people, and ExifTool's fields. Other programs' JSON gives nothing."""
     record = json.loads(decode_text(content))
+    if isinstance(record, list) and len(record) == 1 and isinstance(record[0], dict):
+        return _exiftool(record[0])
     if not isinstance(record, dict):
         return Metadata()
     found = [(record.get("description"), CAPTION)]
@@ -63,6 +60,20 @@ def _json(content: bytes) -> Metadata:
             found += [(entry.get(key) if isinstance(entry, dict) else entry, SIDECAR) for entry in entries]
     tags = [Tag(str(text), source) for text, source in found if isinstance(text, str | int)]
     return Metadata(tags, capture.from_json(record))
+
+
+def _exiftool(record: dict[str, Any]) -> Metadata:
+    """A field may be named with its group, or lie within it."""
+    groups = [record, *(group for group in record.values() if isinstance(group, dict))]
+    fields = [(key.rpartition(":")[2], value) for group in groups for key, value in group.items()]
+    tags = []
+    for name, value in fields:
+        for item in value if isinstance(value, list) else [value]:
+            if name in EXIFTOOL_FIELDS and isinstance(item, str | int | float):
+                text = str(item).replace("/", "|") if name == "TagsList" else str(item)
+                parts = text.split(";") if name == "XPKeywords" else [text]
+                tags += [Tag(part, EXIFTOOL_FIELDS[name]) for part in parts]
+    return Metadata(tags, capture.Capture(capture.moment(str(dict(fields).get("DateTimeOriginal")))))
 
 
 def _text(content: bytes) -> Metadata:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
-from salic_desktop.photos.scan import has_photo_suffix
+from salic_desktop.photos.names import has_photo_suffix
 from salic_desktop.photos.text import Text, fold, read_text
 
 MAX_BYTES = 500_000_000

@@ -7,13 +7,21 @@ from typing import NamedTuple
 from salic_desktop.photos.text import fold, tidy
 
 EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER = "embedded", "sidecar", "csv", "caption", "folder"
-KEYWORD_SOURCES = EMBEDDED, SIDECAR, CSV
+CATALOGUE, CATALOGUE_CAPTION = "catalogue", "catalogue caption"
+KEYWORD_SOURCES, CAPTION_SOURCES = (EMBEDDED, SIDECAR, CSV, CATALOGUE), (CAPTION, CATALOGUE_CAPTION)
+# Marks: a keyword that this app wrote, a level above one, and one that the owner then took out of the sidecar.
+WRITTEN, IMPLIED, TAKEN_OUT = "written", "implied", "taken out"
+MARKS = WRITTEN, IMPLIED, TAKEN_OUT
 WEAK = 0.5  # what a caption's word or a folder's name counts for beside a keyword
 
 # Photo managers flatten hierarchies when they export, so the leaf itself must show that it was inferred.
 INFERRED_BRANCH, INFERRED_MARK = "SALIC", " (SALIC)"
 INTERNAL_BRANCHES = {fold(INFERRED_BRANCH), "darktable", "_digikam_internal_tags_", "_digikam_root_tag_"}
-CAMERA_CAPTION = re.compile(r"digital camera$|^(sony dsc|default|dcim\\.*|created with gimp|screenshot)$")
+CAMERA_CAPTION = re.compile(
+    r".*digital (still )?camera\W*|(sony )?dsc|default|untitled|screenshot|dcim[\\/].*|created with (the )?gimp.*"
+    r"|<.*>|(samsung|konica minolta|minolta|pentax|casio|lg) (csc|dsc|camera pictures)|exif_jpeg_\w+|oplus_\d+"
+    r"|(processed|edited) with .*|[a-z_]{0,5}[-_ ]?\d{3,}[\d_ -]*|.*\.(jpe?g|png|heic|tiff?|dng|nef|cr[23]|arw)"
+)
 FILLER = re.compile(r"the|and|with|for|from|this|that|are|was|were|our|his|her|its|their|has|have|into|you|but")
 MAX_CAPTION_WORDS = 40
 
@@ -23,60 +31,113 @@ class Tag(NamedTuple):
     source: str
 
 
-def inferred_tag(concept: str) -> str:
+def leaf_of(keyword: str) -> str:
+    return keyword.rpartition("|")[2]
+
+
+def plain_keyword(name: str) -> str:
+    """A name as one level of a hierarchy."""
+    return name.replace("|", "¦")
+
+
+def marked_keyword(concept: str) -> str:
     # Each of these separates levels or keywords in some tool, so look-alikes stand in for them.
     leaf = concept.translate(str.maketrans("|/,;", "¦∕‚⁏"))
     return f"{INFERRED_BRANCH}|{leaf}{INFERRED_MARK}"
 
 
-def owners_tags(tags: Iterable[Tag]) -> list[Tag]:
-    """The tags once each per source, without any that this app inferred or a tool keeps for itself."""
+def is_marked(keyword: str) -> bool:
+    return fold(keyword).endswith(INFERRED_MARK.lower())
+
+
+def tidied(tags: Iterable[Tag]) -> list[Tag]:
+    """The tags once each per source, without any that a tool keeps for itself. A marked keyword becomes a mark."""
     paths = [(_levels(part), tag.source) for tag in tags for part in _unjoined(tag)]
     internal = [levels for levels, _ in paths if levels and _is_internal(levels)]
     owned = [levels for levels, _ in paths if len(levels) > 1 and not _is_internal(levels)]
     # darktable also lists each level of its own tags as a flat keyword.
     echoes = {level for levels in internal for level in levels} - {level for levels in owned for level in levels}
     kept: dict[tuple[str, str], Tag] = {}
-    for levels, source in paths:
-        if not levels or _is_internal(levels) or (len(levels) == 1 and levels[0] in echoes):
+    for levels, source in filter(lambda path: path[0], paths):
+        texts = ["|".join(levels), levels[-1]]
+        if source in MARKS:
+            texts = texts[:1]
+        elif is_marked(levels[-1]) and source in KEYWORD_SOURCES:
+            texts, source = [f"{INFERRED_BRANCH}|{levels[-1]}"], WRITTEN
+        elif (
+            _is_internal(levels)
+            or (len(levels) == 1 and levels[0] in echoes)
+            or (source in CAPTION_SOURCES and CAMERA_CAPTION.fullmatch(fold(levels[0])))
+        ):
             continue
-        if source == CAPTION and CAMERA_CAPTION.search(fold(levels[0])):
-            continue
-        for text in "|".join(levels), levels[-1]:
+        for text in texts:
             kept.setdefault((fold(text), source), Tag(text, source))
     return list(kept.values())
 
 
 def _unjoined(tag: Tag) -> list[Tag]:
-    """Some tools join all keywords into one, in which an inferred tag must not hide."""
+    """Some tools join all keywords into one, in which a marked one must not hide."""
     if INFERRED_MARK.lower() not in tag.text.lower():
         return [tag]
     return [Tag(part, tag.source) for part in re.split("[,;]", tag.text)]
 
 
 def _levels(tag: Tag) -> list[str]:
-    parts = [tag.text] if tag.source == CAPTION else tag.text.split("|")
+    parts = [tag.text] if tag.source in CAPTION_SOURCES else tag.text.split("|")
     return [level for level in map(tidy, parts) if level]
 
 
 def _is_internal(levels: list[str]) -> bool:
-    return fold(levels[0]) in INTERNAL_BRANCHES or fold(levels[-1]).endswith(INFERRED_MARK.lower())
+    return fold(levels[0]) in INTERNAL_BRANCHES or is_marked(levels[-1])
+
+
+def _forms(written: str) -> set[str]:
+    """The leaves that a written keyword may have by now. digiKam takes a slash in it for a level."""
+    leaf = fold(leaf_of(written))
+    return {leaf, leaf.rpartition("/")[2].strip()}
+
+
+def is_same_keyword(text: str, written: str) -> bool:
+    return fold(leaf_of(text)) in _forms(written)
+
+
+def owners(tags: Iterable[Tag]) -> list[Tag]:
+    """Without what this app wrote, wherever other tools have put it since."""
+    tags = list(tags)
+    apps = {form for text, source in tags if source == WRITTEN for form in _forms(text)}
+    implied = {fold(text) for text, source in tags if source == IMPLIED}
+
+    def is_the_apps(text: str) -> bool:
+        return fold(leaf_of(text)) in apps or fold(text) in implied
+
+    unmarked = (tag for tag in tags if tag.source not in MARKS)
+    return [
+        tag for tag in unmarked if not ((apps or implied) and tag.source in KEYWORD_SOURCES and is_the_apps(tag.text))
+    ]
+
+
+def written(tags: Iterable[Tag]) -> list[str]:
+    """The keywords that this app wrote, and that are still there."""
+    tags = list(tags)
+    in_files = [text for text, source in tags if source in (SIDECAR, EMBEDDED)]
+    marks = (text for text, source in tags if source == WRITTEN and Tag(text, TAKEN_OUT) not in tags)
+    return [mark for mark in marks if is_marked(mark) or any(is_same_keyword(text, mark) for text in in_files)]
 
 
 def keywords(tags: Iterable[Tag]) -> list[str]:
-    """Keywords from every source, merged."""
+    """The owner's keywords from every source, merged."""
     merged: dict[str, str] = {}
-    for text, source in tags:
+    for text, source in owners(tags):
         if source in KEYWORD_SOURCES:
             merged.setdefault(fold(text), text)
     return list(merged.values())
 
 
 def words(tags: Iterable[Tag]) -> dict[str, float]:
-    """Each folded word that the tags hold, with its weight."""
+    """Each folded word that the owner's tags hold, with its weight."""
     weights: dict[str, float] = {}
-    for text, source in tags:
-        if source == CAPTION:
+    for text, source in owners(tags):
+        if source in CAPTION_SOURCES:
             found = [word for word in re.findall(r"\w{3,}", fold(text)) if not FILLER.fullmatch(word)]
             found = found[:MAX_CAPTION_WORDS]
         else:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from salic_desktop.store.concepts import OF_PHOTO
+from salic_desktop.store.concepts import OF_PHOTO, PERSON
 from salic_desktop.store.database import Database
 from salic_desktop.store.table import Table
 
@@ -19,6 +19,8 @@ class Purpose(StrEnum):
     CORRECTION = "correction"
     CONFIRM = "confirm"
     AGAIN = "again"  # the first answer looked like a slip
+    MANAGER = "manager"  # the owner took a written keyword out of a sidecar, or put it back
+    SETTLE = "settle"  # a disagreement between annotators
     FILE = "file"  # from a CSV, for a photo that the app had not asked about
 
 
@@ -71,14 +73,35 @@ class Answers:
                 first[answer.photo] = answer.value
         return changed
 
+    def on(self, concept: int, photo: int) -> list[Answer]:
+        return ANSWERS.select(self._db, "concept = ? AND photo = ? ORDER BY time", concept, photo)
+
     def mention(self, photo: int) -> bool:
         return ANSWERS.first(self._db, OF_PHOTO, photo) is not None
+
+    def annotators(self) -> list[str]:
+        return [name for (name,) in self._db.rows("SELECT DISTINCT annotator FROM answers ORDER BY 1")]
+
+    def first_time(self, concept: int) -> float | None:
+        return self._db.value("SELECT min(coalesce(time, 0)) FROM answers WHERE concept = ?", concept)
+
+    def standing(self, concept: int) -> dict[str, dict[int, Answer]]:
+        """What each annotator says now, by photo. Settling a disagreement is nobody's own opinion."""
+        tables = "labels", "checks", "opinions"
+        ids = " UNION ".join(f"SELECT photo, answer FROM {table} WHERE concept = ?1" for table in tables)
+        photos = {answer: photo for photo, answer in self._db.rows(ids, concept)}
+        found: dict[str, dict[int, Answer]] = {}
+        for answer in self.of(concept):
+            if answer.id in photos and answer.source == PERSON and answer.purpose != Purpose.SETTLE:
+                found.setdefault(answer.annotator, {})[photos[answer.id]] = answer
+        return found
 
     def ids(self) -> set[int]:
         return {answer for (answer,) in self._db.rows("SELECT id FROM answers")}
 
     def in_force(self) -> set[int]:
-        """The ids of those behind the present labels and checks."""
-        sql = """SELECT answer FROM (SELECT concept, answer FROM labels UNION ALL SELECT concept, answer FROM checks)
+        """The ids of those behind the present labels, checks and opinions."""
+        sql = """SELECT answer FROM (SELECT concept, answer FROM labels UNION ALL SELECT concept, answer FROM checks
+                                     UNION ALL SELECT concept, answer FROM opinions)
                  WHERE answer IS NOT NULL AND concept IN (SELECT id FROM concepts WHERE NOT deleted)"""
         return {answer for (answer,) in self._db.rows(sql)}

@@ -20,7 +20,7 @@ from salic_desktop.places import own_folder
 from salic_desktop.store import opening
 from salic_desktop.store.answers import ANSWERS
 from salic_desktop.store.catalogue import CATALOGUE, FILES
-from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, TRUTHS
+from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, OPINIONS, ROUNDS, SUGGESTIONS, TRUTHS
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import DOUBTS
@@ -33,8 +33,20 @@ HOUR = 3600
 MANY_REMOVED = 5  # labels changed or taken away with no new one between: perhaps a wrong file, or a held Ctrl+Z
 MOST_ROW_BY_ROW = 2000  # more changes than this are quicker to copy afresh
 
-GIVEN: list[Table[Any]] = [CONCEPTS, ANSWERS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, PREDICTIONS, DOUBTS]
-KEPT_META = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept"
+GIVEN: list[Table[Any]] = [
+    CONCEPTS,
+    ANSWERS,
+    LABELS,
+    ROUNDS,
+    SUGGESTIONS,
+    CHECKS,
+    TRUTHS,
+    OPINIONS,
+    PREDICTIONS,
+    DOUBTS,
+]
+KEPT_META: tuple[str, ...] = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept", "uid"
+KEPT_META += "manager", "marked_style", "catalogues"
 
 
 def folder_of(library: Path) -> Path:

@@ -47,6 +47,7 @@ class File(NamedTuple):
     camera: str = ""
     reader: int = 0
     compared: bool = False
+    orientation: int | None = None  # a sidecar's
 
     @property
     def name(self) -> str:
@@ -132,6 +133,15 @@ class Catalogue:
     def photo_paths(self) -> Iterator[tuple[int, str]]:
         return ((photo, path) for _, path, photo in self._in_path_order("photo", f"photo IS NOT NULL AND {LISTED}"))
 
+    def browsed(self) -> Iterator[tuple[int, str, int, str | None, str, bool]]:
+        """Each listed file's folder, path, photo, capture time and camera, and whether it has a keyword."""
+        has_keyword = "EXISTS (SELECT 1 FROM file_words WHERE file = files.id AND weight = 1)"
+        return self._in_path_order(f"photo, taken, camera, {has_keyword}", f"photo IS NOT NULL AND {LISTED}")
+
+    def cameras(self) -> set[str]:
+        sql = "SELECT DISTINCT camera FROM files WHERE id BETWEEN ?1 AND ?2 AND camera != ''"
+        return {camera for rows in self._db.slices("files", sql, size=10_000) for (camera,) in rows}
+
     def surroundings(self) -> np.ndarray:
         """A row for each file: its photo, a number for its directory, its capture time in days, and its place."""
         sql = f"""SELECT id, photo, folder || '/' || rtrim(path, replace(path, '/', '')), julianday(taken), latitude,
@@ -213,6 +223,9 @@ class Catalogue:
         """Files that are listed, but have not been decoded and encoded."""
         return int(self._db.value("SELECT count(*) FROM files WHERE digest = '' AND status = 'ok'"))
 
+    def count_photos_after(self, photo: int) -> int:
+        return int(self._db.value("SELECT count(DISTINCT photo) FROM files WHERE photo > ? AND status = 'ok'", photo))
+
     def count_readable(self) -> int:
         return int(self._db.value("SELECT count(*) FROM files INDEXED BY files_by_photo WHERE status = 'ok'"))
 
@@ -233,6 +246,10 @@ class Catalogue:
             if file.status != SKIPPED:  # which is tried again at every scan
                 self._db.note_photos_changed()
         return file if file.id else file._replace(id=added)
+
+    def save_stamps(self, file: File) -> None:
+        """It has been read again, and nothing that is learnt from has changed."""
+        FILES.save(self._db, file)
 
     def forget_file(self, file: int | None) -> None:
         with self._db.transaction():

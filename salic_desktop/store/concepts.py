@@ -21,6 +21,30 @@ class Concept(NamedTuple):
     uid: int = 0
     description: str = ""
     promise: float | None = None  # the share of its tags that must be right; 1 for confirmed photos only
+    keyword: str = ""  # the tag that it writes, if that is not the library's own spelling of its name
+    exclusive_group: str = ""  # a photo shows at most one concept of a group
+    adopted: bool = False  # it began as one of the owner's keywords
+    carried: dict[str, list[float]] = {}  # noqa: RUF012  (another library's classifier, by its encoder)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.name))
+
+    @property
+    def word(self) -> str:
+        """What its keyword is among the learner's words."""
+        return (self.keyword.rpartition("|")[2] or self.name).lower()
+
+    @property
+    def above(self) -> list[str]:
+        return self.keyword.lower().split("|")[:-1]
+
+
+class Relations(NamedTuple):
+    """By the hierarchy of the keywords, and by exclusive groups."""
+
+    parents: list[Concept]
+    children: list[Concept]
+    rivals: list[Concept]
 
 
 class Label(NamedTuple):
@@ -60,6 +84,7 @@ class Suggestion(NamedTuple):
     blind: bool = False
     probability: float | None = None  # the classifier's, when it was suggested
     purpose: str = ""  # on a confirm sheet, why it is there; the side is then the sheet's, and not the oracle's
+    chance: float | None = None  # on an adopted keyword's sheet: that the owner would have written it
 
 
 class Check(NamedTuple):
@@ -78,11 +103,22 @@ class Truth(NamedTuple):
     value: bool
 
 
+class Opinion(NamedTuple):
+    """An annotator's answer for a photo whose label is another's."""
+
+    concept: int
+    photo: int
+    annotator: str
+    value: bool
+    answer: int
+
+
 CONCEPTS = Table("concepts", Concept, ["id"], backed_up=True)
 LABELS = Table("labels", Label, ["concept", "photo"], backed_up=True)
 ROUNDS = Table("rounds", Round, ["concept", "number"], backed_up=True)
 SUGGESTIONS = Table("suggestions", Suggestion, ["concept", "round", "photo"], backed_up=True)
 CHECKS = Table("checks", Check, ["concept", "photo"], backed_up=True)
+OPINIONS = Table("opinions", Opinion, ["concept", "photo", "annotator"], backed_up=True)
 TRUTHS = Table("truths", Truth, ["concept", "photo"], backed_up=True)
 
 # These tables' keys start with the concept, so this lets a search by photo use them.
@@ -126,6 +162,52 @@ class Concepts:
             labels = LABELS.select(self._db, condition, concept, json.dumps(list(map(int, only))))
         return {label.photo: label for label in labels}
 
+    def answered(self, concept: int) -> dict[int, bool]:
+        """What a person has said, one by one."""
+        sql = """SELECT photo, value FROM labels WHERE concept = ?1 AND source = ?2
+                 UNION ALL SELECT photo, value FROM checks WHERE concept = ?1 AND answer IS NOT NULL"""
+        return {photo: bool(value) for photo, value in self._db.rows(sql, concept, PERSON)}
+
+    def count_looks(self) -> int:
+        sql = """SELECT (SELECT count(*) FROM labels WHERE concept = concepts.id AND source = ?)
+                 + (SELECT count(answer) FROM checks WHERE concept = concepts.id) FROM concepts WHERE NOT deleted"""
+        return sum(count for (count,) in self._db.rows(sql, PERSON))
+
+    def surveyed_answers(self) -> list[tuple[int, int, float, bool]]:
+        """Concept, photo, the survey's chance and the answer, from adopted keywords' sheets that were answered whole."""
+        sql = """SELECT concept, suggestions.round, photo, chance, iif(source = ?, value, NULL)
+                 FROM suggestions LEFT JOIN labels USING (concept, photo) WHERE chance IS NOT NULL AND NOT skipped
+                 AND purpose = 'confirm' AND concept IN (SELECT id FROM concepts WHERE NOT deleted)"""
+        rows = self._db.rows(sql, PERSON)
+        unfinished = {(concept, number) for concept, number, *_, value in rows if value is None}
+        return [(row[0], *row[2:]) for row in rows if row[:2] not in unfinished]
+
+    def opinions(self, concept: int, photo: int | None = None) -> list[Opinion]:
+        if photo is None:
+            return OPINIONS.select(self._db, "concept = ?", concept)
+        return OPINIONS.select(self._db, "concept = ? AND photo = ?", concept, photo)
+
+    def opinions_on(self, photo: int) -> list[Opinion]:
+        """In every concept."""
+        return OPINIONS.select(self._db, OF_PHOTO, photo)
+
+    def disputed(self, concept: int) -> list[int]:
+        """The photos on which annotators differ, and that nobody has settled."""
+        sql = """SELECT DISTINCT opinions.photo FROM opinions
+                 LEFT JOIN labels USING (concept, photo) LEFT JOIN checks USING (concept, photo)
+                 JOIN answers ON answers.id = coalesce(checks.answer, labels.answer)
+                 WHERE opinions.concept = ? AND opinions.value != answers.value AND purpose NOT IN ('settle', 'manager')"""
+        return [photo for (photo,) in self._db.rows(sql, concept)]
+
+    def relations(self, concept: Concept) -> Relations:
+        sql = "NOT deleted AND id != ?1 AND (?2 OR instr(keyword, '|') OR exclusive_group != '')"
+        others = CONCEPTS.select(self._db, sql, concept.id, "|" in concept.keyword)
+        return Relations(
+            [other for other in others if other.word in concept.above],
+            [other for other in others if concept.word in other.above],
+            [other for other in others if other.exclusive_group and other.exclusive_group == concept.exclusive_group],
+        )
+
     def verdict(self, concept: int, photo: int) -> Label | Check | None:
         return CHECKS.get(self._db, concept, photo) or LABELS.get(self._db, concept, photo)
 
@@ -149,6 +231,9 @@ class Concepts:
 
     def rounds(self, concept: int) -> list[Round]:
         return ROUNDS.select(self._db, "concept = ? ORDER BY number", concept)
+
+    def round(self, concept: int, number: int) -> Round | None:
+        return ROUNDS.get(self._db, concept, number)
 
     def latest_round(self, concept: int) -> Round | None:
         return ROUNDS.first(self._db, "concept = ? ORDER BY number DESC", concept)

@@ -6,14 +6,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, TRUTHS, Check, Concept, Truth
+from salic_desktop.store.concepts import (
+    CHECKS,
+    CONCEPTS,
+    LABELS,
+    OPINIONS,
+    ROUNDS,
+    SUGGESTIONS,
+    TRUTHS,
+    Check,
+    Concept,
+    Concepts,
+    Truth,
+)
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import DOUBTS
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.store.results import Results
 from salic_desktop.store.table import Table
 
-UNDOABLE: list[Table[Any]] = [CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, DOUBTS]
+UNDOABLE: list[Table[Any]] = [CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, OPINIONS, DOUBTS]
 BY_NAME = {table.name: table for table in UNDOABLE}
 BY_RECORD = {table.record: table for table in UNDOABLE}
 STEPS_KEPT = 1000
@@ -127,7 +139,12 @@ class History:
 
     def _outdate_results(self, edits: list[Edit]) -> None:
         records = [before or after for before, after in edits]
-        for concept in set(map(_concept_of, records)) - {0}:
+        store, touched = Concepts(self._db), set(map(_concept_of, records)) - {0}
+        # Answers are shared with relatives, and an edit may have made or ended a relation.
+        versions = {one for edit in edits for one in edit if isinstance(one, Concept)}
+        versions |= set(filter(None, map(store.get, touched - {one.id for one in versions})))
+        related = {other.id for one in versions for group in store.relations(one) for other in group}
+        for concept in touched | related:
             self._results.outdate(concept)
         for concept in {record.concept for record in records if isinstance(record, Check | Truth)}:
             self._results.forget_outcome(concept)

@@ -1,8 +1,8 @@
 """Bringing what a person gave from a backup or another copy into a library. Photos are matched by their pixels."""
 
-from salic_desktop.store.answers import Answer
+from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, File
-from salic_desktop.store.concepts import PERSON, Check, Concept, Label, Truth
+from salic_desktop.store.concepts import PERSON, Check, Concept, Label, Opinion, Truth
 from salic_desktop.store.contents import Store
 from salic_desktop.store.history import Step
 
@@ -62,19 +62,32 @@ class _Bringer:
         elif not (has_news or revive):
             return 0
         latest = {answer.photo: answer for answer in self._bring_answers(theirs, ours)}
-        cleared = {answer.photo: answer.value is None for answer in self._ours.answers.of(ours.id)}
+        cleared = {(answer.photo, answer.annotator): answer.value is None for answer in self._ours.answers.of(ours.id)}
         self._bring_pages(theirs, ours)
         present, brought = _verdicts(self._ours, ours), 0
         for verdict in verdicts:
             if (answer := verdict.answer) and (revive or answer not in self._known_answers):
                 verdict = verdict._replace(concept=ours.id, photo=self._photo(verdict.photo))
-                if not cleared.get(verdict.photo) and self._is_later(answer, present.get(verdict.photo)):
+                if self._is_anothers(answer, present.get(verdict.photo)):
+                    brought += self._bring_opinion(ours, verdict.photo, answer)
+                elif not cleared.get((verdict.photo, self._annotator(answer))) and self._is_later(
+                    answer, present.get(verdict.photo)
+                ):
+                    self._keep_as_opinion(answer, present.get(verdict.photo))
                     self._step.put(in_place_of(present.get(verdict.photo), verdict))
                     brought += not ours.deleted
+        for opinion in self._theirs.concepts.opinions(theirs.id):
+            if revive or opinion.answer not in self._known_answers:
+                brought += self._bring_opinion(ours, self._photo(opinion.photo), opinion.answer)
         still_labelled = {self._photo(verdict.photo) for verdict in verdicts if verdict.value is not None}
         for photo, last in latest.items():
             is_cleared = last.value is None and photo not in still_labelled
-            if is_cleared and (old := present.get(photo)) and self._is_later(last.id, old):
+            if (
+                is_cleared
+                and (old := present.get(photo))
+                and self._is_later(last.id, old)
+                and not self._is_anothers(last.id, old)
+            ):
                 self._clear(old)
         return brought
 
@@ -86,6 +99,7 @@ class _Bringer:
             *_verdicts(self._ours, ours).values(),
             *store.rounds(ours.id),
             *store.suggestions(ours.id),
+            *store.opinions(ours.id),
             *truths,
         ):
             self._step.delete(record)
@@ -93,6 +107,47 @@ class _Bringer:
         self._bring_pages(theirs, ours)
         for verdict in _verdicts(self._theirs, theirs).values():
             self._step.put(verdict._replace(concept=ours.id, photo=self._photo(verdict.photo)))
+        for opinion in self._theirs.concepts.opinions(theirs.id):
+            self._step.put(opinion._replace(concept=ours.id, photo=self._photo(opinion.photo)))
+
+    def _annotator(self, answer: int) -> str:
+        given = self._ours.answers.get(answer)
+        return given.annotator if given else ""
+
+    def _is_anothers(self, answer: int, present: Label | Check | None) -> bool:
+        """Whether the label in force is the own answer of someone else, which only a settlement may replace."""
+        held, theirs = self._ours.answers.get(present.answer if present else None), self._ours.answers.get(answer)
+        if held is None or theirs is None or held.source != PERSON:
+            return False
+        return held.annotator != theirs.annotator and theirs.purpose != Purpose.SETTLE
+
+    def _keep_as_opinion(self, answer: int, present: Label | Check | None) -> None:
+        """A settlement takes a person's label over, but not their opinion."""
+        held, theirs = self._ours.answers.get(present.answer if present else None), self._ours.answers.get(answer)
+        if present and held and theirs and theirs.purpose == Purpose.SETTLE != held.purpose and held.source == PERSON:
+            self._step.put(Opinion(present.concept, present.photo, held.annotator, bool(held.value), held.id))
+
+    def _bring_opinion(self, ours: Concept, photo: int, answer: int) -> bool:
+        """The later of an annotator's own two stands."""
+        given, store = self._ours.answers.get(answer), self._ours.concepts
+        if given is None or given.value is None or given.source != PERSON:
+            return False
+        verdict = store.verdict(ours.id, photo)
+        held = self._ours.answers.get(verdict.answer if verdict else None)
+        if (
+            held is None
+            or held.source != PERSON
+            or (held.annotator, held.purpose != Purpose.SETTLE) == (given.annotator, True)
+        ):
+            if is_later := held is None or held.source != PERSON or self._is_later(answer, verdict):
+                self._step.put(
+                    in_place_of(verdict, Label(ours.id, photo, given.value, PERSON, given.round or 0, False, answer))
+                )
+            return is_later
+        earlier = next((one for one in store.opinions(ours.id, photo) if one.annotator == given.annotator), None)
+        if is_later := self._is_later(answer, earlier):
+            self._step.put(Opinion(ours.id, photo, given.annotator, given.value, answer))
+        return is_later
 
     def _counterpart(self, theirs: Concept) -> Concept | None:
         living = self._ours.concepts.all()
@@ -135,7 +190,7 @@ class _Bringer:
             if self._photo(photo) not in truths:
                 self._step.put(Truth(ours.id, self._photo(photo), value))
 
-    def _is_later(self, answer: int, present: Label | Check | None) -> bool:
+    def _is_later(self, answer: int, present: Label | Check | Opinion | None) -> bool:
         theirs, ours = self._ours.answers.get(answer), self._ours.answers.get(present.answer) if present else None
         return ours is None or (theirs is not None and (theirs.time or 0) > (ours.time or 0))
 

@@ -25,6 +25,16 @@ class _Entry(Generic[Value]):
             meta.db.set_meta(self._key, value)
 
 
+class _Json(_Entry[Value]):
+    def __get__(self, meta: "Meta", _owner: type) -> Value:
+        stored: Value = json.loads(meta.db.meta(self._key) or json.dumps(self._default))
+        return stored
+
+    def __set__(self, meta: "Meta", value: Value) -> None:
+        if meta.db.meta(self._key) != (text := json.dumps(value)):
+            meta.db.set_meta(self._key, text)
+
+
 class _TagsByPixels:
     """Compressed, since it may cover a million photos."""
 
@@ -47,6 +57,9 @@ class Meta:
     next_encoder = _Entry("")  # while a change of encoder is unfinished
     best_was_offered = _Entry(0)  # the default encoder was on offer when this one was chosen, or has been since
     seed = _Entry(0)
+    uid = _Entry(0)  # the same in every copy, and in the record of each sidecar that it writes
+    manager = _Entry("")  # the curator's photo manager, once they have said
+    marked_style = _Entry(0)
 
     revision = _Entry(0)  # grows whenever photos, tags or vectors change
     mark = _Entry(0)  # new at every commit
@@ -58,9 +71,15 @@ class Meta:
     import_unfinished = _Entry(0)
     followed_up_to = _Entry(0)  # later photos may yet turn out to be edits of earlier ones
     followed_up_to_file = _Entry(0)
-    held_csv = _Entry("[]")  # the rows of tags files, until their photos are in
+    catalogues = _Json[dict[str, str]]({})  # each one's path, and its stamp when it was last read
+    held_csv = _Json[list[Any]]([])  # the rows of tags files, until their photos are in
     csv_tags = _TagsByPixels()  # every tag from a tags file, for the backups
     waiting_csv_tags = _TagsByPixels()  # those that came from a backup, until a rescan finds their photos
+
+    replaced_vectors = _Entry(0)  # new whenever a photo's vector changes
+    surveyed_revision = _Entry(-1)  # that the list of keywords is for
+    imports = _Json[list[tuple[int, float]]]([])  # after the first: each one's first photo, and its time
+    seen_up_to = _Entry(0)  # later photos are new since last time
 
     blind = _Entry(0)
     current_concept = _Entry(0)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from salic_desktop.errors import SalicError
-from salic_desktop.store.database import PAGE_ROWS, Database
+from salic_desktop.store.database import PAGE_ROWS, Database, new_id
 
 STORED = np.dtype("<f2")
 
@@ -69,9 +69,14 @@ class Pictures:
     def save_picture(self, photo: int, thumbnail: bytes, vector: np.ndarray) -> None:
         with self._db.transaction():
             self._db.note_photos_changed()
+            if self.is_encoded(photo):
+                self._note_vectors_replaced()
             self.save_thumbnail(photo, thumbnail)
             self._db.write("INSERT OR REPLACE INTO vectors (photo, vector) VALUES (?, ?)", photo, packed(vector))
             self._db.write("DELETE FROM next_vectors WHERE photo = ?", photo)
+
+    def _note_vectors_replaced(self) -> None:
+        self._db.set_meta("replaced_vectors", new_id())
 
     def save_thumbnail(self, photo: int, jpeg: bytes) -> None:
         self._db.write("INSERT OR REPLACE INTO thumbnails (photo, jpeg) VALUES (?, ?)", photo, jpeg)
@@ -114,6 +119,11 @@ class Pictures:
             done += len(rows)
         return ids[:done], matrix[:done]
 
+    def encoded(self) -> np.ndarray:
+        """The ids, ascending."""
+        sql = "SELECT photo FROM vectors WHERE photo BETWEEN ?1 AND ?2 ORDER BY photo"
+        return np.array([photo for rows in self._db.slices("photos", sql, size=2000) for (photo,) in rows], int)
+
     def vector_batches(self) -> Iterator[tuple[list[int], np.ndarray]]:
         sql = "SELECT photo, vector FROM vectors WHERE photo BETWEEN ?1 AND ?2 ORDER BY photo"
         encoder = self._db.meta("encoder")
@@ -139,6 +149,7 @@ class Pictures:
     def finish_encoder(self) -> None:
         with self._db.transaction():
             self._db.note_photos_changed()
+            self._note_vectors_replaced()
             self._db.write("DROP TABLE vectors")
             self._db.write("ALTER TABLE next_vectors RENAME TO vectors")
             self._db.write(

@@ -1,6 +1,10 @@
 """What has been worked out about each concept, kept so that listing them trains nothing."""
 
+import json
+from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from salic_desktop.store.database import Database
 from salic_desktop.store.table import Table
@@ -35,17 +39,41 @@ class Proposals(NamedTuple):
 
     concept: int
     basis: str
-    total: int
-    precision: float | None = None
-    precision_low: float | None = None
-    recall: float | None = None
-    done: bool = False
+    stage: str
+    total: int = 0
+    unseen: int = 0
+    waiting: int = 0
+    figures: tuple[float, ...] = ()
+    looks: int = 0  # on its next page
+    gain: float = 0  # the right tags expected for each of them
+
+
+class Keyword(NamedTuple):
+    """One of the owner's, or an idea from the shipped vocabulary, which no photo has."""
+
+    word: str
+    spelling: str
+    photos: int
+    predicted: float | None
+    lacking: float
+    learnable: bool
+    examples: tuple[int, ...]
+
+
+class Milestone(NamedTuple):
+    """Where the whole library stood when a page was chosen."""
+
+    looks: int
+    found: float  # right tags, by the figures of that time
+    gain: float  # predicted for each look at that page
 
 
 PREDICTIONS = Table("predictions", Prediction, ["id"], backed_up=True)
 OUTCOMES = Table("outcomes", Outcome, ["concept"])
 MODELS = Table("models", StoredModel, ["concept"])
 PROPOSALS = Table("proposals", Proposals, ["concept"])
+KEYWORDS = Table("keywords", Keyword, ["word"])
+MILESTONES = Table("milestones", Milestone, ["looks"])
 
 
 class Results:
@@ -85,15 +113,60 @@ class Results:
     def save_model(self, model: StoredModel) -> None:
         MODELS.save(self._db, model)
 
+    def teaching_mark(self) -> str:
+        """Changes with any concept's basis."""
+        return f"{self._db.value('SELECT total(number) FROM revisions')}:{self._db.meta('revision') or 0}"
+
+    def note_trust(self, mark: str, trust: str) -> None:
+        """How far the owner's keywords were borne out at that mark. Adopted keywords' proposals follow from it."""
+        if self._db.meta("trust") != (noted := f"{mark} {trust}"):
+            self._db.set_meta("trust", noted)
+
+    def is_current(self, proposals: Proposals) -> bool:
+        basis, _, trust = proposals.basis.partition(" ")
+        is_trust_current = not trust or self._db.meta("trust") == f"{self.teaching_mark()} {trust}"
+        return basis == self.basis(proposals.concept) and is_trust_current
+
+    def latest_proposals(self, concept: int) -> Proposals | None:
+        """They may be behind the labels."""
+        return PROPOSALS.get(self._db, concept)
+
     def proposals(self, concept: int) -> Proposals | None:
         """None unless they are up to date."""
-        return PROPOSALS.first(self._db, "concept = ? AND basis = ?", concept, self.basis(concept))
+        latest = self.latest_proposals(concept)
+        return latest if latest and self.is_current(latest) else None
 
-    def proposed_photos(self, concept: int) -> bytes:
-        """Their ids as little-endian int32, least sure first."""
-        return bytes(self._db.value("SELECT photos FROM proposals WHERE concept = ?", concept) or b"")
+    def proposed_photos(self, concept: int) -> tuple[list[int], list[int]]:
+        """The proposals, least sure first; and the likely photos that wait for a look."""
+        blobs = next(
+            iter(self._db.rows("SELECT photos, to_check FROM proposals WHERE concept = ?", concept)), (b"", b"")
+        )
+        return np.frombuffer(blobs[0], "<i4").tolist(), np.frombuffer(blobs[1], "<i4").tolist()
 
-    def save_proposals(self, proposals: Proposals, photos: bytes) -> None:
-        columns = [*PROPOSALS.columns.values(), "photos"]
+    def save_proposals(self, proposals: Proposals, photos: list[int], to_check: list[int]) -> None:
+        columns = [*PROPOSALS.columns.values(), "photos", "to_check"]
         sql = f"INSERT OR REPLACE INTO proposals ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        self._db.write(sql, *proposals, photos)
+        values = (json.dumps(value) if isinstance(value, tuple) else value for value in proposals)
+        self._db.write(sql, *values, *(np.array(ids, "<i4").tobytes() for ids in (photos, to_check)))
+
+    def keywords(self) -> list[Keyword]:
+        """As of the last survey."""
+        return KEYWORDS.select(self._db)
+
+    def keyword(self, word: str) -> Keyword | None:
+        return KEYWORDS.get(self._db, word)
+
+    def save_keywords(self, keywords: Iterable[Keyword]) -> None:
+        with self._db.transaction():
+            self._db.write("DELETE FROM keywords")
+            for keyword in keywords:
+                KEYWORDS.save(self._db, keyword)
+
+    def milestones(self) -> list[Milestone]:
+        return MILESTONES.select(self._db, "1 ORDER BY looks")
+
+    def add_milestone(self, milestone: Milestone) -> None:
+        """Any beyond it were undone."""
+        with self._db.transaction():
+            self._db.write("DELETE FROM milestones WHERE looks > ?", milestone.looks)
+            MILESTONES.save(self._db, milestone)

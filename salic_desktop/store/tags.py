@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
@@ -22,11 +22,14 @@ class Tags:
 
     def replace(self, file: int, tags: Iterable[tuple[str, str]], words: Mapping[str, float]) -> None:
         with self._db.transaction():
-            self._db.note_photos_changed()
-            for table in "tags", "file_words":
-                self._db.write(f"DELETE FROM {table} WHERE file = ?", file)
+            self._db.write("DELETE FROM tags WHERE file = ?", file)
             sql = "INSERT OR IGNORE INTO tags (file, text, source) VALUES (?, ?, ?)"
             self._db.write_many(sql, [(file, text, source) for text, source in tags])
+            sql = "SELECT text, weight FROM file_words JOIN words ON word = id WHERE file = ?"
+            if dict(self._db.rows(sql, file)) == words:
+                return
+            self._db.note_photos_changed()
+            self._db.write("DELETE FROM file_words WHERE file = ?", file)
             self._db.write_many("INSERT OR IGNORE INTO words (text) VALUES (?)", [(word,) for word in words])
             sql = "INSERT INTO file_words (file, word, weight) SELECT ?, id, ? FROM words WHERE text = ?"
             self._db.write_many(sql, [(file, weight, word) for word, weight in words.items()])
@@ -44,6 +47,28 @@ class Tags:
                  WHERE files.id BETWEEN ?1 AND ?2 AND source = ?3"""
         return itertools.chain.from_iterable(self._db.slices("files", sql, source))
 
+    def spellings(self, sources: Iterable[str], word: str = "") -> Counter[str]:
+        """How many files have each text. With a `word`, only some of the files that have it are counted."""
+        if word:
+            sql = """SELECT text, count(DISTINCT file) FROM tags WHERE source IN (SELECT value FROM json_each(?)) AND file
+                     IN (SELECT file FROM file_words JOIN words ON word = id WHERE words.text = ? LIMIT 500) GROUP BY text"""
+            return Counter(dict(self._db.rows(sql, json.dumps(list(sources)), word)))
+        sql = """SELECT text, count(DISTINCT file) FROM tags WHERE file BETWEEN ?1 AND ?2
+                 AND source IN (SELECT value FROM json_each(?3)) GROUP BY text"""
+        parts = self._db.slices("files", sql, json.dumps(list(sources)), size=5000)
+        return sum((Counter(dict(rows)) for rows in parts), Counter())
+
+    def files_with(self, sources: Iterable[str]) -> set[int]:
+        sql = """SELECT DISTINCT file FROM tags WHERE file BETWEEN ?1 AND ?2
+                 AND source IN (SELECT value FROM json_each(?3))"""
+        return {
+            file for rows in self._db.slices("files", sql, json.dumps(list(sources)), size=5000) for (file,) in rows
+        }
+
+    def taken_out(self) -> list[tuple[int, str]]:
+        """(photo, keyword) for each written keyword that has gone from its sidecar."""
+        return self._db.rows("SELECT photo, text FROM tags JOIN files ON file = id WHERE source = 'taken out'")
+
     def word_counts(self) -> list[tuple[str, int]]:
         """The commonest first."""
         sql = """SELECT text, (SELECT count(*) FROM file_words WHERE word = words.id) FROM words
@@ -51,13 +76,22 @@ class Tags:
         counts = (row for rows in self._db.slices("words", sql, size=50) for row in rows if row[1])
         return sorted(counts, key=lambda row: (-row[1], row[0]))
 
-    def photos_with_word(self, start: str) -> set[int]:
-        sql = "SELECT id FROM words WHERE id BETWEEN ?1 AND ?2 AND instr(' ' || text, ' ' || ?3)"
-        words = [word for rows in self._db.slices("words", sql, start, size=5000) for (word,) in rows]
-        sql = """SELECT photo FROM file_words CROSS JOIN files ON file = files.id
-                 WHERE file BETWEEN ?1 AND ?2 AND +word IN (SELECT value FROM json_each(?3)) AND photo IS NOT NULL"""
-        found = self._db.slices("files", sql, json.dumps(words), size=2000) if words else []
-        return {photo for rows in found for (photo,) in rows}
+    def words_holding(self, part: str) -> list[str]:
+        sql = "SELECT text FROM words WHERE id BETWEEN ?1 AND ?2 AND instr(text, ?3)"
+        return [word for rows in self._db.slices("words", sql, part, size=10_000) for (word,) in rows]
+
+    def photos_with(self, words: Iterable[str], least_weight: float = 0) -> list[int]:
+        sql = """SELECT json_group_array(photo) FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
+                 WHERE words.text = ? AND weight >= ? AND photo IS NOT NULL"""
+        return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
+
+    def written_keywords(self) -> list[str]:
+        return [text for (text,) in self._db.rows("SELECT DISTINCT text FROM tags WHERE source = 'written'")]
+
+    def photos_written(self, keywords: Iterable[str]) -> list[int]:
+        sql = """SELECT json_group_array(photo) FROM tags JOIN files ON file = id WHERE source = 'written' AND text = ?1
+                 AND file NOT IN (SELECT file FROM tags WHERE source = 'taken out' AND text = ?1)"""
+        return [photo for keyword in keywords for photo in json.loads(self._db.value(sql, keyword))]
 
     def word_weights(self) -> np.ndarray:
         """Rows of photo, word and weight. Copies of a photo pool their words."""

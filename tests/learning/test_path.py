@@ -6,7 +6,8 @@ from worlds import World
 
 from salic_desktop.learning.evidence import Labels, Source
 from salic_desktop.learning.measure.promise import ONLY_CONFIRMED, Evidence, Outlook
-from salic_desktop.learning.path import Path, Stage
+from salic_desktop.learning.path import Path
+from salic_desktop.learning.route import Stage
 from salic_desktop.learning.scores import sigmoid
 
 

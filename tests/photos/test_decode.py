@@ -6,7 +6,8 @@ import pytest
 from PIL import Image, ImageCms
 from samples import clip, packet, save_clip, save_dng
 
-from salic_desktop.photos.decode import Unreadable, decode
+from salic_desktop.photos.decode import decode
+from salic_desktop.photos.opening import Unreadable
 
 RED, BLUE = (220, 20, 20), (20, 20, 220)
 

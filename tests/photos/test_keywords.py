@@ -4,13 +4,13 @@ import pytest
 from samples import packet
 
 from salic_desktop.errors import SalicError
-from salic_desktop.photos import decode, scan, sidecars, xmp
-from salic_desktop.photos.metadata import Metadata
-from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag, keywords, owners_tags, words
+from salic_desktop.photos import decode, scan, sidecars
+from salic_desktop.photos.metadata import Metadata, from_xmp
+from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag, keywords, tidied, words
 
 
 def from_packet(content):
-    return set(keywords(owners_tags(xmp.read_tags(content, SIDECAR))))
+    return set(keywords(tidied(from_xmp(content, SIDECAR).tags)))
 
 
 def sidecar_words(folder, task, files):
@@ -21,7 +21,7 @@ def sidecar_words(folder, task, files):
         one.path: sidecars.read_with(Metadata(), [folder / name for name in one.sidecars]).tags
         for one in scan.scan(folder, task).photos
     }
-    return {path: words(owners_tags(tags)) for path, tags in found.items()}
+    return {path: words(tidied(tags)) for path, tags in found.items()}
 
 
 def test_what_real_photo_managers_wrote(shared, task):
@@ -31,7 +31,7 @@ def test_what_real_photo_managers_wrote(shared, task):
     for photo in photos:
         decoded, right = decode.decode(folder / photo.path), expected[photo.path]
         read = sidecars.read_with(decoded.metadata, [folder / name for name in photo.sidecars])
-        assert set(keywords(owners_tags(read.tags))) == {*right["keywords"], *right["hierarchies"]}, photo
+        assert set(keywords(tidied(read.tags))) == {*right["keywords"], *right["hierarchies"]}, photo
         assert [decoded.width, decoded.height] == right["size"], photo
         assert all("were read as Windows-1252" in problem for problem in read.problems), photo
 
@@ -56,9 +56,7 @@ def test_tools_own_tags_and_inferred_ones_are_dropped_even_when_flattened():
 
 
 def test_captions_are_weaker_words_and_not_keywords():
-    tags = owners_tags(
-        [Tag("The dog on a beach", CAPTION), Tag("OLYMPUS DIGITAL CAMERA", CAPTION), Tag("Dog", SIDECAR)]
-    )
+    tags = tidied([Tag("The dog on a beach", CAPTION), Tag("OLYMPUS DIGITAL CAMERA", CAPTION), Tag("Dog", SIDECAR)])
     assert keywords(tags) == ["Dog"] and words(tags) == {"dog": 1, "beach": 0.5}
 
 

@@ -18,7 +18,7 @@ from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import following, importing
 from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import exporting, model_file, proposing, write_back
+from salic_desktop.workflows.publish import exporting, model_file, planning, proposing, write_back
 from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -154,7 +154,7 @@ def test_a_column_added_to_every_table_breaks_nothing(library, dog, photos, task
     importing.rescan(library, task)
     deciding.answer(library, dog, {rounds.next_round(library, dog, task)[0].photo: False})
     overview.update(library, dog, task)
-    plan = write_back.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
+    plan = planning.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
     assert write_back.write(library, plan, task) == write_back.undo(library, task) == (1, [])
     assert library.history.undo().photos and by_file(library)["7.jpg"]["tags"] == ["new"]
 

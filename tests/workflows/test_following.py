@@ -10,7 +10,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import folders, following, importing
-from salic_desktop.workflows.publish import proposing, write_back
+from salic_desktop.workflows.publish import planning, proposing, write_back
 from salic_desktop.workflows.teach import deciding
 
 
@@ -121,7 +121,7 @@ def test_a_folder_moved_into_a_parent_gives_one_set_of_rows(library, dog, photos
     report = importing.rescan(library, task) if parent_is_known else importing.import_folder(library, parent, task)
     assert report.missing == 0 and len(by_file(library)) == 7 and len(encoded) == 1
     assert is_whole_at(library, dog, "2019/dogs/1.jpg") and len(library.catalogue.folders()) == 1
-    plan = write_back.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
+    plan = planning.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
     assert write_back.write(library, plan, task) == (1, [])
 
 
@@ -138,7 +138,7 @@ def test_a_removed_folder_leaves_the_library_and_brings_everything_back(library,
 def test_a_deleted_photo_does_not_make_every_write_fail(library, dog, photos, task):
     (photos / "1.jpg").unlink()
     importing.rescan(library, task)
-    plan = write_back.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
+    plan = planning.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
     assert (plan.missing, plan.problems) == (1, [])
 
 

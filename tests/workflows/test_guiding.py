@@ -4,7 +4,7 @@ import pytest
 from samples import photo_ids, save_clip, taken_at
 
 from salic_desktop.cli.main import main
-from salic_desktop.learning.path import Stage
+from salic_desktop.learning.route import Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.library.paths import path_for
 from salic_desktop.store.answers import Purpose

@@ -7,7 +7,7 @@ from lxml import etree
 from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
 
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import proposing, write_back
+from salic_desktop.workflows.publish import planning, proposing, write_back
 from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 NAME = "R&D <b>x</b>"
@@ -22,7 +22,7 @@ def teach(library, photos, task, yes, no=()):
 
 
 def planned(library, concept, task):
-    return write_back.plan(library, {concept: proposing.choose(library, concept, task)}, task)
+    return planning.plan(library, {concept: proposing.choose(library, concept, task)}, task)
 
 
 def write(library, concept, task):
@@ -160,7 +160,7 @@ def test_one_write_holds_many_tags_for_a_sidecar(library, photos, task):
         save_clip(photos / f"{number}.jpg", number)
     first, second = teach(library, photos, task, ["1.jpg"], ["2.jpg"]), concepts.create(library, "park")
     deciding.answer(library, second, dict.fromkeys(photo_ids(library).values(), True))
-    plan = write_back.plan(library, {one: proposing.choose(library, one, task) for one in (first, second)}, task)
+    plan = planning.plan(library, {one: proposing.choose(library, one, task) for one in (first, second)}, task)
     assert write_back.write(library, plan, task) == (2, [])
     edited = photos / "1.jpg.xmp"
     assert exiftool(edited)["Subject"] == [LEAF, "park (SALIC)"]

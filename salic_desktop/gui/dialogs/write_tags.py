@@ -14,12 +14,12 @@ from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
 from salic_desktop.gui.widgets.side_panel import PictureView
 from salic_desktop.learning.measure.promise import DEFAULT_PROMISE, ONLY_CONFIRMED
-from salic_desktop.photos.tags import inferred_tag
+from salic_desktop.photos.tags import marked_keyword
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.publish import proposing, write_back
+from salic_desktop.workflows.publish import planning, proposing, write_back
 from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
 from salic_desktop.workflows.teach import concepts
 
@@ -32,7 +32,7 @@ class WriteTagsDialog(Dialog):
         assert session.concept is not None
         super().__init__(parent, f"Write “{literal_title(session.concept.name)}” to sidecars")
         self._session, self._concept, self._parent = session, session.concept, parent
-        self._plan: write_back.Plan | None = None
+        self._plan: planning.Plan | None = None
         self._chosen: set[int] = set()
         self._answers = 0  # given here, and so to be taken back from here
         self.summary, self.files, self._value = (
@@ -133,7 +133,7 @@ class WriteTagsDialog(Dialog):
             if self.grid.photos and self.grid.current is None:
                 self.grid.go_to(0)
             self._session.aside.start(
-                lambda task: write_back.plan(library, {concept: choice}, task), self._show_plan, self._fail
+                lambda task: planning.plan(library, {concept: choice}, task), self._show_plan, self._fail
             )
 
         self._session.aside.start(
@@ -143,7 +143,7 @@ class WriteTagsDialog(Dialog):
     def _fail(self, error: Exception) -> None:
         self.files.setText(describe(error))
 
-    def _show_plan(self, plan: write_back.Plan) -> None:
+    def _show_plan(self, plan: planning.Plan) -> None:
         self._plan, actions = plan, [change.action for change in plan.changes]
         counts = {
             ("new sidecar", "new sidecars"): actions.count("create"),
@@ -153,7 +153,7 @@ class WriteTagsDialog(Dialog):
         }
         summary = ", ".join(counted(count, *words) for words, count in counts.items() if count)
         summary = summary or "No sidecar needs a change"
-        tag = inferred_tag(self._concept.name)
+        tag = marked_keyword(self._concept.name)
         self.files.setText(f"{summary}. The tag is “{tag}”. Copies each get a sidecar. Export can undo this.")
         self.write.setEnabled(bool(plan.changes))
         if self._chosen and not plan.changes and not plan.problems:

@@ -11,7 +11,7 @@ from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, Sal
 from salic_desktop.gui import failures
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.thumbnails import Thumbnails
-from salic_desktop.learning.path import Stage
+from salic_desktop.learning.route import Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, SHEET, Concept, Label, Round, Suggestion

@@ -26,8 +26,8 @@ def picture(library: Library, photo: int, side: int) -> QImage:
     stored = b""
     with contextlib.suppress(SalicError):
         stored = library.pictures.thumbnail(photo)
-        if (side > decode.THUMBNAIL_SIDE or not stored) and (original := library.original(photo)):
-            return _fitted(decode.decode(original, side).picture, side)
+        if (side > decode.THUMBNAIL_SIDE or not stored) and (original := library.decoded(photo, side)):
+            return _fitted(original, side)
     with contextlib.suppress(OSError):
         # Pillow lets other threads run while it decodes and shrinks. QImage would hold up the window's.
         return _fitted(decode.from_thumbnail(stored), side)

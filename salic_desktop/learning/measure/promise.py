@@ -4,7 +4,7 @@ A curve turns a photo's score into its chance of showing the concept. Many curve
 foretell those answers, and a promise must hold under most of that weight.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ FEWEST_IN_ALL = 30  # a first page alone leans to the surest photos
 FEW = 20  # proposals, which have no halves worth telling apart
 LEAST_LIKELY = 0.5  # confirmed photos never buy a place for one that is probably wrong
 CURVES, BANDS = 3000, 120
+TESTED_CURVES, TESTED_SHIFT, TESTED_SLOPE = 300, 0.7, 0.12
 MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
 
 
@@ -27,8 +28,11 @@ class Evidence(NamedTuple):
     """Answers on photos that lack the keyword, each with a score that owes nothing to the answer."""
 
     scores: np.ndarray
-    values: np.ndarray
+    values: np.ndarray  # 1 for yes; or the share of yes, where a row stands for several photos
     weights: np.ndarray  # the frames of a burst count as one photo
+
+    def __add__(self, other: "Evidence") -> "Evidence":  # type: ignore[override]
+        return Evidence(*map(np.concatenate, zip(self, other, strict=True)))
 
 
 class Figures(NamedTuple):
@@ -39,12 +43,13 @@ class Figures(NamedTuple):
     missing_high: float
 
 
-class _Curves(NamedTuple):
+class Curves(NamedTuple):
     shift: np.ndarray
     slope_below: np.ndarray
     slope_above: np.ndarray
     errors: np.ndarray  # the share of even the surest photos that are wrong
     luck: np.ndarray  # a normal deviate, for what the photos turn out to be
+    bands: int = BANDS  # how finely the ranking is cut
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         """Curves × scores."""
@@ -54,12 +59,22 @@ class _Curves(NamedTuple):
 
 
 @cache
-def _curves() -> _Curves:
+def any_curves() -> Curves:
     """A fixed sample of the prior, so that the same answers always give the same figures."""
     shift, slope, bend, errors, luck = np.random.default_rng(0).standard_normal((5, CURVES, 1), np.float32)
     # Far below the boundary, matches thin out faster than the classifier thinks.
     below, above = np.exp(0.35 + 0.3 * slope + 0.4 * bend), np.exp(0.3 * slope - 0.3 * bend)
-    return _Curves(shift, below, above, sigmoid(1.3 * errors - 4.2), luck)
+    return Curves(shift, below, above, sigmoid(1.3 * errors - 4.2), luck)
+
+
+@cache
+def tested_curves() -> Curves:
+    """For scores that have been calibrated on the whole library already, so that one concept departs less."""
+    half = np.random.default_rng(0).standard_normal((3, TESTED_CURVES // 2, 1), np.float32)
+    shift, slope, luck = np.concatenate([half, -half], axis=1)
+    # Averaging shifted curves flattens them, so each is steeper by as much, and their mean is the calibration.
+    slope = np.exp(TESTED_SLOPE * slope) * (1 + np.pi * TESTED_SHIFT**2 / 8) ** 0.5
+    return Curves(TESTED_SHIFT * shift, slope, slope, np.zeros_like(shift), luck, BANDS // 3)
 
 
 @dataclass(frozen=True)
@@ -68,12 +83,16 @@ class Outlook:
 
     scores: np.ndarray  # of the unseen photos, descending
     evidence: Evidence
-    confirmed: int
+    confirmed: float
+    beyond: float = 0  # how many more are expected among photos that cannot be proposed
+    curves: Curves = field(default_factory=any_curves)
+    fewest: tuple[float, float, float] = FEWEST_IN_ALL, FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF
 
     @cached_property
     def _weights(self) -> np.ndarray:
-        chances = _curves()(self.evidence.scores)
-        fit = np.log(np.where(self.evidence.values, chances, 1 - chances)) @ self.evidence.weights
+        chances = self.curves(self.evidence.scores)
+        _, values, counts = self.evidence
+        fit = np.log(chances) @ (values * counts) + np.log1p(-chances) @ ((1 - values) * counts)
         weights = np.exp(fit - fit.max())
         return weights / weights.sum()
 
@@ -81,13 +100,13 @@ class Outlook:
     def _edges(self) -> np.ndarray:
         """Counts at which the figures are worked out: every one at first, and then ever further apart."""
         size = len(self.scores)
-        by_rank = np.geomspace(1, max(size, 1), BANDS).round().astype(int)
-        by_score = np.searchsorted(-self.scores, np.linspace(-6, 6, BANDS))
+        by_rank = np.geomspace(1, max(size, 1), self.curves.bands).round().astype(int)
+        by_score = np.searchsorted(-self.scores, np.linspace(-6, 6, self.curves.bands))
         return np.unique(np.concatenate([[0, size], by_rank.clip(max=size), by_score]))
 
     @cached_property
     def _band_chances(self) -> np.ndarray:
-        return _curves()(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
+        return self.curves(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
 
     @cached_property
     def chances(self) -> np.ndarray:
@@ -95,7 +114,7 @@ class Outlook:
         return np.repeat(self._weights @ self._band_chances, np.diff(self._edges))
 
     def chances_at(self, scores: np.ndarray) -> np.ndarray:
-        return self._weights @ _curves()(scores)
+        return self._weights @ self.curves(scores)
 
     @cached_property
     def _right(self) -> np.ndarray:
@@ -103,7 +122,7 @@ class Outlook:
         chances, sizes = self._band_chances, np.diff(self._edges)
         expected, variance = (np.cumsum(part * sizes, axis=1) for part in (chances, chances * (1 - chances)))
         spread = np.sqrt(variance + (MISFIT * expected) ** 2)
-        return np.pad((expected + _curves().luck * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
+        return np.pad((expected + self.curves.luck * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
 
     def is_sampled(self, count: int) -> bool:
         """Whether enough answers came from among the best `count`. The surest half cannot speak for the other."""
@@ -111,7 +130,7 @@ class Outlook:
         is_within = scores >= self.scores[count - 1]
         in_lower_half = is_within & (scores <= self.scores[count // 2]) if count > FEW else is_within
         counts = np.array([weights.sum(), weights @ is_within, weights @ in_lower_half])
-        return bool((counts >= [FEWEST_IN_ALL, FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF]).all())
+        return bool((counts >= self.fewest).all())
 
     def likely(self, promise: float) -> int:
         """The most that would keep the promise on average: what more answers could yet vouch for."""
@@ -134,9 +153,9 @@ class Outlook:
         """Of the confirmed photos and the best `count` together."""
         after = int(np.searchsorted(self._edges, count))
         right = self._right[:, after] * count / max(int(self._edges[after]), 1)
-        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0)
+        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0) + self.beyond
         total = self.confirmed + count
-        precision, recall = found / total if total else np.ones(CURVES), found / np.maximum(found + missing, 1e-9)
+        precision, recall = found / total if total else np.ones(len(found)), found / np.maximum(found + missing, 1e-9)
         return Figures(
             self._mean(precision),
             # Photos come whole: with one of ten in doubt, the bound is nine in ten.

@@ -50,6 +50,8 @@ def _mean_picture(pool: Pool, rows: np.ndarray, weights: np.ndarray) -> np.ndarr
 
 def from_name(pool: Pool, topic: Topic, tuning: Tuning) -> Hint:
     """Whitened, since the library's broadest differences, such as indoors and out, would drown the thing itself."""
+    if topic.carried is not None:  # it has been taught what the name means, and is believed as far as both hints
+        return Hint(pool.standardised(topic.carried), tuning.name_weight + tuning.tag_weight)
     if topic.description is None:
         return Hint(np.zeros(pool.features.shape[1], np.float32), 0)
     return Hint(pool.standardised(pool.inverse(tuning.ridge) @ topic.description), tuning.name_weight)

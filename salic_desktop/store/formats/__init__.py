@@ -1,6 +1,7 @@
 """The library's tables. A released migration is never edited: add one to the end."""
 
-from salic_desktop.store.formats import format_1, format_2
+from salic_desktop.store.formats import format_1, format_2, format_3
 
 APPLICATION_ID = int.from_bytes(b"SALC")
-MIGRATIONS = [format_1.migrate, format_2.migrate]  # a library's format is the number of these that it has had
+# A library's format is the number of these that it has had.
+MIGRATIONS = [format_1.migrate, format_2.migrate, format_3.migrate]

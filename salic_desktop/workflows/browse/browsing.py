@@ -1,8 +1,7 @@
-"""Looking through the library: search, likeness, the tag audit, and concepts worth learning."""
+"""Looking through the library: by score, likeness and description, and the tag audit."""
 
 import contextlib
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,28 +14,13 @@ from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.photos.text import fold
-from salic_desktop.store.concepts import Concept
+from salic_desktop.library.paths import completion_for
+from salic_desktop.store.concepts import SHEET, Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.publish import proposing
 
 AUDIT_LENGTH = 200
-FEWEST_TAGGED, IDEAS_CONSIDERED, SAME_IDEA = 8, 300, 0.7
-
-
-def search(library: Library, text: str, task: Task) -> np.ndarray:
-    """Photos in path order, each with every word of `text` in a tag, its file name or its folder."""
-    terms = fold(text).split()
-    tagged = [library.tags.photos_with_word(term) for term in terms]
-
-    def matching() -> Iterator[int]:
-        for index, (photo, path) in enumerate(library.catalogue.photo_paths()):
-            if index % 5000 == 0:
-                task.stop_if_cancelled()
-            if all(photo in having or term in fold(path) for term, having in zip(terms, tagged, strict=True)):
-                yield photo
-
-    return np.fromiter(dict.fromkeys(matching()), int)
+CLEAR_FIT, MOST_DESCRIBED = 2.0, 200  # deviations above the library's mean, and photos
 
 
 def _ordered(library: Library, photos: np.ndarray, scores: np.ndarray, task: Task) -> np.ndarray:
@@ -46,7 +30,9 @@ def _ordered(library: Library, photos: np.ndarray, scores: np.ndarray, task: Tas
 
 
 def by_score(library: Library, concept: Concept, photos: np.ndarray, task: Task) -> np.ndarray:
-    return _ordered(library, photos, learner_for(library, concept, task).fit.scores, task)
+    completion = completion_for(library, concept, task)
+    scores = completion.surveyed if completion else learner_for(library, concept, task).fit.scores
+    return _ordered(library, photos, scores, task)
 
 
 def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task: Task) -> np.ndarray:
@@ -57,11 +43,17 @@ def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task:
     )
 
 
-def by_description(library: Library, text: str, photos: np.ndarray, task: Task) -> np.ndarray:
+def by_description(library: Library, text: str, photos: np.ndarray, task: Task, only_clear: bool = False) -> np.ndarray:
+    """None of them, if the encoder cannot read."""
     if not (read := _text_tower(library.encoder, library.settings.models(may_download=False))):
         return photos[:0]
-    pool = library.loaded(task).pool
-    return _ordered(library, photos, Classifier(pool.direction(read(text)), 0)(pool.features), task)
+    loaded = library.loaded(task)
+    scores = Classifier(loaded.pool.standardised(loaded.pool.direction(read(text))), 0)(loaded.pool.features)
+    if only_clear:
+        return _ordered(library, np.intersect1d(photos, loaded.photos[scores >= CLEAR_FIT]), scores, task)[
+            :MOST_DESCRIBED
+        ]
+    return _ordered(library, photos, scores, task)
 
 
 @functools.lru_cache(maxsize=1)
@@ -81,28 +73,6 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
     return loaded.photos[missing], loaded.photos[wrong]
 
 
-def has_tags(library: Library, task: Task) -> bool:
-    return bool(library.loaded(task).pool.tagged.any())
-
-
-def concept_ideas(library: Library, task: Task, count: int = 8) -> list[tuple[str, int]]:
-    """Common tags whose photos look alike, so that they can be learnt, each unlike the others."""
-    pool = library.loaded(task).pool
-    common = np.argsort(-pool.word_counts, kind="stable")[:IDEAS_CONSIDERED]
-    common = common[(pool.word_counts[common] >= FEWEST_TAGGED) & (pool.word_counts[common] < pool.size / 2)]
-    columns, counts = pool.tags[:, common], pool.word_counts[common]
-    means = (columns.T @ pool.features) / counts[:, None]
-    # The mean of n unrelated photos has a squared length of about 1/n.
-    coherence = np.maximum((means**2).sum(axis=1) - 1 / counts, 0)
-    directions = means / np.maximum(np.linalg.norm(means, axis=1, keepdims=True), 1e-9)
-    taken, chosen = {fold(concept.name) for concept in library.concepts.all()}, list[int]()
-    for index in np.argsort(-coherence * np.sqrt(counts), kind="stable"):
-        is_new = pool.words[common[index]] not in taken and (directions[chosen] @ directions[index] < SAME_IDEA).all()
-        if is_new and coherence[index] > 0.03 and len(chosen) < count:
-            chosen.append(index)
-    return [(pool.words[common[index]], round(counts[index])) for index in chosen]
-
-
 @dataclass(frozen=True, eq=False)
 class Insight:
     """What the learner makes of a concept just now, for the window to explain."""
@@ -120,7 +90,11 @@ class Insight:
 
 
 def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
-    loaded, learner = library.loaded(task), learner_for(library, concept, task)
+    loaded, shown = library.loaded(task), library.concepts.latest_round(concept.id)
+    if (shown is None or shown.kind == SHEET) and (completion := completion_for(library, concept, task)):
+        chances = sigmoid(np.where(completion.carries, completion.surveyed, completion.scores))
+        return Insight(loaded.photos, chances, {}, np.zeros(0), np.zeros(0), proposing.current(library, concept, task))
+    learner = learner_for(library, concept, task)
     try:
         scores = learner.fit.scores
     except NothingToLearnFrom:
@@ -128,5 +102,5 @@ def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
     sample = learner.scored[:: 1 + loaded.pool.size // 1500]
     pulls = dict(zip(loaded.pool.words, learner.oracle.word_pulls.tolist(), strict=True))
     return Insight(
-        loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, proposing.choose(library, concept, task)
+        loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, proposing.current(library, concept, task)
     )

@@ -1,22 +1,29 @@
 """The library's contents as records, one for each file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
+from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import Tag, keywords
+from salic_desktop.photos.tags import Tag, keywords, written
 from salic_desktop.store.concepts import PERSON, Concept
+from salic_desktop.workflows.teach import annotators
 
 Record = dict[str, Any]
+ANSWER_COLUMNS = ["concept", "file", "label", "annotator", "time", "seconds", "blind", "purpose", "source", "round"]
+ANSWER_COLUMNS += ["side", "p_v", "p_t", "p_vt", "probability", "standing"]
 
 
 def photos(library: Library) -> Iterator[Record]:
     tags, place = library.tags.by_file(), _Places(library)
     for file in library.catalogue.files():
+        its_own = [Tag(*tag) for tag in tags.get(file.id or 0, [])]
         yield {
             "file": file.name,
             **place(file.folder),
-            "tags": keywords(Tag(*tag) for tag in tags.get(file.id or 0, [])),
+            "tags": keywords(its_own),
+            "written": written(its_own),
             "width": file.width,
             "height": file.height,
             "status": file.state,
@@ -43,8 +50,14 @@ def per_photo(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Reco
             yield {"file": file.name, **place(file.folder), **record}
 
 
+def files_of(library: Library, photos: Sequence[int]) -> Iterator[Record]:
+    """Every file of each, in the order given."""
+    place = _Places(library)
+    return ({"file": file.name, **place(file.folder)} for photo in photos for file in library.catalogue.files_of(photo))
+
+
 def labels(library: Library, concept: Concept) -> Iterator[Record]:
-    stored = library.concepts.labels(concept.id).values()
+    stored = relatives.labels(library, concept).values()
     records = {one.photo: {"label": yes_or_no(one.value), "source": one.source, "round": one.round} for one in stored}
     return per_file(library, records)
 
@@ -55,6 +68,31 @@ def labels_and_checks(library: Library, concept: Concept) -> Iterator[Record]:
     answered = (check for check in library.concepts.checks(concept.id) if check.answer)
     of_checks = {"source": PERSON, "round": "", "purpose": "check"}
     yield from per_file(library, {check.photo: {"label": yes_or_no(check.value), **of_checks} for check in answered})
+
+
+def answers(library: Library) -> Iterator[Record]:
+    """The whole log, oldest first within each concept. Those that were changed, undone or deleted are not `standing`."""
+    standing, place, store = library.answers.in_force(), _Places(library), library.concepts
+    for concept in *store.all(), *store.deleted():
+        for answer in library.answers.of(concept.id):
+            photo = library.pictures.present_id(answer.photo)
+            files = library.catalogue.files_of(photo) or library.catalogue.every_file_of(photo)
+            when = (
+                ""
+                if answer.time is None
+                else datetime.fromtimestamp(answer.time, UTC).isoformat(timespec="milliseconds")
+            )
+            yield answer._asdict() | {
+                "concept": concept.name,
+                "file": files[0].name if files else "",
+                "folder": place(files[0].folder).get("folder") if files else "",
+                "label": yes_or_no(answer.value),
+                "annotator": annotators.shown_as(answer.annotator),
+                "time": when,
+                "blind": yes_or_no(answer.blind),
+                "side": yes_or_no(answer.side),
+                "standing": yes_or_no(answer.id in standing),
+            }
 
 
 def yes_or_no(value: bool | None) -> str:
@@ -68,4 +106,4 @@ class _Places:
         self._folders = {id: str(path) for id, path in library.catalogue.roots().items()}
 
     def __call__(self, folder: int) -> Record:
-        return {"folder": self._folders[folder]} if len(self._folders) > 1 else {}
+        return {"folder": self._folders.get(folder, "")} if len(self._folders) > 1 else {}

@@ -48,11 +48,7 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     from_thumbnails = []
 
     def vector(photo: int) -> tuple[int, np.ndarray]:
-        try:
-            picture = decode.decode(original).picture if (original := library.original(photo)) else None
-        except decode.Unreadable:
-            picture = None
-        if picture is None:
+        if (picture := library.decoded(photo, decode.THUMBNAIL_SIDE)) is None:
             from_thumbnails.append(photo)
         return photo, encode(picture or decode.from_thumbnail(library.pictures.thumbnail(photo)))
 

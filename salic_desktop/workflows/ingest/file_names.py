@@ -7,8 +7,7 @@ from pathlib import Path
 
 from salic_desktop.library.handle import Library
 from salic_desktop.store.catalogue import File
-
-NAMES_SHOWN = 5
+from salic_desktop.wording import some_of
 
 
 @dataclass
@@ -54,9 +53,8 @@ class Matches:
 
     def complaint(self) -> str:
         count = len(self.unmatched)
-        more = f" and {count - NAMES_SHOWN:,} more" if count > NAMES_SHOWN else ""
         rows = "1 row matches" if count == 1 else f"{count:,} rows match"
-        return f"{rows} no photo: {', '.join(self.unmatched[:NAMES_SHOWN])}{more}."
+        return f"{rows} no photo: {some_of(self.unmatched)}."
 
 
 def _plain(name: str) -> str:

@@ -81,7 +81,7 @@ def _follow_in_place(library: Library, old: File) -> None:
         if new and _settle(library, old, new, verdict):
             return
         for heir in (renamed or copies)[:1]:
-            file_tags.inherit_csv_tags(library, heir, old)
+            file_tags.inherit_tags(library, heir, old)
         if renamed:
             catalogue.forget_file(old.id)
         else:
@@ -99,7 +99,7 @@ def _settle(library: Library, old: File, new: File, verdict: Verdict) -> bool:
                 library.doubts.add(earlier, new.photo)
             return False
         library.pictures.merge(old.photo, new.photo, keep_picture=bool(_readable_files(library, old.photo)))
-    file_tags.inherit_csv_tags(library, new, old)
+    file_tags.inherit_tags(library, new, old)
     library.catalogue.forget_file(old.id)
     return True
 
@@ -207,7 +207,11 @@ def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
                 _pass_on(library, step, doubt.old, new)
         # Only now, since one photo may have passed to several edits.
         for old in {question.doubt.old for question, same in are_same.items() if same}:
-            for verdict in [] if _readable_files(library, old) else library.concepts.verdicts_on(old):
+            for verdict in (
+                []
+                if _readable_files(library, old)
+                else [*library.concepts.verdicts_on(old), *library.concepts.opinions_on(old)]
+            ):
                 step.delete(verdict)
         library.catalogue.update_backups()
     return Changes(concepts=True, files=True)
@@ -220,9 +224,13 @@ def _pass_on(library: Library, step: Step, old: int, new: File) -> None:
         rival = present.get((verdict.concept, isinstance(verdict, Truth)))
         if rival is None or (_is_a_persons(verdict) and not _is_a_persons(rival)):
             step.put(_moved(library, verdict, new.photo, rival))
+    for opinion in library.concepts.opinions_on(old):
+        if given := library.answers.get(opinion.answer):
+            library.answers.add(given := given._replace(id=new_id(), photo=new.photo))
+            step.put(opinion._replace(photo=new.photo, answer=given.id))
     for file in library.catalogue.every_file_of(old):
         if file.status != OK:
-            file_tags.inherit_csv_tags(library, new, file)
+            file_tags.inherit_tags(library, new, file)
         if file.status == MISSING:  # it is now listed only while it has a label, as after an undo
             library.catalogue.save_file(file._replace(status=REPLACED, compared=True))
 

@@ -1,20 +1,29 @@
 """Bringing a folder into the library, and bringing it up to date."""
 
+import contextlib
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.library.importing_now import ImportingNow
-from salic_desktop.photos import scan, tables
+from salic_desktop.photos import catalogues, scan, tables
+from salic_desktop.photos.names import is_raw
+from salic_desktop.photos.tags import KEYWORD_SOURCES
 from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest import encoding, file_tags, folders, following, ordering, recording
+from salic_desktop.workflows.ingest import catalogue_tags, encoding, file_tags, folders, following, ordering, recording
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
+from salic_desktop.workflows.teach import taken_out
 
+NO_TAGS = (
+    "No photo has a keyword. digiKam, darktable and Lightroom keep theirs in a catalogue (digikam4.db, library.db or "
+    "a .lrcat file), which can be given as the tags file."
+)
 COMMIT_EVERY, COMMIT_SECONDS = 32, 1.0
 MANY = 100  # new photos, which are listed before they are read
 FIRST_WORDS = 500  # whose meaning is read before the photos
@@ -31,6 +40,7 @@ class ImportReport:
     with_problems: int = 0  # read, but not wholly or not for sure
     in_doubt: int = 0
     notes: list[str] = field(default_factory=list)
+    advice: str = ""
 
     def __str__(self) -> str:
         counts = (
@@ -46,67 +56,106 @@ class ImportReport:
             (self.with_problems, f"{counted(self.with_problems, 'file has', 'files have')} doubtful metadata."),
             (self.in_doubt, f"{counted(self.in_doubt, 'photo has', 'photos have')} changed too much to be sure of."),
         )
-        return " ".join([f"Files: {summary}.", *(text for count, text in remarks if count), *self.notes])
+        return " ".join(
+            [f"Files: {summary}.", *(text for count, text in remarks if count), *self.notes, self.advice]
+        ).strip()
 
 
 def import_folder(
-    library: Library, path: Path, task: Task, tags_csv: Path | None = None, folder_tags: bool | None = None
+    library: Library, path: Path, task: Task, tags_file: Path | None = None, folder_tags: bool | None = None
 ) -> ImportReport:
     """Safe to stop at any point: running it again goes on from there."""
-    tags = tables.read_tags(tags_csv) if tags_csv else None
+    is_catalogue = tags_file is not None and catalogues.is_catalogue(tags_file)
+    if tags_file and is_catalogue:
+        catalogues.read(tags_file)  # refuses one that cannot be used, before anything is stored
+    tags = tables.read_tags(tags_file) if tags_file and not is_catalogue else None
     folder = folders.register(library, path)
+    if tags_file and is_catalogue:
+        catalogue_tags.add(library, tags_file)
     report = ImportReport(notes=[tags.note] if tags and tags.note else [])
     if tags is not None:
         file_tags.hold_csv(library, path, tags.rows)
     _update(library, [folder], task, report, folder_tags)
+    report.advice = _about_catalogues(library, path) if report.read and not tags_file else ""
     return report
 
 
-def rescan(library: Library, task: Task) -> ImportReport:
+def _about_catalogues(library: Library, folder: Path) -> str:
+    if unread := [path for path in catalogues.near(folder.resolve()) if str(path) not in library.meta.catalogues]:
+        return f"{unread[0]} is a photo manager's catalogue. To read it, import again with it as the tags file."
+    return "" if library.tags.files_with(KEYWORD_SOURCES) else NO_TAGS
+
+
+def rescan(library: Library, task: Task, everything: bool = False) -> ImportReport:
+    """`everything` reads each file again, however unchanged it looks."""
     report = ImportReport()
     # The folders that are there go first, since one that is gone may turn up inside them.
     targets = sorted(library.catalogue.folders(), key=lambda folder: not folders.is_present(folder.path))
-    _update(library, targets, task, report)
+    _update(library, targets, task, report, everything=everything)
     return report
 
 
 def _update(
-    library: Library, targets: list[Folder], task: Task, report: ImportReport, folder_tags: bool | None = None
+    library: Library,
+    targets: list[Folder],
+    task: Task,
+    report: ImportReport,
+    folder_tags: bool | None = None,
+    everything: bool = False,
 ) -> None:
-    was_unfinished = library.meta.import_unfinished
-    library.meta.import_unfinished = True
+    was_unfinished, latest = library.meta.import_unfinished, library.pictures.latest()
+    if not latest or library.meta.held_csv:
+        library.meta.import_unfinished = True
     library.importing = importing = ImportingNow()
     try:
         for folder in targets:
             if folder.id in library.catalogue.roots():
-                _update_folder(library, folder, task, report, folder_tags)
+                _update_folder(library, folder, task, report, folder_tags, everything)
         following.follow_edits(library, task, {folder.id for folder in targets})
         file_tags.restore_csv_tags(library, task)
         report.tagged_from_csv, unmatched = file_tags.apply_held_csv(library, task)
         if report.read or report.tagged_from_csv or was_unfinished:
             file_tags.back_up_csv_tags(library)
             library.catalogue.update_backups()
+        if library.meta.catalogues:
+            report.notes += catalogue_tags.read_all(library, task, again=bool(report.read or was_unfinished))
         report.notes += unmatched + encoding.encode_words(library, task)
+        report.notes += taken_out.note_from_rescan(library)
     finally:
         library.importing = None
         importing.end()
+        with contextlib.suppress(SalicError):  # whatever stopped the import is the news
+            _note_arrivals(library, latest, bool(was_unfinished))
     report.missing = library.catalogue.count_missing()
     report.copies = library.catalogue.count_copies() if report.read else 0
     report.in_doubt = len(following.questions(library))
     library.meta.import_unfinished = False
 
 
+def _note_arrivals(library: Library, latest: int, was_unfinished: bool) -> None:
+    """Photos after `latest` have just come. A resumed import is no new one."""
+    meta = library.meta
+    if library.pictures.latest() == latest:
+        return
+    if latest and not was_unfinished:
+        meta.imports = [*meta.imports, (latest + 1, time.time())]
+    if not meta.imports or not library.concepts.all():  # there is no “last time” yet
+        meta.seen_up_to = library.pictures.latest()
+
+
 def _update_folder(
-    library: Library, folder: Folder, task: Task, report: ImportReport, folder_tags: bool | None
+    library: Library, folder: Folder, task: Task, report: ImportReport, folder_tags: bool | None, everything: bool
 ) -> None:
     found = scan.scan(folder.path, task) if folder.path.is_dir() else scan.Scan()
     folder = folders.absorb_moved(library, folder, found.photos, report.notes)
     if folder_tags is not None and folder_tags != folder.names_are_tags:
         folder = file_tags.use_folder_names(library, folder, folder_tags, task)
-    known = library.catalogue.stamps(folder.id, VERSION)
+    known = library.catalogue.stamps(folder.id, VERSION + everything)
     listed = set(known)
     changed = [photo for photo in found.photos if known.pop(photo.path, None) != photo.stamp + photo.sidecar_stamp]
     report.unchanged += len(found.photos) - len(changed)
+    if changed:
+        library.meta.import_unfinished = True
     found.unreadable |= {
         photo.path: "its name is not valid Unicode" for photo in changed if not is_storable(photo.path)
     }
@@ -122,15 +171,17 @@ def _update_folder(
     if len(new) > MANY and len(known) < len(new) / 2:
         ordering.list_photos(library, folder, new, task)
         file_tags.apply_held_csv(library, task, keep=True)
+        if library.meta.catalogues:
+            catalogue_tags.read_all(library, task, again=True)
         encoding.encode_words(library, task, FIRST_WORDS)
-    _read(library, folder, changed, task, report)
+    _read(library, Reader(library, folder, task, everything), changed, task, report)
 
 
-def _read(library: Library, folder: Folder, changed: list[scan.Found], task: Task, report: ImportReport) -> None:
+def _read(library: Library, reader: Reader, changed: list[scan.Found], task: Task, report: ImportReport) -> None:
+    folder, done = reader.folder, 0
     unread = library.catalogue.unread(folder.id) if changed else {}
     # RAW files go last, so that a pair is encoded from its developed half alone.
-    late = {photo for photo in changed if scan.is_raw(photo.path) and photo.path not in unread}
-    reader, done = Reader(library, folder, task), 0
+    late = {photo for photo in changed if is_raw(photo.path) and photo.path not in unread}
     for group in [photo for photo in changed if photo not in late], sorted(late):
         with in_parallel(library, reader.read, ordering.in_reading_order(library, group, unread)) as readings:
             for batch in _in_batches(readings, task, done, len(changed)):

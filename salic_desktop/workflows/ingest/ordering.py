@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import decode, scan, sidecars
+from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
+from salic_desktop.photos.names import is_raw
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
@@ -20,8 +21,8 @@ KEYWORD_FAVOUR = 3  # a photo with keywords is this many times as likely to be r
 
 def list_photos(library: Library, folder: Folder, new: list[Found], task: Task) -> None:
     """Each gets a photo, which has its keywords but no picture yet. The RAW half of a pair waits for the other."""
-    developed = {found.path.rpartition(".")[0] for found in new if not scan.is_raw(found.path)}
-    new = [found for found in new if not (scan.is_raw(found.path) and found.path.rpartition(".")[0] in developed)]
+    developed = {found.path.rpartition(".")[0] for found in new if not is_raw(found.path)}
+    new = [found for found in new if not (is_raw(found.path) and found.path.rpartition(".")[0] in developed)]
 
     def peek(found: Found) -> tuple[Found, tuple[int, int] | None, Metadata]:
         size, embedded = decode.peek(folder.path / found.path)

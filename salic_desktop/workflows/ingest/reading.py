@@ -16,14 +16,16 @@ from salic_desktop.encoders.registry import Encode, encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
-from salic_desktop.photos.scan import Found, file_digest, is_raw
-from salic_desktop.store.catalogue import File, Folder
+from salic_desktop.photos.names import is_raw
+from salic_desktop.photos.opening import Unreadable
+from salic_desktop.photos.scan import Found, changed_at, file_digest
+from salic_desktop.store.catalogue import SKIPPED, File, Folder
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import sameness
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-VERSION = 1  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
+VERSION = 2  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
 
 
 @dataclass
@@ -38,36 +40,59 @@ class Reading:
     thumbnail: bytes = b""
     vector: np.ndarray | None = None
     metadata: Metadata = field(default_factory=Metadata)
+    is_turned: bool = False  # the file is the same, but now stands another way up
     parted_from: int | None = None  # the photo that format 1 mistook it for
 
 
 class Reader:
-    def __init__(self, library: Library, folder: Folder, task: Task) -> None:
-        self._library, self._folder, self._task = library, folder, task
+    def __init__(self, library: Library, folder: Folder, task: Task, trust_nothing: bool = False) -> None:
+        self._library, self.folder, self._task, self._trust_nothing = library, folder, task, trust_nothing
         self._loading = threading.Lock()
         self._encode: Encode | None = None
         self._load_failure: Exception | None = None
 
     def read(self, found: Found) -> Reading:
-        reading = Reading(found, self._folder.path / found.path)
+        reading = Reading(found, self.folder.path / found.path)
+        said = sidecars.read([self.folder.path / name for name in found.sidecars])
+        before, orientation = self._library.catalogue.file_at(self.folder.id, found.path), said[0].orientation
         try:
-            decoded = decode.decode(reading.path)
-            reading.digest = file_digest(reading.path)
-        except (decode.Unreadable, OSError) as error:
-            reading.failure = str(error)
+            reading.digest = (
+                before.digest if before and self._is_untouched(before, found) else file_digest(reading.path)
+            )
+            if before and self._has_its_picture(before, reading.digest, orientation):
+                reading.metadata = sidecars.around(decode.read_metadata(reading.path), said)
+                reading.photo, reading.pixels = before.photo, before.pixels
+                reading.size = before.width or 0, before.height or 0
+                return reading
+            decoded = decode.decode(reading.path, orientation=orientation)
+        except (Unreadable, OSError) as error:
+            reading.failure = str(error) if isinstance(error, Unreadable) else f"it cannot be read: {error.strerror}"
             return reading
-        reading.metadata = sidecars.read_with(decoded.metadata, [self._folder.path / name for name in found.sidecars])
+        reading.metadata = sidecars.around(decoded.metadata, said)
         reading.size, reading.pixels = (decoded.width, decoded.height), decoded.pixels
-        reading.photo = self._known_photo(reading, decoded)
-        if reading.photo is None or not self._library.pictures.is_encoded(reading.photo):
+        reading.photo = self._known_photo(reading, decoded, before)
+        if before and before.digest == reading.digest and before.pixels != reading.pixels:
+            reading.is_turned = before.orientation != orientation or (before.width, before.height) != reading.size
+        if reading.photo is None or reading.is_turned or not self._library.pictures.is_encoded(reading.photo):
             reading.thumbnail, reading.vector = decode.thumbnail(decoded.picture), self._encoder()(decoded.picture)
         return reading
 
-    def _known_photo(self, reading: Reading, decoded: decode.Decoded) -> int | None:
+    def _is_untouched(self, before: File, found: Found) -> bool:
+        """Only its sidecars have changed."""
+        has_same_stamps = (before.stamp, changed_at(before.sidecar_stamp)) == (
+            found.stamp,
+            changed_at(found.sidecar_stamp),
+        )
+        return bool(before.digest) and has_same_stamps and not self._trust_nothing
+
+    def _has_its_picture(self, before: File, digest: str, orientation: int | None) -> bool:
+        is_same = (before.digest, before.orientation, before.reader) == (digest, orientation, VERSION)
+        return is_same and before.status != SKIPPED and self._library.pictures.is_encoded(before.photo or 0)
+
+    def _known_photo(self, reading: Reading, decoded: decode.Decoded, before: File | None) -> int | None:
         """One that the library has if at all possible, so that its labels carry over."""
         catalogue = self._library.catalogue
         by_pixels = self._library.pictures.with_pixels(reading.pixels)
-        before = catalogue.file_at(self._folder.id, reading.found.path)
         if before and before.photo and before.digest == reading.digest:
             if decoded.unseen and not by_pixels and self._was_lumped(before):
                 reading.parted_from = before.photo
@@ -84,7 +109,7 @@ class Reader:
         """The photo of the RAW file that goes with this one, or the other way round."""
         path = reading.found.path
         stem = path.rpartition(".")[0]
-        for other in self._library.catalogue.files_named_like(self._folder.id, stem):
+        for other in self._library.catalogue.files_named_like(self.folder.id, stem):
             is_pair = other.path.rpartition(".")[0] == stem and is_raw(other.path) != is_raw(path)
             if is_pair and sameness.is_same_exposure(self._library, other, decoded.picture, reading.metadata.capture):
                 return other.photo

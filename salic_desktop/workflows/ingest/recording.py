@@ -1,7 +1,7 @@
 """Storing a file that has been read, under the photo that it shows."""
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import scan
+from salic_desktop.photos.names import is_raw
 from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, SKIPPED, File, Folder
 from salic_desktop.workflows.ingest import file_tags, folders
 from salic_desktop.workflows.ingest.reading import VERSION, Reading
@@ -33,7 +33,7 @@ def record(library: Library, folder: Folder, reading: Reading) -> None:
         catalogue.save_file(before._replace(status=REPLACED, reason="", compared=False))
         before = None
     gone = _former_record(library, folder, photo, reading)
-    from_csv = [tag for file in (before, gone) if file for tag in file_tags.from_csv(library, file)]
+    lasting = [tag for file in (before, gone) if file for tag in file_tags.lasting(library, file)]
     file = File(
         id=before.id if before else None,
         folder=folder.id,
@@ -48,9 +48,14 @@ def record(library: Library, folder: Folder, reading: Reading) -> None:
         sidecar_stamp=found.sidecar_stamp,
         pixels=reading.pixels,
         reader=VERSION,
+        orientation=reading.metadata.orientation,
         **reading.metadata.capture._asdict(),
     )
-    file_tags.save_read_tags(library, folder, catalogue.save_file(file), reading.metadata.tags + from_csv)
+    if before and before._replace(stamp=file.stamp, sidecar_stamp=file.sidecar_stamp, digest=file.digest) == file:
+        catalogue.save_stamps(file)
+    else:
+        file = catalogue.save_file(file)
+    file_tags.save_read_tags(library, folder, file, reading.metadata.tags + lasting)
     # One that was replaced in this scan has yet to be compared with the file that took its place.
     if gone and (gone.status != REPLACED or gone.compared):
         catalogue.forget_file(gone.id)
@@ -69,7 +74,7 @@ def _store_photo(library: Library, reading: Reading, listed: int | None) -> int:
         else:
             pictures.merge(known, listed, keep_picture=True)
     pictures.add_appearance(photo, reading.pixels)
-    if reading.vector is not None and not pictures.is_encoded(photo):
+    if reading.vector is not None and (reading.is_turned or not pictures.is_encoded(photo)):
         pictures.save_picture(photo, reading.thumbnail, reading.vector)
     return photo
 
@@ -86,5 +91,5 @@ def _former_record(library: Library, folder: Folder, photo: int, reading: Readin
         has_left = file.status == MISSING or not library.locate(file).exists()
         return has_left and folders.is_present(library.catalogue.roots()[file.folder])  # or it is only unplugged
 
-    same_kind = (file for file in library.catalogue.every_file_of(photo) if scan.is_raw(file.path) == scan.is_raw(path))
+    same_kind = (file for file in library.catalogue.every_file_of(photo) if is_raw(file.path) == is_raw(path))
     return min(filter(is_gone, same_kind), key=lambda file: (file.path != path, file.status == REPLACED), default=None)

@@ -13,12 +13,15 @@ from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.measure.agreement import Bin, cohens_kappa, reliability_diagram
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.model.picture_model import labels_only
+from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
+from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.concepts import BULK, PERSON, Concept, Suggestion
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
+from salic_desktop.workflows.teach import deciding
 
 TAGS_ONLY, PERSON_ONLY, BOTH = "tags only", "you only (your answers, replayed)", "you and the tags"
 SIMULATED_ROUNDS = 5
@@ -66,6 +69,7 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
     """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
     labels = library.concepts.labels(concept.id)
     latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and not item.purpose}
+    labels = {photo: labels[photo] for photo in labels.keys() - deciding.still_blind(library, concept)}
     decided = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
     items = [item for item in decided if item.p_t > 0.5]
     judged = [item for item in items if labels[item.photo].source == PERSON]
@@ -123,9 +127,7 @@ def learning_curves(
     answers = later[later.sources == Source.PERSON]
     curves[PERSON_ONLY] = [point(seed, labels_only(pool, seed)(pool.features))]
     for labels in _growing(seed, answers):
-        # As loose a fit as the default allows itself with this many labels, but blind to the tags.
-        looseness = min(now.tuning.weight_variance, len(labels) / len(seed))
-        curves[PERSON_ONLY].append(point(labels, labels_only(pool, labels, looseness)(pool.features)))
+        curves[PERSON_ONLY].append(point(labels, blind_to_tags(pool, labels, seed)))
     curves[BOTH] = [curves[TAGS_ONLY][0]]
     curves[BOTH] += [
         point(labels, Learner(pool, now.topic, labels).fit.picture_scores) for labels in _growing(seed, later)
@@ -140,6 +142,11 @@ def learning_curves(
         steps = simulate(STRATEGIES[name], setting, seed, SIMULATED_ROUNDS, library.settings.batch_size)
         curves[name] = [point(labels, classifier(pool.features)) for labels, classifier in steps]
     return curves
+
+
+def blind_to_tags(pool: Pool, labels: Labels, seed: Labels) -> np.ndarray:
+    """Scores from as loose a fit as the default learner allows itself with this many labels."""
+    return labels_only(pool, labels, min(DEFAULT.weight_variance, len(labels) / len(seed)))(pool.features)
 
 
 def _growing(seed: Labels, later: Labels) -> list[Labels]:

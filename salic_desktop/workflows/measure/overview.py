@@ -1,15 +1,18 @@
 """All concepts side by side: which are worth the time, and running the most promising."""
 
 import contextlib
-from collections.abc import Iterable
+import math
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-
-from salic_desktop.errors import NoPhotos, NothingToLearnFrom
+from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for, remember_names
+from salic_desktop.library.paths import completion_for
+from salic_desktop.library.surveys import trust_for
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Outcome, Proposals, StoredModel
@@ -31,7 +34,7 @@ class Standing:
     predicted: Interval | None  # hands-free
     predicted_for_effort: Interval | None  # for the answers behind `actual`
     actual: Interval | None
-    proposals: Proposals | None  # None while they are out of date
+    proposals: Proposals | None  # the latest, which may be behind the labels
 
 
 def standing(library: Library, concept: Concept) -> Standing:
@@ -46,7 +49,7 @@ def standing(library: Library, concept: Concept) -> Standing:
         forecasting.expected_gain(prediction) if prediction else None,
         forecasting.expected_gain(prediction, outcome.answers) if prediction and outcome else None,
         Interval(outcome.gain, outcome.low, outcome.high) if outcome else None,
-        results.proposals(concept.id),
+        results.latest_proposals(concept.id),
     )
 
 
@@ -59,49 +62,64 @@ def standings(library: Library) -> list[Standing]:
     return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
-def proposals_of(library: Library, concept: Concept, task: Task) -> Proposals:
-    """The stored figures, or fresh ones where those are behind the labels. Nothing is written."""
-    basis = library.results.basis(concept.id)
-    try:
-        return library.results.proposals(concept.id) or proposing.choose(library, concept, task).summary(
-            concept.id, basis
-        )
-    except NoPhotos:
-        return Proposals(concept.id, basis, 0)
-
-
 def outdated(library: Library) -> list[Concept]:
     return [concept for concept in library.concepts.all() if library.results.proposals(concept.id) is None]
 
 
+class _Worked(NamedTuple):
+    concept: Concept
+    basis: str
+    choice: proposing.Choice
+    model: StoredModel | None = None
+    report: checking.GainReport | None = None
+
+
 def update(library: Library, concept: Concept, task: Task) -> Changes:
-    """Train the concept, and store its model, its proposals, and its predicted and measured gain."""
-    results = library.results
-    if results.proposals(concept.id):
+    return update_some(library, [concept], task)
+
+
+def update_some(library: Library, concepts: Sequence[Concept], task: Task, seconds: float = math.inf) -> Changes:
+    """Store the proposals of as many as there is time for, with the model and the gain of any that has a learner."""
+    results, worked, deadline = library.results, [], time.monotonic() + seconds
+    if (
+        all(results.proposals(concept.id) for concept in concepts)
+        or library.loaded(task).revision != library.meta.revision
+    ):
         return Changes()
-    remember_names(library, [concept])
-    basis, loaded = results.basis(concept.id), library.loaded(task)
-    if loaded.revision != library.meta.revision or library.concepts.get(concept.id) != concept:
-        return Changes()
-    model = report = None
-    with contextlib.suppress(NothingToLearnFrom):
-        classifier = loaded.pool.portable(learner_for(library, concept, task).fit.classifier)
-        weights = classifier.weights.astype("<f4").tobytes()
-        model = StoredModel(concept.id, basis, library.encoder, classifier.bias, weights)
-        forecasting.ensure_prediction(library, concept, task)
-        report = checking.measure(library, concept, task, by_round=False)
-    choice = proposing.choose(library, concept, task)
+    if any(concept.adopted for concept in concepts):
+        results.note_trust(results.teaching_mark(), str(trust_for(library, task)))
+    for concept in concepts:
+        task.stop_if_cancelled()
+        if not results.proposals(concept.id) and library.concepts.get(concept.id) == concept:
+            worked.append(_work_out(library, concept, task))
+            if time.monotonic() > deadline:
+                break
     task.stop_if_cancelled()
     with library.transaction():
-        if results.basis(concept.id) != basis:  # an answer came meanwhile
-            return Changes()
-        if model:
-            results.save_model(model)
-        results.forget_outcome(concept.id)
-        if report:
-            results.save_outcome(Outcome(concept.id, report.points[-1].answers, *report.points[-1].gain))
-        results.save_proposals(choice.summary(concept.id, basis), np.array(choice.photos, "<i4").tobytes())
-    return Changes(concept.id, results=True)
+        for concept, basis, choice, model, report in worked:
+            if results.basis(concept.id) == basis:  # unless an answer came meanwhile
+                results.save_proposals(choice.summary(concept.id, basis), choice.photos, choice.to_check)
+                results.forget_outcome(concept.id)
+                if model:
+                    results.save_model(model)
+                if report:
+                    results.save_outcome(Outcome(concept.id, report.points[-1].answers, *report.points[-1].gain))
+    return Changes(worked[0].concept.id if len(worked) == 1 else None, concepts=len(worked) != 1, results=True)
+
+
+def _work_out(library: Library, concept: Concept, task: Task) -> _Worked:
+    basis, store = library.results.basis(concept.id), library.concepts
+    has_learner = not concept.adopted or store.checks(concept.id)
+    if has_learner or (store.labels(concept.id) and not completion_for(library, concept, task)):
+        remember_names(library, [concept])
+        with contextlib.suppress(NothingToLearnFrom):
+            classifier = library.loaded(task).pool.portable(learner_for(library, concept, task).fit.classifier)
+            weights = classifier.weights.astype("<f4").tobytes()
+            model = StoredModel(concept.id, basis, library.encoder, classifier.bias, weights)
+            forecasting.ensure_prediction(library, concept, task)
+            report = checking.measure(library, concept, task, by_round=False)
+            return _Worked(concept, basis, proposing.choose(library, concept, task), model, report)
+    return _Worked(concept, basis, proposing.choose(library, concept, task))
 
 
 def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept, rounds.RunReport]]:

@@ -11,7 +11,8 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.photos import scan, sidecars, tables
+from salic_desktop.photos import catalogues, tables, takeout
+from salic_desktop.photos.names import Neighbours, has_photo_suffix
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
@@ -25,15 +26,21 @@ def refuse_to_overwrite(library: Library, path: Path) -> None:
     target = path.resolve()
     if not target.is_file():
         return
-    beside = (other.name.lower() for other in target.parent.iterdir() if scan.has_photo_suffix(other.name))
-    is_sidecar = any(target.name.lower() in sidecars.candidate_names(name) for name in beside)
+    beside, records = [other.name for other in target.parent.iterdir()], takeout.Records()
+    records.add(target.name)
+    neighbours = Neighbours(beside)
+    photos = filter(has_photo_suffix, beside)
+    is_sidecar = any(target.name in neighbours.sidecars(photo) + records.of(photo) for photo in photos)
     if (
         target == library.path
         or target.suffix.lower() in (".salic", ".xmp")
-        or scan.has_photo_suffix(target.name)
+        or has_photo_suffix(target.name)
         or is_sidecar
+        or catalogues.is_catalogue(target)
     ):
-        raise SalicError(f"{path} is a photo, a sidecar or a library, and will not be replaced. Choose another name.")
+        raise SalicError(
+            f"{path} is a photo, a sidecar, a catalogue or a library, and will not be replaced. Choose another name."
+        )
 
 
 def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
@@ -66,6 +73,10 @@ def export_scores(library: Library, concept: Concept, path: Path, task: Task) ->
     )
     by_photo = {photo: {"score": round(score, 6)} for photo, score in zip(photos, scores.tolist(), strict=True)}
     _export_table(library, path, ["file", "score"], listing.per_file(library, by_photo))
+
+
+def export_answers(library: Library, path: Path, task: Task) -> None:
+    _export_table(library, path, listing.ANSWER_COLUMNS, listing.answers(library))
 
 
 def _export_table(library: Library, path: Path, columns: list[str], records: Iterable[listing.Record]) -> None:

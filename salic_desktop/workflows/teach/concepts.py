@@ -7,11 +7,12 @@ from typing import Any
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.measure.promise import HIGHEST_PROMISE, LOWEST_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
+from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 
-MAX_NAME = 200
+MAX_NAME, MAX_KEYWORD = 200, 1000
 
 
 def find(library: Library, name: str) -> Concept | None:
@@ -28,11 +29,17 @@ def named(library: Library, name: str) -> Concept:
 def create(
     library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = (), description: str = ""
 ) -> Concept:
-    name, (pro, contra) = _free_name(library, name), _named_tags(tags_for, tags_against)
+    name, (pro, contra) = free_name(library, name), _named_tags(tags_for, tags_against)
     with library.history.step(f"New concept “{name}”") as step:
         concept = library.concepts.reserve(name)._replace(deleted=False, tags_for=pro, tags_against=contra)
-        step.put(concept := concept._replace(description=_short(description)))
+        step.put(concept := concept._replace(description=_short(description), keyword=_place_of(library, name)))
     return concept
+
+
+def _place_of(library: Library, name: str) -> str:
+    """Its path, if the library has it in a hierarchy: that makes it a child of the concepts above."""
+    spelling = Spellings(library, fold(name)).by_word.get(fold(name), "")
+    return spelling if "|" in spelling else ""
 
 
 def edit(
@@ -43,12 +50,14 @@ def edit(
     tags_against: Iterable[str],
     description: str = "",
 ) -> Changes:
-    name, (pro, contra) = _free_name(library, name, concept), _named_tags(tags_for, tags_against)
+    name, (pro, contra) = free_name(library, name, concept), _named_tags(tags_for, tags_against)
     action = "Edit" if name == concept.name else "Rename"
+    follows_name = name != concept.name and not concept.adopted and concept.word == concept.name.lower()
     return _change(
         library,
         concept,
         f"{action} “{concept.name}”",
+        keyword=_place_of(library, name) if follows_name else concept.keyword,
         name=name,
         tags_for=pro,
         tags_against=contra,
@@ -87,10 +96,22 @@ def restore(library: Library, concept: Concept, name: str | None = None) -> Conc
     """Bring a deleted concept back with all its labels. If another has taken its name, it is numbered."""
     numbered = (f"{concept.name} ({number})" for number in itertools.count(2))
     free = next(one for one in itertools.chain([concept.name], numbered) if not find(library, one))
-    restored = concept._replace(deleted=False, name=_free_name(library, name) if name else free)
+    restored = concept._replace(deleted=False, name=free_name(library, name) if name else free)
     with library.history.step(f"Restore “{concept.name}”") as step:
         step.put(restored)
     return restored
+
+
+def set_keyword(library: Library, concept: Concept, keyword: str) -> Changes:
+    """Levels are separated by |. With none, it goes back to the library's own spelling of its name."""
+    keyword = "|".join(filter(None, map(tidy, keyword.split("|"))))
+    if len(keyword) > MAX_KEYWORD:
+        raise SalicError(f"A keyword has at most {MAX_KEYWORD:,} characters.")
+    return _change(library, concept, f"Keyword of “{concept.name}”", keyword=keyword)
+
+
+def set_exclusive_group(library: Library, concept: Concept, group: str) -> Changes:
+    return _change(library, concept, f"Group of “{concept.name}”", exclusive_group=fold(_short(group)))
 
 
 def set_threshold(library: Library, concept: Concept, threshold: float) -> Changes:
@@ -116,7 +137,7 @@ def _change(library: Library, concept: Concept, step_name: str, **fields: Any) -
     return step.changes
 
 
-def _free_name(library: Library, name: str, own: Concept | None = None) -> str:
+def free_name(library: Library, name: str, own: Concept | None = None) -> str:
     name = tidy(name)
     if not name or len(name) > MAX_NAME:
         raise SalicError(f"A concept needs a name of 1 to {MAX_NAME} characters.")

@@ -8,17 +8,42 @@ import numpy as np
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Answer, Purpose
-from salic_desktop.store.concepts import BULK, HANDS_FREE, ORACLE, PERSON, Check, Concept, Label, Round, Suggestion
+from salic_desktop.store.concepts import (
+    BULK,
+    HANDS_FREE,
+    ORACLE,
+    PERSON,
+    REVIEW,
+    Check,
+    Concept,
+    Label,
+    Opinion,
+    Round,
+    Suggestion,
+)
 from salic_desktop.store.database import new_id
 from salic_desktop.store.history import Changes, Step
+from salic_desktop.store.merging import in_place_of
 from salic_desktop.store.results import StoredModel
 from salic_desktop.wording import counted
 
+RULINGS = Purpose.SETTLE, Purpose.MANAGER  # these become the label, whoever gave the one before
+
+
+def current_round(library: Library, concept: Concept) -> Round | None:
+    """The latest, unless the annotator is repeating an earlier one."""
+    number = library.sitting.rounds.get(concept.id)
+    store = library.concepts
+    return store.latest_round(concept.id) if number is None else store.round(concept.id, number)
+
 
 def page(library: Library, concept: Concept) -> list[Suggestion]:
-    """The suggestions of the latest round."""
-    latest = library.concepts.latest_round(concept.id)
-    return library.concepts.suggestions(concept.id, latest.number) if latest else []
+    shown = current_round(library, concept)
+    return library.concepts.suggestions(concept.id, shown.number) if shown else []
+
+
+def own_answers(library: Library, concept: Concept) -> dict[int, Answer]:
+    return library.answers.standing(concept.id).get(library.sitting.annotator, {})
 
 
 def purpose_of(item: Suggestion) -> str:
@@ -27,10 +52,20 @@ def purpose_of(item: Suggestion) -> str:
 
 def undecided(library: Library, concept: Concept) -> list[Suggestion]:
     items = page(library, concept)
+    if library.sitting.repeats:
+        done = {*own_answers(library, concept), *library.sitting.skipped.get(concept.id, ())}
+        return [item for item in items if item.photo not in done and not item.skipped]
     labels = library.concepts.labels(concept.id, only=(item.photo for item in items))
     decided = {photo for photo, label in labels.items() if label.seen} | set(library.concepts.check_photos(concept.id))
     decided -= {item.photo for item in items if _awaits_answer(library, item)}
     return [item for item in items if item.photo not in decided and not item.skipped]
+
+
+def still_blind(library: Library, concept: Concept) -> set[int]:
+    """The photos of a blind round, until all of it has been answered."""
+    shown = current_round(library, concept)
+    is_open = library.meta.blind and shown and shown.kind == REVIEW and undecided(library, concept)
+    return {item.photo for item in page(library, concept)} if is_open else set()
 
 
 def _awaits_answer(library: Library, item: Suggestion) -> bool:
@@ -58,6 +93,13 @@ def answer(
     return step.changes
 
 
+def answer_many(library: Library, said: Mapping[Concept, Mapping[int, bool]], purpose: Purpose, name: str) -> Changes:
+    with library.history.step(name) as step:
+        for concept, values in said.items():
+            _record(library, step, concept, values, PERSON, purpose)
+    return step.changes
+
+
 def accept_rest(library: Library, concept: Concept) -> Changes:
     """Give the oracle's side to every undecided suggestion on the page."""
     values = {item.photo: item.positive for item in undecided(library, concept) if not item.purpose}
@@ -76,6 +118,9 @@ def confirm(library: Library, concept: Concept, looked_at: Collection[int]) -> C
 
 def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
     """Leave undecided suggestions without a label, and do not suggest them again."""
+    if library.sitting.repeats:  # the page is another's, and stays as it was
+        library.sitting.skipped.setdefault(concept.id, set()).update(photos)
+        return Changes(concept.id, tuple(photos))
     with library.history.step(f"Skip {_photos(len(photos))} for “{concept.name}”") as step:
         items = [item for item in undecided(library, concept) if item.photo in photos]
         for item in items:
@@ -133,18 +178,22 @@ def _record(
 ) -> None:
     store, model = library.concepts, library.results.model(concept.id)
     values = {library.pictures.present_id(photo): value for photo, value in given.items()}
-    latest, labels = store.latest_round(concept.id), store.labels(concept.id, only=values)
+    sitting = library.sitting
+    seconds = sitting.seconds_each(len(values)) if purpose not in (Purpose.FILE, Purpose.MANAGER) else None
+    latest, labels = current_round(library, concept), store.labels(concept.id, only=values)
     checks = {check.photo: check for check in store.checks(concept.id)}
     on_page = {item.photo: item for item in page(library, concept)}
     for photo, value in values.items():
-        said = Answer(new_id(), concept.id, photo, value, source, purpose, time=time.time())
-        earlier, item = labels.get(photo), on_page.get(photo)
+        said = Answer(new_id(), concept.id, photo, value, source, purpose, sitting.annotator, time.time(), seconds)
+        earlier, item = labels.get(photo), None if purpose in RULINGS else on_page.get(photo)
+        if _stands_aside(library, step, checks.get(photo) or earlier, said, item):
+            continue
         is_second = item is not None and item.purpose == Purpose.AGAIN
         is_again = is_second and value is not None and _awaits_answer(library, on_page[photo])
+        is_again |= purpose == Purpose.SETTLE
         if check := checks.get(photo):
-            _answer_check(
-                library, step, check, said._replace(purpose=Purpose.AGAIN if is_second else Purpose.CHECK), is_again
-            )
+            asked_as = purpose if purpose in RULINGS else Purpose.AGAIN if is_second else Purpose.CHECK
+            _answer_check(library, step, check, said._replace(purpose=asked_as), is_again)
             continue
         is_same = (earlier.value, earlier.source) == (value, source) if earlier else value is None
         if is_same and not is_again:
@@ -161,6 +210,43 @@ def _record(
         step.put(Label(concept.id, photo, value, source, in_round, was_proposed, said.id))
         if item:
             step.put(item._replace(skipped=False))
+    for photo in (photo for photo, value in values.items() if value is None):
+        _promote_opinion(library, step, concept, photo)
+
+
+def _stands_aside(
+    library: Library, step: Step, verdict: Label | Check | None, said: Answer, item: Suggestion | None
+) -> bool:
+    """Nobody's answer overwrites another's: where the label is someone else's, this is kept beside it as an opinion."""
+    held = library.answers.get(verdict.answer) if verdict else None
+    if held is None or held.source != PERSON:
+        return False
+    opinions = library.concepts.opinions(said.concept, said.photo)
+    own = next((opinion for opinion in opinions if opinion.annotator == said.annotator), None)
+    if said.purpose in RULINGS:
+        if held.purpose != Purpose.SETTLE and (said.purpose == Purpose.SETTLE or held.annotator != said.annotator):
+            step.put(Opinion(said.concept, said.photo, held.annotator, bool(held.value), held.id))
+        return False
+    if held.annotator == said.annotator and not (held.purpose == Purpose.SETTLE and library.sitting.repeats):
+        return False
+    if said.source == PERSON and said.value != (own and own.value):
+        said = _as_suggested(said, item)._replace(round=item.round) if item else said
+        library.answers.add(said._replace(blind=bool(library.meta.blind and item and item.round and not item.purpose)))
+        if said.value is None:
+            step.delete(own)
+        else:
+            step.put(Opinion(said.concept, said.photo, said.annotator, said.value, said.id))
+    return True
+
+
+def _promote_opinion(library: Library, step: Step, concept: Concept, photo: int) -> None:
+    """Once a label has been cleared, another annotator's answer takes its place."""
+    verdict = library.concepts.verdict(concept.id, photo)
+    for opinion in library.concepts.opinions(concept.id, photo)[:1] if verdict is None or verdict.value is None else []:
+        given = library.answers.get(opinion.answer)
+        label = Label(concept.id, photo, opinion.value, PERSON, (given and given.round) or 0, answer=opinion.answer)
+        step.delete(opinion)
+        step.put(in_place_of(verdict, label))
 
 
 def _answer_check(library: Library, step: Step, check: Check, said: Answer, is_again: bool) -> None:

@@ -5,56 +5,73 @@ import contextlib
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
-from salic_desktop.learning.path import Path, Stage
+from salic_desktop.learning.keywords.completion import Completion
+from salic_desktop.learning.path import Path
+from salic_desktop.learning.route import FULL_PAGE, Stage
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.loaded import Loaded
-from salic_desktop.library.paths import path_for
+from salic_desktop.library.paths import completion_for, path_for
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import HANDS_FREE, SEED, SHEET, Concept, Round, Suggestion
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
-from salic_desktop.workflows.teach import deciding, pages, rounds
+from salic_desktop.workflows.teach import annotators, deciding, pages, rounds
 
-PAGE_SIZE = 24  # six by four, at a size that a laptop can show whole
+NO_SCORES = 0.5, 0.5, 0.5
 CHECK_SHARE, CHECKS_WANTED = 0.15, 15  # of a sheet, and in all
 
 
 def open_page(library: Library, concept: Concept) -> list[Suggestion]:
     """What is left to answer. A hands-free round asks nothing."""
-    latest = library.concepts.latest_round(concept.id)
-    return deciding.undecided(library, concept) if latest and latest.kind != HANDS_FREE else []
-
-
-def in_turn(library: Library) -> list[Concept]:
-    """Those that are not known to be done: any with an open page, and then those with the fewest answers."""
-
-    def place(concept: Concept) -> tuple[bool, int]:
-        counts = library.concepts.label_counts(concept.id)
-        return not open_page(library, concept), counts.yes + counts.no
-
-    stored = ((concept, library.results.proposals(concept.id)) for concept in library.concepts.all())
-    return sorted((concept for concept, found in stored if not (found and found.done)), key=place)
+    shown = deciding.current_round(library, concept)
+    return deciding.undecided(library, concept) if shown and shown.kind != HANDS_FREE else []
 
 
 def next_page(library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False) -> Stage:
     """Puts up the page that is most worth a person's time, unless the concept is done."""
     if count is not None and not 1 <= count <= rounds.MAX_BATCH:
         raise SalicError(f"A page has 1 to {rounds.MAX_BATCH:,} photos.")
-    _, loaded = pages.prepared(library, concept, task)
+    if library.sitting.repeats:
+        return Stage.CONFIRM if annotators.turn_page(library, concept) else Stage.DONE
     task.report("Choosing the next photos")
+    if completion := completion_for(library, concept, task):
+        if completion.stage != Stage.DONE:
+            _put_keyword_sheet(library, concept, task, completion, min(count or FULL_PAGE, completion.prospect.looks))
+        return completion.stage
+    _, loaded = pages.prepared(library, concept, task)
     path, latest = path_for(library, concept, task), library.concepts.latest_round(concept.id)
     try:
         stage = path.stage
     except NothingToLearnFrom:
-        _look_around(library, concept, task, path, count or PAGE_SIZE)
+        _look_around(library, concept, task, path, count or FULL_PAGE)
         return Stage.EXAMPLES
     if stage == Stage.ROUND:
         rounds.next_round(library, concept, task, count, blind, only_missing=True)
     elif stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
-        _put_examples(library, concept, task, path, loaded, count or PAGE_SIZE)
+        _put_examples(library, concept, task, path, loaded, count or FULL_PAGE)
     elif stage != Stage.DONE:
-        _put_sheet(library, concept, task, path, loaded, count or PAGE_SIZE)
+        _put_sheet(library, concept, task, path, loaded, count or FULL_PAGE)
     return stage
+
+
+def _put_keyword_sheet(library: Library, concept: Concept, task: Task, completion: Completion, count: int) -> None:
+    rows = completion.sheet(count, library.meta.seed)
+    rows = rows[np.argsort(-completion.scores[rows], kind="stable")]
+    chances, surveyed = completion.outlook.chances_at(completion.scores[rows]), sigmoid(completion.surveyed[rows])
+    photos, side = library.loaded(task).photos[rows].tolist(), bool(chances.mean() >= 0.5)
+    task.stop_if_cancelled()
+    with library.history.step(f"Next photos to confirm for “{concept.name}”") as step:
+        number = pages.open_round(library, step, concept)
+        items = (
+            Suggestion(concept.id, number, photo, place, side, *NO_SCORES)._replace(
+                probability=float(chances[place]),
+                purpose=Purpose.AGAIN if rows[place] in completion.slips else Purpose.CONFIRM,
+                chance=float(surveyed[place]),
+            )
+            for place, photo in enumerate(photos)
+        )
+        deciding.put_page(step, Round(concept.id, number, SHEET), items)
 
 
 def _look_around(library: Library, concept: Concept, task: Task, path: Path, count: int) -> None:

@@ -35,13 +35,15 @@ def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[i
     return values, notes
 
 
-def answer_from_csv(library: Library, concept_name: str, path: Path) -> str:
+def answer_from_csv(library: Library, concept_name: str, path: Path, settles: bool = False) -> str:
     values, notes = read_labels(library, path, concept_name)
     if not values:
         notes.append(f"{path.name} has no row with a yes or a no for it.")
     with library.transaction():
         concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
-        deciding.answer(library, concept, values, Purpose.FILE)
+        deciding.answer(library, concept, values, Purpose.SETTLE if settles else Purpose.FILE)
     if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
         notes.append(f"{checks:,} are check photos, which measure and do not train.")
+    if disputed := len(values.keys() & set(library.concepts.disputed(concept.id))):
+        notes.append(f"On {disputed:,} another annotator differs. Both answers are kept.")
     return " ".join([f"Labelled {counted(len(values), 'photo')} for “{concept.name}”.", *notes])

@@ -24,7 +24,7 @@ def prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, L
     if importing := library.importing:
         library.loaded(task)
         words = fold(concept.name), *concept.tags_for
-        tagged = sorted(set().union(*map(library.tags.photos_with_word, words)))
+        tagged = sorted(set(library.tags.photos_with(words)))
         wanted = [*library.concepts.labels(concept.id), *tagged[:: 1 + len(tagged) // TAGGED_FIRST]]
         importing.read_first([photo for photo in wanted if not library.pictures.is_encoded(photo)], task)
     loaded = library.loaded(task, afresh=True)

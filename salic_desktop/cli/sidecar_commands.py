@@ -1,0 +1,126 @@
+"""Commands that write tags to sidecars, and take them back."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from salic_desktop.cli.console import (
+    Promise,
+    json_option,
+    library_argument,
+    manager_option,
+    open_library,
+    progress,
+    say,
+    say_how_much_is_read,
+    show,
+)
+from salic_desktop.errors import SalicError
+from salic_desktop.wording import counted, some_of
+
+if TYPE_CHECKING:
+    from salic_desktop.library.handle import Library
+    from salic_desktop.workflows.publish.planning import Plan
+
+
+@click.command("write-tags")
+@library_argument
+@click.argument("concept", required=False)
+@click.option("--yes", is_flag=True, help="Write the sidecars. Without it, nothing is written.")
+@click.option("--promise", type=Promise(), help="For this run only.")
+@click.option("--threshold", type=click.FloatRange(0, 1, min_open=True, max_open=True), help="For this run only.")
+@manager_option
+@click.option("--marked/--no-marked", default=None, help="Write SALIC|dog (SALIC) in place of your own keyword.")
+@click.option("--remove-wrong", is_flag=True, help="Take your own keyword out of the sidecar where you answered no.")
+@json_option
+def write_tags(
+    library: Path,
+    concept: str | None,
+    yes: bool,
+    promise: float | None,
+    threshold: float | None,
+    manager: str | None,
+    marked: bool | None,
+    remove_wrong: bool,
+    as_json: bool,
+) -> None:
+    """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
+    from salic_desktop.workflows.publish import managers, planning, proposing, write_back
+    from salic_desktop.workflows.teach import concepts
+
+    with open_library(library, writable=yes) as opened:
+        say_how_much_is_read(opened)
+        chosen, task = opened.concepts.all() if concept is None else [concepts.named(opened, concept)], progress()
+        options = planning.Options(
+            managers.MANAGERS[manager] if manager else managers.of(opened),
+            bool(opened.meta.marked_style) if marked is None else marked,
+            remove_wrong,
+        )
+        choices = proposing.for_writing(opened, chosen, task, threshold, promise)
+        plan, names = planning.plan(opened, choices, task, options), {one.id: one.name for one in chosen}
+        records = (
+            {"concept": names[one], "file": change.file.path, "sidecar": str(change.sidecar), "action": action}
+            for change in plan.changes
+            for one, action in change.by_concept.items()
+        )
+        show(records, as_json)
+        for one, choice in choices.items():
+            say(choice if concept else f"{one.name}: {choice}")
+        if not choices:
+            say("The library has no concept yet. Make some with `salic adopt` or `salic concept`.")
+        _explain(opened, plan, is_named=bool(manager))
+        if not yes:
+            for problem in plan.problems:
+                say(problem)
+            tags = some_of([f"“{keyword}”" for keyword in plan.keywords.values()])
+            if plan.changes:
+                say(f"Nothing has been written. Add --yes to write {tags}.")
+            return
+        opened.meta.manager, opened.meta.marked_style = manager or opened.meta.manager, options.is_marked
+        written, problems = write_back.write(opened, plan, task)
+        if concept is None and not problems:
+            opened.meta.seen_up_to = opened.pictures.latest()
+        if written and options.manager.steps:
+            say(options.manager.steps)
+        _report("Wrote", written, problems)
+
+
+def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
+    if plan.missing:
+        say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
+    if taken_out := sum(not value for said in plan.from_manager.values() for value in said.values()):
+        say(f"{counted(taken_out, 'tag was', 'tags were')} taken out in another program, which counts as a no.")
+    if plan.wrong and not plan.options.remove_wrong:
+        sidecars = counted(plan.wrong, "sidecar has", "sidecars have")
+        say(f"{sidecars} a keyword of yours that you answered no to. --remove-wrong takes it out.")
+    for line in plan.out_of_reach:
+        say(f"Answered no, but out of this app's reach: {line}")
+    say(plan)
+    if plan.changes and not (is_named or library.meta.manager):
+        say(
+            f"Your photo manager is taken to be: {plan.options.manager.name}. If it is another, name it with --manager."
+        )
+    if plan.warning:
+        say(f"{plan.warning} `salic export keywords` makes the file." if plan.ignored else plan.warning)
+
+
+@click.command("unwrite-tags")
+@library_argument
+def unwrite_tags(library: Path) -> None:
+    """Undo the latest write-tags."""
+    from salic_desktop.workflows.publish import write_back
+
+    with open_library(library) as opened:
+        _report("Restored", *write_back.undo(opened, progress()))
+
+
+def _report(verb: str, count: int, problems: list[str]) -> None:
+    for problem in problems:
+        say(problem)
+    if problems:
+        raise SalicError(f"{verb} {counted(count, 'sidecar')}; {counted(len(problems), 'was', 'were')} left alone.")
+    say(f"{verb} {counted(count, 'sidecar')}.")
+
+
+COMMANDS = [write_tags, unwrite_tags]

@@ -1,0 +1,174 @@
+"""For every keyword at once: the chance that the owner would have written it on each photo."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.keywords.regression import Regression, Scores
+from salic_desktop.learning.model.linear import logistic
+from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.scores import sigmoid
+
+FLOOR = 0.08  # a photo with a lower score is no candidate, and is only counted
+KNOTS = np.array([0.2, 0.45, 0.75], np.float32)  # where the curve from a score to log odds may bend
+MOST_CALIBRATED = 30_000
+FEWEST_PHOTOS, MOST_KEYWORDS = 5, 600
+CAREFUL = 0.78  # the diligence from which an owner's keywords are a better guide than a few answers
+LEARNABLE_FROM, LIFT = 0.15, 1.5  # how well a keyword must be predicted: this, and so many times what chance gives
+
+
+class Setting(IntEnum):
+    """Where a photo that lacks a keyword stands. The owner's keywords speak for each kind differently."""
+
+    IN_COMPANY = 0  # it has no keywords, but others of its folder or event have
+    ALONE = 1
+    KEYWORDED = 2  # it has other keywords
+
+
+class Candidates(NamedTuple):
+    """The photos that may show one keyword's subject."""
+
+    rows: np.ndarray
+    scores: np.ndarray  # log odds
+
+
+class Quality(NamedTuple):
+    photos: int  # that carry it
+    predicted: float  # the share of as many best-scored keyworded photos that do
+    diligence: float  # the share of even the surest that do
+    lacking: float  # roughly how many others show it
+    learnable: bool
+
+
+class _Found(NamedTuple):
+    rows: np.ndarray
+    keywords: np.ndarray
+    outside: np.ndarray
+    inside: np.ndarray
+    company: np.ndarray
+
+
+def _candidates(rows: np.ndarray, scores: Scores) -> _Found:
+    places, keywords = np.nonzero(np.maximum(scores.outside, scores.inside) > FLOOR)
+    outside, inside = scores.outside[places, keywords], scores.inside[places, keywords]
+    return _Found(rows[places], keywords.astype(np.int16), outside, inside, scores.company[places].astype(np.float32))
+
+
+class Survey:
+    def __init__(self, pool: Pool, progress: Callable[[int, int], object] = lambda *_: None) -> None:
+        counts = np.bincount(pool.tags.indices[pool.tags.data == 1], minlength=len(pool.words))
+        words = [word for word in np.argsort(-counts, kind="stable")[:MOST_KEYWORDS] if counts[word] >= FEWEST_PHOTOS]
+        self.numbers = {pool.words[word]: number for number, word in enumerate(words)}  # by which it knows them
+        self.pool, self.keyworded = pool, pool.strongest(np.ones(len(pool.words))) == 1
+        carried = (pool.tags[:, words] == 1).astype(np.float32)
+        self._carriers = carried.tocsc()
+        self._regression = regression = Regression(pool, carried, self.keyworded)
+        self._counts = np.diff(self._carriers.indptr)
+        self._rarity = np.log((self._counts + 1) / (self.keyworded.sum() + 1)).astype(np.float32)
+        self.settings, parts = np.full(pool.size, Setting.KEYWORDED, np.int8), []
+        for number, rows in enumerate(regression.blocks):
+            progress(number, len(regression.blocks))
+            parts.append(_candidates(rows, scores := regression.scores(number)))
+            self.settings[rows] = np.where(scores.company > 0, Setting.IN_COMPANY, Setting.ALONE)
+        self.settings[self.keyworded] = Setting.KEYWORDED
+        found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+        tests = np.flatnonzero(self.keyworded[found.rows])
+        tested = _Found(*(column[tests] for column in found))
+        values = carried[tested.rows, tested.keywords] > 0 if len(tests) else np.zeros(0, bool)
+        # How well a keyword's own photos are recognised says how far its other scores can be believed.
+        recognised = np.bincount(tested.keywords, tested.inside.clip(0, 1) * values, len(words))
+        self._clarity = ((recognised + 2) / (self._counts + 5)).astype(np.float32)
+        step = 1 + len(tests) // MOST_CALIBRATED
+        tested, values = _Found(*(column[::step] for column in tested)), values[::step]
+        self._in_company = _calibration(self._terms(tested), values)
+        self._alone = _calibration(self._terms(tested._replace(inside=tested.outside, company=0 * values)), values)
+        order = np.argsort(found.keywords, kind="stable")
+        self._found = Candidates(found.rows[order], self._log_odds(found)[order])
+        self._starts = np.searchsorted(found.keywords[order], np.arange(len(words) + 1))
+
+    def _terms(self, found: _Found) -> list[np.ndarray]:
+        inside, few = found.inside.clip(0, 1.1), 3 / (3 + found.company)
+        bends = [np.maximum(inside - knot, 0) for knot in KNOTS]
+        rarity, clarity = self._rarity[found.keywords], self._clarity[found.keywords] - 0.5
+        others = [found.outside.clip(0, 1), rarity, few, few * inside, clarity, clarity * inside]
+        return [np.ones_like(inside), inside, *bends, *others]
+
+    def _log_odds(self, found: _Found) -> np.ndarray:
+        terms = self._terms(found)
+        in_company, alone = (
+            sum(np.float32(slope) * term for slope, term in zip(slopes, terms, strict=True))
+            for slopes in (self._in_company, self._alone)
+        )
+        return np.where(found.company > 0, in_company, alone)
+
+    def carriers(self, keyword: int) -> np.ndarray:
+        """The rows that have it."""
+        return self._carriers.indices[self._carriers.indptr[keyword] : self._carriers.indptr[keyword + 1]]
+
+    def carries(self, keyword: int) -> np.ndarray:
+        mask = np.zeros(self.pool.size, bool)
+        mask[self.carriers(keyword)] = True
+        return mask
+
+    def candidates(self, keyword: int, answers: Labels | None = None) -> Candidates:
+        """An answer teaches the photos of its block, but leaves its own score as it would be without it."""
+        found = Candidates(*(column[self._starts[keyword] : self._starts[keyword + 1]] for column in self._found))
+        if not answers:
+            return found
+        said, block_of = np.full(self.pool.size, np.nan, np.float32), self._regression.block_of
+        said[answers.rows] = answers.values
+        blocks = np.unique(block_of[answers.rows])
+        is_kept = ~np.isin(block_of[found.rows], blocks)
+        parts = [Candidates(found.rows[is_kept], found.scores[is_kept])]
+        for block in blocks:
+            rows = self._regression.blocks[block]
+            again = _candidates(rows, self._regression.scores(block, slice(keyword, keyword + 1), said[rows]))
+            parts.append(Candidates(again.rows, self._log_odds(again._replace(keywords=again.keywords + keyword))))
+        return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def overlooked(self, keyword: int) -> float:
+        """How many photos with no keywords would have it although they are no candidates."""
+        rows = self.candidates(keyword).rows
+        tested = int(self.keyworded[rows].sum())
+        missed = self._counts[keyword] - self.carries(keyword)[rows].sum()
+        others = int(self.keyworded.sum()) - tested
+        return float(missed / max(others, 1) * (self.pool.size - len(rows) - others))
+
+    @cached_property
+    def qualities(self) -> list[Quality]:
+        return [self._quality(keyword) for keyword in self.numbers.values()]
+
+    def is_careful_with(self, keyword: int) -> bool:
+        """With this keyword, or with their keywords as a whole."""
+        return max(self.qualities[keyword].diligence, self._diligence) >= CAREFUL
+
+    @cached_property
+    def _diligence(self) -> float:
+        learnable = [quality for quality in self.qualities if quality.learnable]
+        return sum(one.diligence * one.photos for one in learnable) / max(sum(one.photos for one in learnable), 1)
+
+    def _quality(self, keyword: int) -> Quality:
+        rows, scores = self.candidates(keyword)
+        count, is_test, has_it = int(self._counts[keyword]), self.keyworded[rows], self.carries(keyword)[rows]
+        best = has_it[is_test][np.argsort(-scores[is_test], kind="stable")]
+        predicted, share = float(best[:count].sum() / max(count, 1)), count / max(int(self.keyworded.sum()), 1)
+        # Even the surest photos carry it only as often as the owner bothers to write it.
+        surest = max(count // 3, FEWEST_PHOTOS)
+        diligence = (best[:surest].sum() + 2) / (surest + 2)
+        written = sigmoid(scores[~has_it])
+        shows = np.minimum(written / diligence, 1)
+        unwritten = shows * (1 - diligence) / np.maximum(1 - shows * diligence, 1e-6)
+        lacking = float(np.where(is_test[~has_it], unwritten, shows).sum())
+        is_clear = predicted >= min(LEARNABLE_FROM + LIFT * share, (1 + share) / 2) and best[:count].sum() >= 3
+        return Quality(count, predicted, float(diligence), lacking, bool(is_clear and share < 1))
+
+
+def _calibration(terms: list[np.ndarray], values: np.ndarray) -> np.ndarray:
+    """With few photos to go by, it stays near a line on which a score of 0.6 is a toss-up."""
+    expected = np.pad([-3.6, 6.0], (0, len(terms) - 2))
+    return logistic(np.column_stack(terms), values, np.ones(len(values)), expected, np.full(len(terms), 3.0))

@@ -1,0 +1,27 @@
+"""The survey of a library's keywords, and how far its answers have borne that out."""
+
+import numpy as np
+
+from salic_desktop.learning.keywords.survey import Survey
+from salic_desktop.learning.keywords.trust import Trust
+from salic_desktop.library.handle import Library
+from salic_desktop.task import Task
+
+
+def survey_for(library: Library, task: Task) -> Survey:
+    loaded = library.loaded(task)
+    with loaded.surveying:
+        if loaded.survey is None:
+            loaded.survey = Survey(loaded.pool, lambda done, total: task.report("Learning the keywords", done, total))
+    return loaded.survey
+
+
+def trust_for(library: Library, task: Task) -> Trust:
+    loaded, mark = library.loaded(task), library.results.teaching_mark()
+    if loaded.trust is None or loaded.trust[0] != mark:
+        answers = np.array(library.concepts.surveyed_answers(), float).reshape(-1, 4)
+        concepts, photos, chances, values = answers[loaded.has(answers[:, 1])].T
+        settings = survey_for(library, task).settings[loaded.rows(photos)]
+        chances = chances.clip(1e-4, 1 - 1e-4)
+        loaded.trust = mark, Trust.of(concepts, np.log(chances / (1 - chances)), settings, values > 0)
+    return loaded.trust[1]

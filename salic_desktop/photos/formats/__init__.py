@@ -1,0 +1,1 @@
+"""What some picture formats need beyond Pillow."""

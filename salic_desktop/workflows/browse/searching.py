@@ -1,0 +1,115 @@
+"""Answering a search: from the owner's tags, what was written, and what has been taught."""
+
+import functools
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.library.handle import Library
+from salic_desktop.photos.tags import INFERRED_BRANCH, INFERRED_MARK
+from salic_desktop.photos.text import fold
+from salic_desktop.task import Task
+from salic_desktop.workflows.browse import browsing, query
+from salic_desktop.workflows.browse.query import Query, Term
+from salic_desktop.workflows.browse.shelf import Shelf, shelf_of
+from salic_desktop.workflows.publish import proposing
+
+
+class Found(NamedTuple):
+    places: np.ndarray  # on the library's shelf, with one for each photo
+    photos: list[int]
+    is_described: bool = False  # nothing matched, so they are the best fits to the text
+
+
+def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Found:
+    """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
+    shelf, parsed = shelf_of(library, task), query.parse(text)
+    places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
+    if len(places) or not len(shelf.photos) or not query.is_plain(parsed):
+        return Found(places, shelf.photos[places].tolist())
+    places = shelf.places_of(browsing.by_description(library, text, shelf.photos, task, only_clear=True))
+    return Found(places, shelf.photos[places].tolist(), bool(len(places)))
+
+
+@functools.lru_cache
+def _whole(text: str) -> re.Pattern[str]:
+    """“cat” is in “black cat” and “cat_2”, but not in “cathedral”. Some scripts leave no space between words."""
+    edge = r"[^\W_\u2e80-\u9fff\u0e00-\u0e7f]"
+    return re.compile(rf"(?<!{edge}){re.escape(text)}(?!{edge})")
+
+
+class _Search:
+    def __init__(self, library: Library, shelf: Shelf, task: Task, may_be_behind: bool) -> None:
+        self._library, self._shelf, self._task, self._may_be_behind = library, shelf, task, may_be_behind
+
+    def matches(self, part: Query) -> np.ndarray:
+        self._task.stop_if_cancelled()
+        if isinstance(part, Term):
+            return self._term(*part)
+        found = [self.matches(one) for one in part.parts] or [np.ones(len(self._shelf.photos), bool)]
+        return ~found[0] if part.operator == "-" else np.all(found, 0) if part.operator == "AND" else np.any(found, 0)
+
+    def _term(self, field: str, text: str) -> np.ndarray:
+        shelf, tags = self._shelf, self._library.tags
+        if field == query.UNTAGGED:
+            return ~shelf.has_keywords & ~shelf.having(tags.photos_written(tags.written_keywords()))
+        if field == query.TAKEN:
+            first, dots, last = text.partition("..")
+            return self._taken(first, last if dots else first)
+        if field == query.CAMERA:
+            return np.array([text in camera for camera in shelf.cameras], bool)[shelf.camera_of]
+        if field == query.FOLDER:
+            return self._in_folder(text)
+        if field == query.NAME:
+            return np.array([text in name for name in shelf.names], bool)
+        if field == query.TAG:
+            return shelf.having(self._tagged(text, least_weight=1))
+        if photos := self._tagged(text, least_weight=0) + self._taught(text):
+            return shelf.having(photos)
+        if (
+            " " in text
+            and (in_captions := np.all([shelf.having(self._tagged(word, 0)) for word in text.split()], 0)).any()
+        ):
+            return in_captions  # which are kept word by word
+        whole = _whole(text)
+        return self._in_folder(text) | np.array(
+            [text in name and bool(whole.search(name)) for name in shelf.names], bool
+        )
+
+    def _tagged(self, text: str, least_weight: float) -> list[int]:
+        tags = self._library.tags
+        if "|" in text:  # a path: each level is a word of its own
+            levels = [set(tags.photos_with([level.strip()], 1)) for level in text.split("|")]
+            owned = list(set.intersection(*levels))
+        else:
+            owned = tags.photos_with(filter(_whole(text).search, tags.words_holding(text)), least_weight)
+        plain = {
+            one: one.removeprefix(f"{INFERRED_BRANCH}|").removesuffix(INFERRED_MARK) for one in tags.written_keywords()
+        }
+        return owned + tags.photos_written(one for one in plain if _whole(text).search(fold(plain[one])))
+
+    def _taught(self, text: str) -> list[int]:
+        library, photos = self._library, []
+        for concept in library.concepts.all():
+            if _whole(text).search(fold(f"{concept.name}|{concept.keyword}")):
+                is_at_hand = self._may_be_behind and library.results.latest_proposals(concept.id)
+                stored = library.results.proposed_photos(concept.id)[0]
+                photos += stored if is_at_hand else proposing.current(library, concept, self._task).photos
+                photos += library.tags.photos_with([concept.word], 1)
+        return photos
+
+    def _in_folder(self, text: str) -> np.ndarray:
+        whole = _whole(text.replace("\\", "/").strip("/"))
+        return np.array([bool(whole.search(fold(folder))) for folder in self._shelf.folders], bool)[
+            self._shelf.folder_of
+        ]
+
+    def _taken(self, first: str, last: str) -> np.ndarray:
+        """From the start of one year, month or day to the end of another."""
+        try:
+            start, end = np.datetime64(first or "0001"), np.datetime64(last or "9998") + 1
+        except ValueError as error:
+            raise SalicError(f"There is no such date: {first if first == last else f'{first}..{last}'}.") from error
+        return (self._shelf.taken >= start) & (self._shelf.taken < end)

@@ -1,0 +1,158 @@
+"""Any two oracles side by side, on the photos that both have judged: for one concept, or pooled over several."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.measure.agreement import with_intervals
+from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.wording import counted
+from salic_desktop.workflows.measure import checking, comparing, forecasting, oracles
+from salic_desktop.workflows.teach.annotators import MACHINES
+
+FEWEST_JUDGED, WIDEST_KAPPA = 30, 0.6
+MOST_TAUGHT = 500  # labels, where two machines have judged the whole library
+
+
+class Judged(NamedTuple):
+    concept: Concept
+    photo: int
+    first: bool
+    second: bool
+
+
+@dataclass
+class Worth:
+    """What one oracle's labels cost and taught."""
+
+    seconds: list[float] = field(default_factory=list)  # of each answer that was timed
+    labels: int = 0  # beyond the seed, in concepts whose gain can be measured
+    gains: list[Interval] = field(default_factory=list)  # one for each such concept
+
+    @property
+    def seconds_a_label(self) -> float | None:
+        return statistics.fmean(self.seconds) if self.seconds else None
+
+    @property
+    def gain_a_label(self) -> Interval | None:
+        """The concepts' errors are independent."""
+        if not self.labels:
+            return None
+        total = sum(gain.value for gain in self.gains)
+        reach = sum(((gain.high - gain.low) / 2) ** 2 for gain in self.gains) ** 0.5
+        return Interval(total / self.labels, (total - reach) / self.labels, (total + reach) / self.labels)
+
+    @property
+    def gain_a_minute(self) -> Interval | None:
+        gain, seconds = self.gain_a_label, self.seconds_a_label
+        return Interval(*(60 * value / seconds for value in gain)) if gain and seconds else None
+
+
+@dataclass
+class Comparison:
+    oracles: tuple[str, str]
+    concept: Concept | None  # None where it is pooled
+    judged: list[Judged] = field(default_factory=list)
+    worth: tuple[Worth, Worth] = field(default_factory=lambda: (Worth(), Worth()))
+
+    @property
+    def differing(self) -> list[Judged]:
+        return [one for one in self.judged if one.first != one.second]
+
+    @property
+    def agreed(self) -> int:
+        return len(self.judged) - len(self.differing)
+
+    @property
+    def intervals(self) -> tuple[Interval | None, Interval | None]:
+        """Of the agreement, and of kappa."""
+        first, second = np.array([one[2:] for one in self.judged], bool).reshape(-1, 2).T
+        return with_intervals(first, second)
+
+    @property
+    def is_too_little(self) -> bool:
+        kappa = self.intervals[1]
+        return len(self.judged) < FEWEST_JUDGED or kappa is None or kappa.high - kappa.low > WIDEST_KAPPA
+
+    def __str__(self) -> str:
+        (share, kappa), names = self.intervals, " and ".join(map(oracles.title_of, self.oracles))
+        if share is None:
+            return f"No photo has been judged by both {names} yet."
+        text = f"{names[0].upper()}{names[1:]} agree on {self.agreed:,} of {counted(len(self.judged), 'photo')}"
+        text += f" ({share.value:.0%}; {share.low:.0%} to {share.high:.0%})."
+        if kappa:
+            text += f" Kappa is {kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})."
+        return text + " That is too little to tell how well they agree." * self.is_too_little
+
+    def record(self) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "concept": self.concept and self.concept.name,
+            "a": self.oracles[0],
+            "b": self.oracles[1],
+        }
+        record |= {"judged": len(self.judged), "agreed": self.agreed}
+        for name, interval in zip(("agreement", "kappa"), self.intervals, strict=True):
+            record |= dict(zip((name, f"{name}_low", f"{name}_high"), interval or [None] * 3, strict=True))
+        for side, worth in zip("ab", self.worth, strict=True):
+            gains = {"label": worth.gain_a_label, "minute": worth.gain_a_minute}
+            record[f"seconds_{side}"] = worth.seconds_a_label
+            record |= {f"gain_per_{unit}_{side}": gain and gain.value for unit, gain in gains.items()}
+        return record | {"too_little": self.is_too_little}
+
+
+def compare(
+    library: Library, concepts: Sequence[Concept], between: tuple[str, str], task: Task, blind_only: bool = False
+) -> list[Comparison]:
+    """One for each concept that has such photos. Of several concepts, the pooled one comes last."""
+    first, second = (oracles.named(library, name) for name in between)
+    if first == second:
+        raise SalicError("Choose two different oracles.")
+    each = [_of_concept(library, one, (first, second), task, blind_only) for one in task.each("Comparing", concepts)]
+    if len(each) == 1:
+        return each
+    pooled = Comparison((first, second), None, [judged for one in each for judged in one.judged])
+    for one in each:
+        for total, part in zip(pooled.worth, one.worth, strict=True):
+            total.seconds += part.seconds
+            total.labels += part.labels
+            total.gains += part.gains
+    return [*(one for one in each if one.judged), pooled]
+
+
+def _of_concept(library: Library, concept: Concept, pair: tuple[str, str], task: Task, blind_only: bool) -> Comparison:
+    comparison, said = Comparison(pair, concept), dict[str, oracles.Verdicts]()
+    for oracle in sorted(pair, key=MACHINES.__contains__):  # nothing is trained for a concept that a person has not met
+        said[oracle] = oracles.verdicts(library, concept, oracle, task, blind_only)
+        if not said[oracle]:
+            return comparison
+    photos = sorted(said[pair[0]].keys() & said[pair[1]].keys())
+    comparison.judged = [Judged(concept, photo, said[pair[0]][photo], said[pair[1]][photo]) for photo in photos]
+    for oracle, worth in zip(pair, comparison.worth, strict=True):
+        answers = {} if oracle in MACHINES else oracles.answers_of(library, concept, oracle)
+        worth.seconds = [seconds for photo in photos if photo in answers and (seconds := answers[photo].seconds)]
+    _measure_gain(library, comparison, concept, task)
+    return comparison
+
+
+def _measure_gain(library: Library, comparison: Comparison, concept: Concept, task: Task) -> None:
+    """Each teaches the same seed with its own labels for the same photos. The learner is blind to the tags."""
+    if not (sample := checking.checked_sample(library, concept, task)):
+        return
+    loaded, seed_labels = library.loaded(task), forecasting.seed_labels(library, concept)
+    barred = {*(label.photo for label in seed_labels), *library.concepts.check_photos(concept.id)}
+    later = [one for one in comparison.judged if one.photo not in barred]
+    later = later[:: 1 + len(later) // MOST_TAUGHT]
+    photos = [one.photo for one in later]
+    seed, rows = loaded.labels(label._replace(round=0) for label in seed_labels), loaded.rows(photos)
+    for side, worth in enumerate(comparison.worth if len(rows) else ()):
+        values = np.array([one[2 + side] for one in later], bool)[loaded.has(photos)]
+        labels = seed + Labels.of(rows, values, rounds=1)
+        worth.labels, worth.gains = len(rows), [sample.gain(comparing.blind_to_tags(loaded.pool, labels, seed))]

@@ -1,0 +1,92 @@
+"""Photo managers: which one the curator uses, and how written tags arrive there."""
+
+import contextlib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from salic_desktop.errors import SalicError
+from salic_desktop.library.handle import Library
+from salic_desktop.photos import catalogues, sidecars
+from salic_desktop.photos.catalogues import DARKTABLE, DIGIKAM, LIGHTROOM
+from salic_desktop.photos.names import is_raw, suffix_of
+
+IMMICH, APPLE, EMBEDDED_ONLY, OTHER = "immich", "apple", "embedded", "other"
+EXIFTOOL, OSXPHOTOS = "exiftool", "osxphotos"
+SAMPLE = 40
+# Tools write each other's keyword lists too, so these are marks that only their own maker leaves.
+SIGNS = {
+    DARKTABLE: b"darktable:xmp_version",
+    DIGIKAM: b"digiKam:PickLabel",
+    LIGHTROOM: b"Photoshop Lightroom",
+}
+
+
+@dataclass(frozen=True)
+class Manager:
+    id: str
+    name: str
+    steps: str  # that show the tags there
+    warning: str = ""  # to be read before writing
+    export: str = ""  # what it can take where it ignores sidecars
+
+    def reads_sidecar_of(self, photo: str) -> bool:
+        return not self.export or (self.id == LIGHTROOM and is_raw(photo) and suffix_of(photo) != "dng")
+
+
+_ALL = (
+    Manager(
+        DARKTABLE,
+        "darktable",
+        "Photos that you add to darktable from now on show the tags at once. For those already there, turn on "
+        "preferences → storage → “look for updated XMP files on startup”, start it again, select all in the list that "
+        "appears, and choose “keep the XMP edit”. Do that before you edit them, or darktable writes over the tags.",
+    ),
+    Manager(
+        DIGIKAM,
+        "digiKam",
+        "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. Then select "
+        "the albums, and choose Album → Reread Metadata From Files.",
+    ),
+    Manager(
+        IMMICH,
+        "Immich",
+        "In Immich, open Administration → Jobs, and under Sidecar Metadata run Discover and then Sync.",
+    ),
+    Manager(
+        LIGHTROOM,
+        "Lightroom Classic",
+        "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what its catalogue "
+        "holds with what the files hold, so do it only if you saved their metadata before these tags were written.",
+        "First, in Lightroom, select the photos and choose Metadata → Save Metadata to Files, and then rescan here. "
+        "Otherwise reading the tags back may lose edits that are only in its catalogue.",
+        EXIFTOOL,
+    ),
+    Manager(APPLE, "Apple Photos", "", export=OSXPHOTOS),
+    Manager(EMBEDDED_ONLY, "Windows Explorer or Bridge", "", export=EXIFTOOL),
+    Manager(
+        OTHER, "Another, or none", "Have your photo manager read the photos' metadata again, with XMP sidecars on."
+    ),
+)
+MANAGERS = {manager.id: manager for manager in _ALL}
+
+
+def of(library: Library) -> Manager:
+    """The one that the curator named, or else a guess."""
+    return MANAGERS[library.meta.manager or _guess(library)]
+
+
+def _guess(library: Library) -> str:
+    folders = library.catalogue.folders()
+    nearby = (path for folder in folders for path in catalogues.near(folder.path))
+    for path in *map(Path, library.meta.catalogues), *nearby:
+        return LIGHTROOM if path.suffix == ".lrcat" else DIGIKAM if path.name.startswith("digikam") else DARKTABLE
+    found: Counter[str] = Counter()
+    for file in (file for folder in folders for file in library.catalogue.sample_of(folder.id, SAMPLE)):
+        photo = library.locate(file)
+        for path in photo.with_name(f"{photo.name}.xmp"), photo.with_suffix(".xmp"):
+            with contextlib.suppress(OSError, SalicError):
+                content = sidecars.read_bytes(path)
+                is_ours = b"salic:Origin" in content and SIGNS[DARKTABLE] not in content
+                found.update(manager for manager, sign in SIGNS.items() if sign in content and not is_ours)
+    return next((manager for manager, _ in found.most_common(1)), OTHER)

@@ -1,0 +1,95 @@
+"""The owner's keywords: which can be learnt, and making concepts of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.keywords.ideas import clearly_shown
+from salic_desktop.library.handle import Library
+from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.surveys import survey_for
+from salic_desktop.photos.tags import leaf_of
+from salic_desktop.photos.text import fold
+from salic_desktop.shipped import resource
+from salic_desktop.store.concepts import Concept
+from salic_desktop.store.history import Changes
+from salic_desktop.store.results import Keyword
+from salic_desktop.task import Task
+from salic_desktop.wording import counted, some_of
+from salic_desktop.workflows.teach.concepts import MAX_NAME
+
+VOCABULARY = "vocabulary.npz"
+EXAMPLES = 4
+FEW_KEYWORDS = 5  # that can be learnt; a library with fewer is also given ideas
+MAKERS = r"canon|nikon|sony|fuji(film)?|olympus|panasonic|lumix|pentax|leica|ricoh|hasselblad|iphone|gopro|eos"
+# Albums often predict these, but they say nothing about what a photo shows.
+NOT_A_SUBJECT = re.compile(
+    rf"({MAKERS})( ?\w*\d.*| ({MAKERS}).*)?|favou?rites?|(19|20)\d\d|[\d.-]+ ?mm|to ?(do|print|sort)"
+)
+
+
+def keywords(library: Library, task: Task) -> list[Keyword]:
+    """From a survey of the photos as they are now, which is stored if the library can be written."""
+    if library.meta.surveyed_revision == library.meta.revision:
+        return library.results.keywords()
+    loaded = library.loaded(task)
+    found = list(_owners(library, task))
+    if sum(keyword.learnable for keyword in found) < FEW_KEYWORDS:
+        found += [idea for idea in _ideas(library, task) if all(idea.word != other.word for other in found)]
+    if library.db.writable:
+        with library.transaction():
+            library.results.save_keywords(found)
+            library.meta.surveyed_revision = loaded.revision
+    return found
+
+
+def _owners(library: Library, task: Task) -> Iterator[Keyword]:
+    loaded, survey, spellings = library.loaded(task), survey_for(library, task), Spellings(library).by_word
+    cameras = [fold(camera) for camera in library.catalogue.cameras()]
+    for word, number in survey.numbers.items():
+        quality, (rows, scores) = survey.qualities[number], survey.candidates(number)
+        typical = rows[np.argsort(-scores, kind="stable")]
+        typical = np.append(typical[survey.carries(number)[typical]], survey.carriers(number)[:EXAMPLES])
+        spaced = typical[:: max(1, len(typical) // (2 * EXAMPLES))]  # the very best are often one burst
+        examples = tuple(dict.fromkeys(loaded.photos[spaced].tolist()))[:EXAMPLES]
+        is_camera = any(word == camera or (word in camera and re.search(r"\d", word)) for camera in cameras)
+        learnable = quality.learnable and not is_camera and not NOT_A_SUBJECT.fullmatch(word)
+        yield Keyword(
+            word, spellings.get(word, word), quality.photos, quality.predicted, quality.lacking, learnable, examples
+        )
+
+
+def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
+    with np.load(resource(VOCABULARY)) as vocabulary:
+        encoder, names, vectors = str(vocabulary["encoder"]), vocabulary["names"].tolist(), vocabulary["vectors"]
+    if encoder_named(library.encoder).name == encoder:
+        loaded = library.loaded(task)
+        for place, photos, rows in clearly_shown(loaded.pool, vectors.astype(np.float32)):
+            yield Keyword(
+                names[place], names[place], 0, None, photos, True, tuple(loaded.photos[rows[:EXAMPLES]].tolist())
+            )
+
+
+def adopt(library: Library, names: Sequence[str], task: Task) -> tuple[list[Concept], Changes]:
+    """As one step of undo. With no names, every keyword that can be learnt and is no concept yet."""
+    known = {keyword.word: keyword for keyword in keywords(library, task)}
+    existing = {word: one for one in library.concepts.all() for word in (one.word, one.name.lower())}
+    words = [fold(leaf_of(name)) for name in names]
+    words = words or [word for word, keyword in known.items() if keyword.learnable and word not in existing]
+    spellings = {word: keyword.spelling for word, keyword in known.items()}
+    if not spellings.keys() >= set(words):
+        spellings = Spellings(library).by_word | spellings
+    if unknown := [name for name, word in zip(names, words, strict=False) if word not in spellings]:
+        raise SalicError(f"No photo has the keyword {some_of([f'“{name}”' for name in unknown])}. Nothing was adopted.")
+    adopted = []
+    with library.history.step(f"Adopt {counted(len(set(words)), 'keyword')}") as step:
+        for word in dict.fromkeys(words):
+            concept = existing.get(word) or library.concepts.reserve(leaf_of(spellings[word])[:MAX_NAME])
+            is_idea = word in known and not known[word].photos
+            keyword = "" if is_idea else concept.keyword or spellings[word]
+            step.put(concept := concept._replace(deleted=False, adopted=not is_idea, keyword=keyword))
+            adopted.append(concept)
+    return adopted, step.changes

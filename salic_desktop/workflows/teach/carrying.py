@@ -1,0 +1,48 @@
+"""Carrying a concept here from another library, or from an exported model, to be taught further."""
+
+from pathlib import Path
+
+from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.store import opening
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.workflows.publish.model_file import Model
+from salic_desktop.workflows.teach import concepts
+
+
+def on_offer(source: Path) -> list[str]:
+    if not opening.is_library(source):
+        return [Model.load(source).concept]
+    with Library(source, writable=False) as other:
+        return [concept.name for concept in other.concepts.all()]
+
+
+def carry(library: Library, source: Path, name: str, task: Task) -> Concept:
+    """Its classifier is a hint here, which answers weigh. No promise comes with it: that needs answers on these photos."""
+    theirs, encoder, weights = _read(library, source, name, task)
+    if encoder != library.encoder or len(weights) != library.pictures.width():
+        raise SalicError(f"“{name}” was learnt with {encoder}, but this library uses {library.encoder}.")
+    ours = concepts.find(library, name)
+    with library.history.step(f"Bring “{name}” from {source.name}") as step:
+        if ours is None:
+            new = library.concepts.reserve(concepts.free_name(library, name))
+            ours = theirs._replace(id=new.id, uid=new.uid, name=new.name, adopted=False, threshold=None)
+        step.put(ours := ours._replace(carried={encoder: [float(f"{weight:.5g}") for weight in weights]}))
+    return ours
+
+
+def _read(library: Library, source: Path, name: str, task: Task) -> tuple[Concept, str, list[float]]:
+    if source.resolve() == library.path:
+        raise SalicError("That is this library. Choose another one, or an exported model.")
+    if not opening.is_library(source):
+        model = Model.load(source)
+        return Concept(0, name), model.encoder, model.weights
+    with Library(source, writable=False) as other:
+        concept = concepts.named(other, name)
+        try:
+            learner = learner_for(other, concept, task)
+            return concept, other.encoder, learner.pool.portable(learner.fit.classifier).weights.tolist()
+        except NothingToLearnFrom as error:
+            raise SalicError(f"“{name}” has learnt nothing in {source.name} yet.") from error

@@ -1,0 +1,77 @@
+"""Continue, for the whole library: the next page of whichever concept gains most for each look."""
+
+from salic_desktop.learning.route import FULL_PAGE, Stage
+from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Concept
+from salic_desktop.store.results import Milestone, Proposals
+from salic_desktop.task import Task
+from salic_desktop.workflows.measure import overview
+from salic_desktop.workflows.publish import proposing
+from salic_desktop.workflows.teach import guiding
+
+FEWEST_TO_CHECK = 4  # fewer new photos than this are not worth a page of their own
+
+
+def next_page(
+    library: Library, task: Task, count: int | None = None, blind: bool = False, only_new: bool = False
+) -> Concept | None:
+    """The concept whose page is now open, or None when all are done. `only_new` asks only what new photos need."""
+    concepts = sorted(library.concepts.all(), key=lambda concept: concept.id != library.meta.current_concept)
+    if library.sitting.repeats:
+        return next((one for one in concepts if guiding.next_page(library, one, task) != Stage.DONE), None)
+    if not only_new and (begun := next((one for one in concepts if guiding.open_page(library, one)), None)):
+        return begun
+    while concept := _most_unchecked(library, concepts, task) if only_new else _most_promising(library, concepts, task):
+        summary = library.results.latest_proposals(concept.id)
+        # A long page would spend on one concept the looks that others have better use for.
+        size = count and min(count, FULL_PAGE)
+        if guiding.next_page(library, concept, task, size, blind) != Stage.DONE and guiding.open_page(library, concept):
+            library.results.add_milestone(Milestone(*standing(library), summary.gain if summary else 0))
+            return concept
+        concepts.remove(concept)
+    return None
+
+
+def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
+    """Figures that are out of date are seldom too low, so only the leaders' are worked out again."""
+    results = library.results
+    overview.update_some(library, [one for one in concepts if not results.latest_proposals(one.id)], task)
+    overview.update_some(library, concepts[:1], task)
+    gains = {concept: _gain(results.latest_proposals(concept.id)) for concept in concepts}
+    refreshed = set()
+    while gains and (best := max(gains, key=gains.__getitem__)) not in refreshed:
+        overview.update(library, best, task)
+        gains[best] = _gain(results.latest_proposals(best.id))
+        refreshed.add(best)
+    return best if gains and gains[best] >= 0 else None
+
+
+def _gain(summary: Proposals | None) -> float:
+    return proposing.UNTRIED_GAIN if summary is None else -1 if summary.stage == Stage.DONE else summary.gain
+
+
+def _most_unchecked(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
+    overview.update_some(library, concepts, task)
+    seen = library.meta.seen_up_to
+    counts = {one: sum(photo > seen for photo in library.results.proposed_photos(one.id)[1]) for one in concepts}
+    return max((one for one in concepts if counts[one] >= FEWEST_TO_CHECK), key=counts.__getitem__, default=None)
+
+
+def standing(library: Library) -> tuple[int, float]:
+    """The looks so far, and the right tags that the latest figures speak of."""
+    summaries = filter(None, (library.results.latest_proposals(concept.id) for concept in library.concepts.all()))
+    found = sum(summary.total * (proposing.precision_of(summary)[0] or 0) for summary in summaries)
+    return library.concepts.count_looks(), found
+
+
+def progress(library: Library) -> list[tuple[int, float, float]]:
+    """Looks, with the right tags that were predicted by then and those that had been found."""
+    if not (milestones := library.results.milestones()):
+        return []
+    now = Milestone(*standing(library), 0)
+    milestones = [*(one for one in milestones if one.looks < now.looks), now]
+    points, predicted = [], milestones[0].found
+    for before, milestone in zip([milestones[0], *milestones], milestones, strict=False):
+        predicted += before.gain * (milestone.looks - before.looks)
+        points.append((milestone.looks, predicted, milestone.found))
+    return points
