@@ -3,8 +3,12 @@
 import csv
 import hashlib
 import io
+import json
+import shutil
+import subprocess
 import zipfile
 
+import pytest
 from PIL import Image
 
 from salic_desktop.shipped import resource
@@ -81,3 +85,25 @@ def digests(folder):
 def csv_rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def tool(name, *arguments):
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not installed")
+    return subprocess.run([name, *map(str, arguments)], capture_output=True, check=True).stdout
+
+
+def exiftool(path, fields="-XMP:all"):
+    return json.loads(tool("exiftool", "-json", "-struct", fields, path))[0]
+
+
+def retag(path, *changes):
+    tool("exiftool", "-overwrite_original", *changes, path)
+
+
+def import_in_darktable(folder, settings):
+    """Returns its catalogue."""
+    core = "--configdir", settings, "--cachedir", settings, "--library", settings / "library.db"
+    quiet = "--conf", "write_sidecar_files=never", "--disable-opencl"
+    tool("darktable-cli", folder, settings / "out" / "$(FILE_NAME).jpg", "--width", "32", "--core", *core, *quiet)
+    return settings / "library.db"

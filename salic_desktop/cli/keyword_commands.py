@@ -52,7 +52,7 @@ def adopt(library: Path, names: tuple[str, ...], as_json: bool) -> None:
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)
-        adopted, _ = adopting.adopt(opened, names, progress())
+        adopted = adopting.adopt(opened, names, progress())
         overview.update_some(opened, adopted, progress())
     show(({"concept": concept.name, "keyword": concept.keyword or concept.name} for concept in adopted), as_json)
     nothing = "No other keyword looks learnable. `salic keywords` lists them, and any can be adopted by name."

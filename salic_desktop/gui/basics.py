@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
+    QCheckBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -65,6 +66,18 @@ def button(text: str, clicked: Callable[[], object], look: str = "", hint: str =
     leave_keys_with_photos(made)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def check_box(text: str, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(literal(text))
+    made.setChecked(checked)
+    return made
+
+
+def restyle(widget: QWidget, look: str) -> None:
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().polish(widget)
 
 
 def leave_keys_with_photos(*controls: QWidget) -> None:

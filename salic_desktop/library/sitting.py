@@ -22,4 +22,4 @@ class Sitting:
         if self._since is None or not photos:
             return None
         seconds, self._since = (time.monotonic() - self._since) / photos, time.monotonic()
-        return round(seconds, 3) if seconds <= LONGEST_LOOK else None
+        return round(seconds, 6) if seconds <= LONGEST_LOOK else None

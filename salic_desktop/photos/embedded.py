@@ -95,7 +95,7 @@ class Embedded:
     def iptc_keywords(self, in_xmp: list[str]) -> list[str]:
         """Without those that are only a poorer spelling of one in the XMP."""
         texts = [one.text for one in self.iptc[IPTC_KEYWORDS]]
-        if len(texts) == 1 and texts[0] not in in_xmp and re.search(r";|,\S|,.*,", texts[0]):  # but not “Curie, Marie”
+        if len(texts) == 1 and texts[0] not in in_xmp and re.search(r";|,\S", texts[0]):  # but not “Curie, Marie”
             texts = [part.strip() for part in re.split("[,;]", texts[0])]
         return [text for text in texts if not any(_is_spoilt(text, whole) for whole in in_xmp)]
 

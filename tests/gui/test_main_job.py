@@ -104,18 +104,19 @@ def test_a_library_with_no_tags_offers_to_add_some_and_an_import_does_not_interr
         save_clip(photos / "pets" / f"{number}.jpg", number)
     driver.window.open_path(photos, with_options=False)
     driver.settle()
-    ideas = driver.space.review.ideas
-    assert "no tags" in ideas.note.text() and ideas.add_tags.isVisible()
+    ideas = driver.space.keywords
+    assert ideas.isVisible() and "no tags" in ideas.note.text() and ideas.add_tags.isVisible()
 
     driver.press("Ctrl+2")
     driver.settle()
     driver.press("Right", "F5")
     driver.settle()
-    assert driver.space.tab is driver.space.photos and "Ctrl+1" in driver.space.status.text()
+    assert driver.space.tab is driver.space.photos and "Ctrl+0" in driver.space.status.text()
 
-    driver.press("Ctrl+1")
+    driver.press("Ctrl+0")
+    driver.settle()
     ideas.add_tags.click()
     driver.dialog().folder_tags.setChecked(True)
     driver.press("Return")
     driver.settle()
-    assert not ideas.note.text() and not ideas.add_tags.isVisible()
+    assert driver.session.library.tags.word_counts() == [("pets", 12)]

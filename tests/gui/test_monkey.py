@@ -18,8 +18,12 @@ KEYS += [
     "Ctrl+K",
     "Ctrl+T",
     "Ctrl+=",
+    "Ctrl+Shift+T",
+    "C",
+    "A",
+    "B",
 ]
-KEYS += [f"Ctrl+{number}" for number in "1112346"]
+KEYS += [f"Ctrl+{number}" for number in "01112346"]
 
 
 @pytest.mark.parametrize("seed", range(2))

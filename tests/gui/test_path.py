@@ -3,7 +3,6 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from salic_desktop.gui.app.actions.concept import start_concept
 from salic_desktop.gui.tabs import review as review_tab
 from salic_desktop.workflows.ingest import demo
 from salic_desktop.workflows.teach import label_files
@@ -14,7 +13,9 @@ def truth(app, monkeypatch):
     """“drink” has been named, and its first examples are up."""
     monkeypatch.setattr(review_tab, "GLANCE", 0)
     library = app.session.library
-    start_concept(app.space, "drink")
+    app.press("Ctrl+N")
+    app.dialog().name.setText("drink")
+    app.press("Return")
     app.settle()
     return label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), "drink")[0]
 

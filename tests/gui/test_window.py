@@ -89,7 +89,7 @@ def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     assert chart.ring.isVisible() and chart.ring.pos() == QPointF(chosen.p_v, chosen.p_t)
 
 
-def test_blind_mode_gives_nothing_away_until_the_answer(app):
+def test_blind_mode_gives_nothing_away(app):
     app.press("Ctrl+B", "R")
     app.finish_job()
     app.press("Return", "Ctrl+Return")
@@ -98,7 +98,7 @@ def test_blind_mode_gives_nothing_away_until_the_answer(app):
     assert len(review.positives.photos) == 20 and not review.negatives.isVisible() and not side.scatter.isVisible()
     assert not review.positives.card(photo).scores and side.tags.count() == 0 and before == 12
     app.press("Y")
-    assert review.positives.card(photo).scores
+    assert not review.positives.card(photo).scores
     app.press("Ctrl+B", "Y")
     assert [item.photo for item in app.session.page if item.blind] == [photo]
 
@@ -171,7 +171,7 @@ def test_names_show_as_typed(app, name, tmp_path):
     app.press("F2")
     app.dialog().name.setText(name)
     app.press("Return", "Y")
-    for number in "345612":
+    for number in "0345612":
         app.press(f"Ctrl+{number}")
         app.settle()
     showing = [label for label in app.window.findChildren(QLabel) if name in label.text()]
@@ -215,11 +215,16 @@ def test_overridden_photos_can_be_corrected_one_after_another(app):
     app.press("Ctrl+6")
     app.settle()
     tab = app.space.compare
-    photos = list(tab.overridden.photos)
+    photos = list(tab.differing.photos)
+    tab.reveal(mine := [photo for photo in photos if photo in {item.photo for item in items}][:1])
     sides = {item.photo: item.positive for item in items}
-    app.press(*("Y" if sides[photo] else "N" for photo in photos[:2]))
+    app.press("Y" if sides[mine[0]] else "N")
     app.settle()
-    assert tab.overridden.photos == photos and tab.current == photos[2] and "2 of 3" in tab.summary.text()
+    assert (
+        tab.differing.photos == photos
+        and tab.current == photos[photos.index(mine[0]) + 1]
+        and "1 of 3" in tab.summary.text()
+    )
 
 
 def test_answers_show_without_reading_everything_again(app, qtbot):
@@ -265,22 +270,22 @@ def test_settings_change_the_batch_and_the_theme(app):
     theme.apply()
 
 
-def test_deleting_every_concept_leaves_ideas_and_is_undone(app):
+def test_deleting_every_concept_leaves_keywords_and_is_undone(app):
     for _ in range(5):
         app.window.command_actions["delete_concept"].trigger()
-    for number in "234561":
+    for number in "2345610":
         app.press(f"Ctrl+{number}")
         app.settle()
     assert app.session.concept is None
-    app.space.review.ideas._ideas.itemAt(0).widget().click()
-    app.finish_job()
+    app.press("Down", "Return")
+    app.settle()
     assert app.space.review.positives.photos
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert app.session.labels
 
 
 def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
-    for number in "123456":
+    for number in "0123456":
         app.press(f"Ctrl+{number}")
         assert app.window.minimumSizeHint().width() <= 1300 and app.window.minimumSizeHint().height() <= 680
     controls = [

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from samples import packet
+from samples import packet, tool
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import decode, scan, sidecars
@@ -24,6 +24,14 @@ def sidecar_words(folder, task, files):
     return {path: words(tidied(tags)) for path, tags in found.items()}
 
 
+def people_in(paths):
+    return set(
+        tool("exiftool", "-q", "-s3", "-sep", "\n", "-b", "-PersonInImage", "-RegionName", "-sep", "\n", *paths)
+        .decode()
+        .splitlines()
+    )
+
+
 def test_what_real_photo_managers_wrote(shared, task):
     folder, expected = shared / "keywords" / "photos", json.loads((shared / "keywords" / "expected.json").read_bytes())
     photos = scan.scan(folder, task).photos
@@ -31,7 +39,10 @@ def test_what_real_photo_managers_wrote(shared, task):
     for photo in photos:
         decoded, right = decode.decode(folder / photo.path), expected[photo.path]
         read = sidecars.read_with(decoded.metadata, [folder / name for name in photo.sidecars])
-        assert set(keywords(tidied(read.tags))) == {*right["keywords"], *right["hierarchies"]}, photo
+        found = set(keywords(tidied(read.tags)))
+        people = found - {*right["keywords"], *right["hierarchies"]}  # whose names expected.json leaves out
+        assert not people or people <= people_in(folder / name for name in (photo.path, *photo.sidecars)), photo
+        assert found - people == {*right["keywords"], *right["hierarchies"]}, photo
         assert [decoded.width, decoded.height] == right["size"], photo
         assert all("were read as Windows-1252" in problem for problem in read.problems), photo
 

@@ -1,4 +1,4 @@
-"""Libraries of earlier formats open whole. format-1-worked.zip has one, its photos, and what that release listed."""
+"""Libraries of earlier formats open whole. Each format-N-worked.zip has one, its photos, and what that release listed."""
 
 import json
 import os
@@ -29,12 +29,16 @@ def released(tmp_path):
     return Path(shutil.copy(FIXTURES / "format-1.salic", tmp_path / "old.salic"))
 
 
+every_format = pytest.mark.parametrize("worked", [1, 2], indirect=True)
+
+
 @pytest.fixture
-def worked(tmp_path):
-    with zipfile.ZipFile(FIXTURES / "format-1-worked.zip") as archive:
+def worked(tmp_path, request):
+    version = getattr(request, "param", 1)
+    with zipfile.ZipFile(FIXTURES / f"format-{version}-worked.zip") as archive:
         archive.extractall(tmp_path)
     with closing(sqlite3.connect(tmp_path / "old.salic")) as db, db:
-        for table in "folders", "sidecar_writes":
+        for table in ["folders", "sidecar_writes", "sidecar_tags"][: version + 1]:
             db.execute(f"UPDATE {table} SET path = ? || path", [f"{tmp_path.resolve()}{os.sep}"])
     return tmp_path / "old.salic", json.loads((tmp_path / "expected.json").read_bytes())
 
@@ -70,7 +74,8 @@ def test_a_library_and_a_model_of_format_1_open_whole(released, tmp_path, task):
         assert library.history.undo().concept == concept.id
 
 
-def test_format_1_keeps_its_listing_its_gain_and_every_step_of_undo(worked):
+@every_format
+def test_it_keeps_its_listing_its_gain_and_every_step_of_undo(worked):
     path, expected = worked
     with Library(path) as library:
         listed = by_file(library)
@@ -92,12 +97,27 @@ def test_format_1_keeps_its_listing_its_gain_and_every_step_of_undo(worked):
             assert state(library) == later
 
 
-def test_sidecars_that_format_1_wrote_are_undone(worked, task):
+@every_format
+def test_sidecars_that_it_wrote_are_undone(worked, task):
     pictures = worked[0].with_name("pictures")
     with Library(worked[0]) as library:
         count = len(list(pictures.glob("*.xmp")))
         assert count > 4 and write_back.undo(library, task) == (count, [])
     assert {path.name: path.read_bytes() for path in pictures.glob("*.xmp")} == {"2.jpg.xmp": packet(["kept"])}
+
+
+@every_format
+def test_the_next_write_replaces_the_marked_tags(worked, task):
+    pictures = worked[0].with_name("pictures")
+    with Library(worked[0]) as library:
+        importing.rescan(library, task)
+        dog, before = concepts.named(library, "dog"), digests(pictures)
+        plan = planning.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
+        assert not write_back.write(library, plan, task)[1]
+        assert not any(b"(SALIC)" in path.read_bytes() for path in pictures.glob("*.xmp"))
+        listed = by_file(library)["2.jpg"]
+        assert (listed["written"], sorted(listed["tags"])) == (["dog"], ["kept", "park"])
+        assert not write_back.undo(library, task)[1] and digests(pictures) == before
 
 
 def test_a_rescan_adds_times_without_encoding_and_parts_what_format_1_lumped(worked, task, encoded):
@@ -170,6 +190,7 @@ def test_a_renamed_column_does_not_break_undo(library, dog, monkeypatch):
     assert library.concepts.labels(dog.id)[photo].value
 
 
+@every_format
 def test_the_backup_of_an_upgraded_library_has_its_csv_tags(worked, task):
     Library(path := worked[0]).close()
     path.unlink()

@@ -4,7 +4,7 @@ import pytest
 from samples import photo_ids, save_clip, taken_at
 
 from salic_desktop.cli.main import main
-from salic_desktop.learning.route import Stage
+from salic_desktop.learning.route import FULL_PAGE, Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.library.paths import path_for
 from salic_desktop.store.answers import Purpose
@@ -36,7 +36,7 @@ def test_from_a_name_to_done_with_right_tags_and_a_measured_gain(demo, task, nam
     assert choice.stage == Stage.DONE and right >= 0.9 * len(choice.photos) > 10
     assert str(choice).startswith(f"Found {len(choice.photos)} more photos of {name}.")
     overview.update(demo, concept, task)
-    assert overview.standing(demo, concept).proposals.done and demo.concepts.checks(concept.id)
+    assert overview.standing(demo, concept).proposals.stage == Stage.DONE and demo.concepts.checks(concept.id)
     assert comparing.agreement(demo, concept).judged == 0  # a sheet's side is not the oracle's
 
 
@@ -50,7 +50,7 @@ def test_a_sheet_confirms_only_what_was_looked_at_and_cannot_be_accepted_in_bulk
     deciding.confirm(demo, concept, [item.photo for item in page[:5]])
     assert guiding.open_page(demo, concept) == page[5:]
     deciding.confirm(demo, concept, [item.photo for item in page if item.purpose == Purpose.CONFIRM][:-1])
-    assert len(path_for(demo, concept, task).outlook.evidence.values) <= guiding.PAGE_SIZE + 4  # examples and checks
+    assert len(path_for(demo, concept, task).outlook.evidence.values) <= FULL_PAGE + 4  # examples and checks
 
 
 def test_a_slip_is_asked_once_more_and_the_second_answer_stands(demo, task):
@@ -109,7 +109,7 @@ def test_the_path_on_the_command_line(demo_path, tmp_path, capsys):
 
 
 def test_concepts_are_listed_while_the_library_has_no_photos(library, task):
-    assert overview.proposals_of(library, concepts.create(library, "dog"), task).total == 0
+    assert proposing.current(library, concepts.create(library, "dog"), task).photos == []
 
 
 def test_the_learner_is_told_each_photos_folder_and_event(library, photos, task):

@@ -72,8 +72,9 @@ def test_each_tags_file_that_waited_for_the_import_reports_its_unmatched_rows(li
 
 
 def test_a_rescan_reads_only_what_changed_sidecars_included(library, dog, photos, task, monkeypatch, encoded):
-    opened, real = [], decode.decode
-    monkeypatch.setattr(decode, "decode", lambda path: opened.append(path.name) or real(path))
+    opened, real = [], decode.read_metadata
+    monkeypatch.setattr(decode, "decode", None)
+    monkeypatch.setattr(decode, "read_metadata", lambda path: opened.append(path.name) or real(path))
     (photos / "1.jpg.xmp").write_bytes(packet(["new"]))
     importing.rescan(library, task)
     assert set(by_file(library)["1.jpg"]["tags"]) == {"new", "rex"}

@@ -9,7 +9,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.answers import Purpose
-from salic_desktop.workflows.browse import browsing
+from salic_desktop.workflows.browse import browsing, searching
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.measure import checking, comparing, forecasting, overview
 from salic_desktop.workflows.publish import exporting, proposing
@@ -185,9 +185,7 @@ def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
     found = comparing.agreement(demo, animal)
     assert found.judged == found.blind == len(judged) and found.accepted_in_bulk > 10
     assert found.judged + found.without_side == len(page)
-    assert [item.photo for item in found.overridden] == [
-        one.photo for one in judged if one.positive != answers[one.photo]
-    ]
+    assert found.agreed == sum(one.positive == answers[one.photo] for one in judged)
     curves = comparing.learning_curves(demo, animal, task, ["paper SALIC", "error-free oracle"])
     assert [point.added for point in curves[comparing.PERSON_ONLY]] == [0, 20]
     assert [point.added for point in curves[comparing.BOTH]] == [0, 20, 40]
@@ -195,14 +193,11 @@ def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
     assert state(demo) == before
 
 
-def test_search_and_ordering(demo, animal, task):
-    everything, ids, truth = browsing.search(demo, "", task), photo_ids(demo), demo_truth(demo, "animal")
-    assert browsing.search(demo, "CLIP-007", task).tolist() == [ids["clip-007.jpg"]]
-    assert 3 < len(browsing.search(demo, "bir", task)) < 100 and not len(browsing.search(demo, "%' --", task))
+def test_ordering(demo, animal, task):
+    ids, truth = photo_ids(demo), demo_truth(demo, "animal")
+    everything = np.array(searching.find(demo, "", task).photos)
     assert np.mean([truth[photo] for photo in browsing.by_score(demo, animal, everything, task)[:50]]) > 0.8
     assert browsing.by_likeness(demo, [ids["clip-007.jpg"]], everything, task)[0] == ids["clip-007.jpg"]
-    ideas = [word for word, _ in browsing.concept_ideas(demo, task)]
-    assert ideas and "animal" not in ideas
 
 
 def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink, task):
@@ -232,9 +227,9 @@ def test_stored_results_are_listed_without_training_and_never_when_stale(demo, a
     proposed = proposing.choose(demo, animal, task).photos
     monkeypatch.setattr(demo, "loaded", None)
     assert overview.standing(demo, animal).proposals.total == len(proposed) > 0
-    assert np.frombuffer(demo.results.proposed_photos(animal.id), "<i4").tolist() == proposed
+    assert demo.results.proposed_photos(animal.id)[0] == proposed
     deciding.answer(demo, animal, {proposed[0]: False})
-    assert overview.standing(demo, animal).proposals is None
+    assert demo.results.proposals(animal.id) is None
 
 
 def test_a_query_never_writes(demo, drink, task):

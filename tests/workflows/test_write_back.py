@@ -1,17 +1,13 @@
-import json
 import shutil
-import subprocess
 
-import pytest
 from lxml import etree
-from samples import by_file, digests, packet, photo_ids, save_clip, save_dng
+from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, save_dng
 
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, proposing, write_back
 from salic_desktop.workflows.teach import concepts, deciding, rounds
 
 NAME = "R&D <b>x</b>"
-LEAF = "R&D <b>x<∕b> (SALIC)"
 
 
 def teach(library, photos, task, yes, no=()):
@@ -27,13 +23,6 @@ def planned(library, concept, task):
 
 def write(library, concept, task):
     return write_back.write(library, planned(library, concept, task), task)
-
-
-def exiftool(path):
-    if not shutil.which("exiftool"):
-        pytest.skip("ExifTool is not installed")
-    done = subprocess.run(["exiftool", "-json", "-struct", "-XMP:all", path], capture_output=True, check=True)
-    return json.loads(done.stdout)[0]
 
 
 def test_sidecars_are_previewed_merged_readable_by_exiftool_and_undone(library, photos, task):
@@ -52,8 +41,8 @@ def test_sidecars_are_previewed_merged_readable_by_exiftool_and_undone(library, 
     assert write_back.write(library, plan, task) == (2, [])
     for sidecar, own in ("new.jpg.xmp", "embedded"), ("old.xmp", "kept"):
         read = exiftool(photos / sidecar)
-        assert (read["Subject"], read["HierarchicalSubject"]) == ([own, LEAF], [own, f"SALIC|{LEAF}"])
-        assert read["TagsList"] == [own, f"SALIC/{LEAF}"]
+        assert (read["Subject"], read["HierarchicalSubject"]) == ([own, NAME], [own, NAME])
+        assert read["TagsList"] == [own, NAME]
     assert read["Rating"] == 4 and not planned(library, concept, task).changes
 
     importing.rescan(library, task)
@@ -66,13 +55,15 @@ def test_a_later_no_takes_the_tag_off_and_undo_keeps_other_tools_edits(library, 
         save_clip(photos / f"{number}.jpg", number)
     write(library, concept := teach(library, photos, task, ["1.jpg", "2.jpg"]), task)
     deciding.answer(library, concept, {photo_ids(library)["1.jpg"]: False})
-    assert write(library, concept, task) == (1, []) and b"SALIC" not in (photos / "1.jpg.xmp").read_bytes()
+    assert write(library, concept, task) == (1, []) and not (photos / "1.jpg.xmp").exists()
     edited = photos / "2.jpg.xmp"
-    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>"))
+    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>", 1))
     write_back.undo(library, task)
     write_back.undo(library, task)
     assert (
-        b"later" in edited.read_bytes() and b"SALIC" not in edited.read_bytes() and not (photos / "1.jpg.xmp").exists()
+        b"later" in edited.read_bytes()
+        and b"R&amp;D" not in edited.read_bytes()
+        and not (photos / "1.jpg.xmp").exists()
     )
 
 
@@ -134,7 +125,7 @@ def test_a_renamed_concept_replaces_its_tag_and_undo_follows_a_moved_photo(libra
     write(library, concept := teach(library, photos, task, ["old/1.jpg"], ["old/2.jpg"]), task)
     concepts.edit(library, concept, "dogs", [], [])
     write(library, concepts.named(library, "dogs"), task)
-    assert exiftool(photos / "old" / "1.jpg.xmp")["Subject"] == ["dogs (SALIC)"]
+    assert exiftool(photos / "old" / "1.jpg.xmp")["Subject"] == ["dogs"]
     (photos / "old").rename(photos / "new")
     importing.rescan(library, task)
     assert [write_back.undo(library, task) for _ in range(2)] == [(1, [])] * 2 and not list(photos.rglob("*.xmp"))
@@ -163,8 +154,8 @@ def test_one_write_holds_many_tags_for_a_sidecar(library, photos, task):
     plan = planning.plan(library, {one: proposing.choose(library, one, task) for one in (first, second)}, task)
     assert write_back.write(library, plan, task) == (2, [])
     edited = photos / "1.jpg.xmp"
-    assert exiftool(edited)["Subject"] == [LEAF, "park (SALIC)"]
-    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>"))
+    assert exiftool(edited)["Subject"] == [NAME, "park"]
+    edited.write_bytes(edited.read_bytes().replace(b"</rdf:Bag>", b"<rdf:li>later</rdf:li></rdf:Bag>", 1))
     assert write_back.undo(library, task) == (2, []) and exiftool(edited)["Subject"] == ["later"]
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
 
 from salic_desktop.errors import SalicError
 from salic_desktop.gui import failures, theme
-from salic_desktop.gui.app.actions import concept, export, library, photo, view
+from salic_desktop.gui.app.actions import concept, export, library, photo, study, view
 from salic_desktop.gui.app.actions.action import Action
 from salic_desktop.gui.app.rescue import Rescue
 from salic_desktop.gui.app.welcome import Welcome, recent_libraries, remember_library
@@ -36,7 +36,15 @@ class MainWindow(QMainWindow):
         self.settings = Settings()
         self.rescue = Rescue(self, self)
         self.command_actions: Actions = {}
-        self._of_workspace = [*library.MENU, *view.EDIT, *photo.MENU, *concept.MENU, *export.MENU, *view.VIEW]
+        self._of_workspace = [
+            *library.MENU,
+            *view.EDIT,
+            *photo.MENU,
+            *concept.MENU,
+            *study.MENU,
+            *export.MENU,
+            *view.VIEW,
+        ]
         for title, actions in self._menus().items():
             menu = self.menuBar().addMenu(title)
             for action in actions:
@@ -80,6 +88,7 @@ class MainWindow(QMainWindow):
             "&Edit": view.EDIT,
             "&Photo": photo.MENU,
             "&Concept": concept.MENU,
+            "&Study": study.MENU,
             "E&xport": export.MENU,
             "&View": view.VIEW,
             "&Help": [
@@ -121,7 +130,7 @@ class MainWindow(QMainWindow):
     def open_path(self, path: Path, with_options: bool = True) -> None:
         with failures.reporting():
             if not path.is_dir():
-                self._open(path)
+                self._open(path, library.look_for_news)
             elif with_options:
                 self._ask_to_import(path)
             else:
@@ -169,7 +178,7 @@ class MainWindow(QMainWindow):
 
     def _ask_for_library(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Open a library", "", "Libraries (*.salic);;All files (*)")[0]:
-            self._open(Path(name))
+            self.open_path(Path(name))
 
     def _open(self, path: Path, then: Callable[[Workspace], object] = lambda _: None) -> None:
         if safekeeping.needs_upgrade(path):  # which copies the whole file
@@ -198,7 +207,7 @@ class MainWindow(QMainWindow):
             (session or opened).close()
             raise
         self.workspace = workspace
-        workspace.review.ideas.chosen.connect(lambda name: concept.start_concept(workspace, name))
+        workspace.keywords.opened.connect(lambda row: concept.open_row(workspace, row))
         workspace.state_changed.connect(self._show_action_states)
         self._show_action_states()
         self._screens.setCurrentIndex(self._screens.addWidget(workspace))

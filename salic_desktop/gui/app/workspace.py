@@ -10,6 +10,7 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.audit import AuditTab
 from salic_desktop.gui.tabs.compare import CompareTab
 from salic_desktop.gui.tabs.gain import GainTab
+from salic_desktop.gui.tabs.keywords import KeywordsTab
 from salic_desktop.gui.tabs.photos import PhotosTab
 from salic_desktop.gui.tabs.review import ReviewTab
 from salic_desktop.gui.tabs.tab import Tab
@@ -19,7 +20,7 @@ from salic_desktop.gui.widgets.concept_list import ConceptList
 from salic_desktop.gui.widgets.job_bar import JobBar
 from salic_desktop.gui.widgets.side_panel import SidePanel
 
-TABS: tuple[type[Tab], ...] = ReviewTab, PhotosTab, AuditTab, TrainingTab, GainTab, CompareTab
+TABS: tuple[type[Tab], ...] = KeywordsTab, ReviewTab, PhotosTab, AuditTab, TrainingTab, GainTab, CompareTab
 CARDS_ACROSS_SCREEN = 10
 MESSAGE_TIME = 10_000  # ms
 
@@ -46,7 +47,16 @@ class Workspace(QWidget):
             CompareTab(session, actions),
         )
         self.side = SidePanel(session, actions)
-        self.pages: list[Tab] = [self.review, self.photos, self.audit, self.training, self.gain, self.compare]
+        self.keywords = KeywordsTab(session, actions)
+        self.pages: list[Tab] = [
+            self.keywords,
+            self.review,
+            self.photos,
+            self.audit,
+            self.training,
+            self.gain,
+            self.compare,
+        ]
         self.tabs = _Tabs(usesScrollButtons=False)
         for tab in self.pages:
             self.tabs.addTab(tab, tab.title)
@@ -84,6 +94,7 @@ class Workspace(QWidget):
         layout.setSpacing(0)
 
         self.tabs.setCurrentIndex(session.library.meta.current_tab)
+        session.is_at_home = self.tab is self.keywords
         self.tabs.currentChanged.connect(self._enter_tab)
         self.concepts.chosen_by_mouse.connect(self._enter_tab)
         self.side.photo_clicked.connect(self.review.reveal)
@@ -106,8 +117,9 @@ class Workspace(QWidget):
 
     def show_current_photo(self) -> None:
         tab = self.tab
+        self.concepts.setVisible(tab is not self.keywords)
         self.side.setVisible(tab.has_side_panel and (tab is not self.review or self.session.concept is not None))
-        self.tabs.cornerWidget().setEnabled(bool(tab.grids))
+        self.tabs.cornerWidget().setVisible(bool(tab.grids))
         if tab.has_side_panel:
             photo = tab.current
             suggestion = tab.suggestion(photo) if photo else None
@@ -119,12 +131,15 @@ class Workspace(QWidget):
 
     def remember(self) -> None:
         stored = theme.preferences()
-        self.side.show()  # a hidden panel would be remembered as having no width
+        for part in self.concepts, self.side:
+            part.show()  # a hidden panel would be remembered as having no width
         stored.setValue("splitter", self.splitter.saveState())
         stored.setValue("card_width", self.card_size.value())
         self.session.library.meta.current_tab = self.tabs.currentIndex()
 
     def _enter_tab(self) -> None:
+        self.session.move_home(self.tab is self.keywords)
+        self.session.library.sitting.start_clock()
         self.tab.take_focus()
         self.show_current_photo()
 

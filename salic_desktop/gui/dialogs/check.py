@@ -33,6 +33,7 @@ class CheckDialog(Dialog):
         self.resize(parent.window().size() * 0.8)
         self.picture.setFocus()
         session.checking = True
+        session.library.sitting.start_clock()
         self._show()
 
     def done(self, result: int) -> None:

@@ -48,6 +48,15 @@ class ConceptDialog(FormDialog):
         self.form.insertRow(1, "Looks like", self.description)
         self.form.setRowVisible(1, encoder_named(session.library.encoder).descriptions is not None)
         self.setTabOrder(self.name, self.description)
+        self.keyword = QLineEdit(
+            shown.keyword, placeholderText="Your own spelling of its name; or such as: Animals|Dog"
+        )
+        self.group = QLineEdit(
+            shown.exclusive_group, placeholderText="Optional, such as: season. A photo shows one of a group"
+        )
+        for title, field in {"Writes": self.keyword, "Exclusive group": self.group}.items():
+            field.setAccessibleName(title)
+            self.form.addRow(title, field)
         self.name.returnPressed.connect(self._accept_through_popup)
         self.add_note(
             "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
@@ -69,8 +78,16 @@ class ConceptDialog(FormDialog):
 
     def submit(self) -> None:
         library, named = self._session.library, (self.tags_for.text().split(";"), self.tags_against.text().split(";"))
-        if self._concept:
-            self._session.show(concepts.edit(library, self._concept, self.name.text(), *named, self.description.text()))
-        else:
-            self._session.select(concepts.create(library, self.name.text(), *named, self.description.text()).id)
+        name, description, before = self.name.text(), self.description.text(), self._concept or Concept(0, "")
+        with library.transaction():
+            if self._concept:
+                concepts.edit(library, self._concept, name, *named, description)
+            concept = (
+                concepts.named(library, name) if self._concept else concepts.create(library, name, *named, description)
+            )
+            if self.keyword.text() != before.keyword:
+                concepts.set_keyword(library, concept, self.keyword.text())
+            concepts.set_exclusive_group(library, concept, self.group.text())
+        self._session.select(concept.id)
+        if not self._concept:
             self._created()

@@ -35,7 +35,8 @@ class FoldersDialog(Dialog):
         self.remove = button("Remove it from the library", self._remove, hint="No photo is touched")
         for control in relink, self.remove:
             control.setEnabled(bool(self._folders) and not session.importing.busy)
-        where = label(f"The library is {session.library.path}", "muted", wrap=True)
+        read = "".join(f"\nIt reads the catalogue {path}" for path in session.library.meta.catalogues)
+        where = label(f"The library is {session.library.path}{read}", "muted", wrap=True)
         parts = (
             where,
             (self.folders, 1),

@@ -7,14 +7,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
 from salic_desktop.errors import SalicError
+from salic_desktop.gui.basics import check_box, literal, tip
 from salic_desktop.gui.dialogs.dialog import FormDialog, PathField
 from salic_desktop.gui.widgets.encoder_choice import EncoderChoice
 from salic_desktop.library.settings import Settings
-from salic_desktop.photos import scan
+from salic_desktop.photos import catalogues, scan
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import estimating
 
 CSV_FILES = "Tables (*.csv *.tsv *.txt);;All files (*)"
+TAGS_FILES = "Catalogues and tables (*.db *.lrcat *.csv *.tsv *.txt);;All files (*)"
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,21 @@ class ImportDialog(FormDialog):
         )
         self.tags = PathField(
             "Tags file",
-            lambda: QFileDialog.getOpenFileName(self, "Tags", "", CSV_FILES)[0],
-            placeholder="Optional: a CSV with the columns file and tags",
+            lambda: QFileDialog.getOpenFileName(self, "Tags", "", TAGS_FILES)[0],
+            placeholder="Optional: a digiKam, darktable or Lightroom catalogue, or a CSV",
         )
         self.library = PathField("Library file", self._choose_library, placeholder="Optional: kept with the app's data")
         self.folder_tags = QCheckBox("Count folder names as weak tags")
         self.encoder = EncoderChoice(settings or Settings())
         self.form.addRow("Photo folder", self.folder)
         self.form.addRow("Tags file", self.tags)
+        self.found = check_box("", True)
+        self._catalogue: Path | None = None
+        self.form.addRow("", self.found)
         self.form.addRow("", self.folder_tags)
+        for path in self.folder, self.tags:
+            path.edit.textChanged.connect(self._offer_catalogue)
+        self._offer_catalogue()
         self.form.addRow("Library file", self.library)
         self.form.addRow("Encoder", self.encoder)
         for field in self.library, self.encoder:
@@ -59,6 +67,17 @@ class ImportDialog(FormDialog):
             "are read too. Your photos are never changed."
         )
         (self.tags if folder else self.folder).edit.setFocus()
+
+    def _offer_catalogue(self) -> None:
+        folder = self.folder.path
+        nearby = catalogues.near(folder) if folder and folder.is_dir() and not self.tags.path else []
+        self._catalogue = next(iter(nearby), None)
+        self.form.setRowVisible(self.found, self._catalogue is not None)
+        if self._catalogue:
+            self.found.setText(
+                literal(f"Read the tags in {self._catalogue.name}, a photo manager's catalogue found there")
+            )
+            self.found.setToolTip(tip(str(self._catalogue)))
 
     def _estimate(self) -> None:
         folder = self.folder.path
@@ -78,7 +97,7 @@ class ImportDialog(FormDialog):
         return QFileDialog.getSaveFileName(self, "Library", "Photos.salic", "Libraries (*.salic)", options=keep)[0]
 
     def submit(self) -> None:
-        folder, tags = self.folder.path, self.tags.path
+        folder, tags = self.folder.path, self.tags.path or (self._catalogue if self.found.isChecked() else None)
         if folder is None or not folder.is_dir():
             raise SalicError("Choose a folder of photos.")
         if tags and not tags.is_file():

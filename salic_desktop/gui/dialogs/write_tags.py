@@ -1,86 +1,102 @@
-"""Choosing how right the tags must be, seeing the photos that would get them, and writing their sidecars."""
+"""Seeing the photos that would get tags, for one concept or all, and writing their sidecars."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QSlider, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from salic_desktop.errors import describe
-from salic_desktop.gui.basics import STRETCH, button, column, label, literal_title, row, tell
+from salic_desktop.gui.basics import Table, button, column, label, leave_keys_with_photos, literal_title, row
 from salic_desktop.gui.dialogs.dialog import Dialog
+from salic_desktop.gui.dialogs.written import report_write
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
 from salic_desktop.gui.widgets.side_panel import PictureView
-from salic_desktop.learning.measure.promise import DEFAULT_PROMISE, ONLY_CONFIRMED
-from salic_desktop.photos.tags import marked_keyword
+from salic_desktop.gui.widgets.write_options import Rule, SidecarOptions
 from salic_desktop.store.answers import Purpose
+from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
+from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
-from salic_desktop.workflows.teach import concepts
+from salic_desktop.workflows.publish.proposing import Choice
+from salic_desktop.workflows.teach import concepts, scheduling
 
-PROMISES = 0.8, 0.85, 0.9, 0.95, 0.99
-KEYS = "The least sure come first. N leaves one out, Space enlarges it, and Ctrl+Z takes an answer back."
+KEYS = "Least sure first. N leaves one out, Space enlarges, Ctrl+Z undoes."
 
 
 class WriteTagsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        assert session.concept is not None
-        super().__init__(parent, f"Write “{literal_title(session.concept.name)}” to sidecars")
-        self._session, self._concept, self._parent = session, session.concept, parent
+    look_wanted = Signal()  # at the new photos that wait for one
+
+    def __init__(self, parent: QWidget, session: Session, chosen: list[Concept], after: int | None = None) -> None:
+        """With `after`, it is about the photos that have come since that one."""
+        self._is_for_one = len(chosen) == 1 and after is None
+        title = f"Write “{literal_title(chosen[0].name)}” to sidecars" if self._is_for_one else "Write tags to sidecars"
+        super().__init__(parent, title if after is None else "New since last time")
+        self._session, self._concepts, self._after, self._parent = session, chosen, after, parent
+        self._choices: dict[Concept, Choice] = {}
+        self._listed: list[Concept] = []
+        self._rules: dict[Concept, tuple[float | None, float | None]] = {}  # that were changed here
         self._plan: planning.Plan | None = None
         self._chosen: set[int] = set()
         self._answers = 0  # given here, and so to be taken back from here
-        self.summary, self.files, self._value = (
-            label(look="heading", wrap=True),
-            label(look="muted", wrap=True),
-            label(),
-        )
+        self.summary, self.files = label(look="heading", wrap=True), label(look="muted", wrap=True)
         for words in self.summary, self.files:
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
-        self.promise, self.threshold = self._promise_choice(), self._threshold_slider()
+        self.rule, self.options = Rule(), SidecarOptions(session.library)
+        self.list = Table("Concepts", ["Concept", "Tags"])
+        self.list.setFixedWidth(200)
+        self.list.setVisible(not self._is_for_one)
+        leave_keys_with_photos(self.list)
         self.grid = PhotoGrid(session, "Photos that would be tagged", self._card)
-        self.grid.answered.connect(lambda photo, value: self._record([photo], value))
-        self.grid.doubleClicked.connect(self._enlarge)
         self.picture, self._views = PictureView(session), QStackedWidget()
         self._views.addWidget(self.grid)
         self._views.addWidget(self.picture)
-        keys = {"Y": lambda: self._answer(True), "N": lambda: self._answer(False)}
-        for key, act in (keys | {"Space": self._enlarge, "Ctrl+Z": self._undo}).items():
-            QShortcut(QKeySequence(key), self, act)
-        self.write = button("Write the sidecars", self._write, "primary")
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.write.click)
-        self.write.setToolTip("Ctrl+Enter")
-        rule = row(self.promise, (self.threshold, 3), self._value, STRETCH)
-        buttons = row((self.files, 1), button("Cancel", self.reject), self.write)
-        self.setLayout(column(self.summary, rule, label(KEYS, "muted"), (self._views, 1), buttons, margin=14))
-        self.resize(parent.window().size() * 0.85)
+        self.write = button("Write the sidecars", self._write, "primary", "Ctrl+Enter")
+        self.look = button("", self._ask_for_look, hint="Your answers on a few vouch for the others (C)")
+        self.look.hide()
+        shown = column(
+            row((self.summary, 1), self.rule),
+            label(KEYS + " PgDn: next concept." * (not self._is_for_one), "muted"),
+            (self._views, 1),
+        )
+        buttons = row((self.files, 1), self.look, button("Cancel", self.reject), self.write)
+        self.setLayout(column((row(self.list, (shown, 1)), 1), self.options, buttons, margin=14))
+        self.resize(parent.window().size() * 0.9)
         self.grid.setFocus()
-        session.changed.connect(self._follow)
+        self._connect()
         self._preview(afresh=True)
 
-    def _promise_choice(self) -> QComboBox:
-        choice, own = QComboBox(), self._concept.promise or DEFAULT_PROMISE
-        choice.setAccessibleName("How right the tags must be")
-        for promise in sorted({*PROMISES, own, ONLY_CONFIRMED}):
-            text = f"At least {promise:.0%} right" if promise < ONLY_CONFIRMED else "Only photos that I confirmed"
-            choice.addItem(text, promise)
-        choice.addItem("A threshold of my own", None)
-        choice.setCurrentIndex(choice.count() - 1 if self._concept.threshold else choice.findData(own))
-        choice.currentIndexChanged.connect(lambda _: self._preview(afresh=True))
-        return choice
+    def _connect(self) -> None:
+        keys = {
+            "Y": lambda: self._answer(True),
+            "N": lambda: self._answer(False),
+            "Space": self._enlarge,
+            "Ctrl+Z": self._undo,
+            "Ctrl+Return": self.write.click,
+            "C": self._ask_for_look,
+        }
+        if not self._is_for_one:
+            keys |= {"PgDown": lambda: self._step(1), "PgUp": lambda: self._step(-1)}
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self, act)
+        self.grid.answered.connect(lambda photo, value: self._record([photo], value))
+        self.grid.doubleClicked.connect(self._enlarge)
+        self.list.itemSelectionChanged.connect(lambda: self._show_concept(afresh=True))
+        self.rule.changed.connect(self._change_rule)
+        self.options.changed.connect(lambda: self._preview(afresh=False))
+        self._session.changed.connect(self._follow)
 
-    def _threshold_slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(5, 99)
-        slider.setAccessibleName("Threshold")
-        slider.setValue(round(100 * (self._concept.threshold or DEFAULT_THRESHOLD)))
-        slider.valueChanged.connect(lambda _: self._preview(afresh=True))
-        return slider
+    @property
+    def _concept(self) -> Concept:
+        return self._listed[max(self.list.currentRow(), 0)] if self._listed else self._concepts[0]
+
+    def _step(self, by: int) -> None:
+        if 0 <= (place := self.list.currentRow() + by) < len(self._listed):
+            self.list.selectRow(place)
 
     def _card(self, photo: int) -> Card:
         card = named_card(self._session, photo)
@@ -102,9 +118,11 @@ class WriteTagsDialog(Dialog):
     def _undo(self) -> None:
         if self._answers:
             self._answers -= 1
-            for photo in self._session.travel(forward=False)[:1]:
-                if photo in self.grid.photos:
-                    self.grid.go_to(self.grid.photos.index(photo))
+            photos, ids = self._session.travel(forward=False), [concept.id for concept in self._listed]
+            if self._session.concept and self._session.concept.id in ids:
+                self.list.selectRow(ids.index(self._session.concept.id))
+            if photos and photos[0] in self.grid.photos:
+                self.grid.go_to(self.grid.photos.index(photos[0]))
             self.picture.show_photo(self.grid.current)
 
     def _enlarge(self) -> None:
@@ -113,71 +131,114 @@ class WriteTagsDialog(Dialog):
         (self.picture if self._views.currentIndex() else self.grid).setFocus()
 
     def _follow(self, changes: Changes) -> None:
-        if not changes.results:
+        if changes.photos or changes.files:
             self._preview(afresh=False)
 
+    def _change_rule(self) -> None:
+        self._rules[self._concept] = self.rule.chosen
+        self._preview(afresh=True)
+
+    def _is_new(self, photo: int) -> bool:
+        return photo > (self._after or 0)
+
     def _preview(self, afresh: bool) -> None:
-        """After an answer every photo keeps its place: one that drops out is dimmed, and a new one goes last."""
-        library, concept, promise = self._session.library, self._concept, self.promise.currentData()
-        threshold = None if promise else self.threshold.value() / 100
-        self.threshold.setVisible(not promise)
-        self._value.setText(f"at least {threshold:.0%} likely" if threshold else "")
+        library, chosen, rules, options = self._session.library, self._concepts, dict(self._rules), self.options.chosen
+        after = self._after or 0
         self.files.setText("Reading the sidecars…")
         self.write.setEnabled(False)
 
-        def show(choice: proposing.Choice) -> None:
-            self.summary.setText(f"{choice} {library.how_much_is_read()}".strip())
-            self.grid.empty_text = "No photo would be tagged yet. Close this, and press Continue."
-            self._chosen, kept = set(choice.photos), [] if afresh else self.grid.photos
-            self.grid.set_photos(list(dict.fromkeys(kept + choice.photos)), keep_place=True)
-            if self.grid.photos and self.grid.current is None:
-                self.grid.go_to(0)
+        def choose(task: Task) -> dict[Concept, Choice]:
+            overview.update_some(library, chosen, task)
+            return {
+                one: proposing.for_writing(library, [one], task, *rules.get(one, (None, None)))[one] for one in chosen
+            }
+
+        def show(choices: dict[Concept, Choice]) -> None:
+            self._show_choices(choices, afresh)
             self._session.aside.start(
-                lambda task: planning.plan(library, {concept: choice}, task), self._show_plan, self._fail
+                lambda task: planning.plan(library, choices, task, options, after), self._show_plan, self._fail
             )
 
-        self._session.aside.start(
-            lambda task: proposing.choose(library, concept, task, threshold, promise), show, self._fail
+        self._session.aside.start(choose, show, self._fail)
+
+    def _show_choices(self, choices: dict[Concept, Choice], afresh: bool) -> None:
+        self._choices = choices
+        counts = {concept: sum(map(self._is_new, choice.photos)) for concept, choice in choices.items()}
+        ranked = sorted((concept for concept in counts if counts[concept]), key=lambda concept: -counts[concept])
+        self._listed = list(dict.fromkeys([*self._listed, *ranked]))  # each keeps its place
+        self.list.blockSignals(True)
+        self.list.set_rows([(concept.name[:18], f"{counts[concept]:,}") for concept in self._listed])
+        self.list.selectRow(max(self.list.currentRow(), 0))
+        self.list.blockSignals(False)
+        waiting = [sum(map(self._is_new, choice.to_check)) for choice in choices.values()]
+        waiting = [count for count in waiting if count >= scheduling.FEWEST_TO_CHECK]
+        self.look.setText(f"Check {sum(waiting):,} more (C)")
+        self.look.setVisible(self._after is not None and bool(waiting))
+        self._show_concept(afresh)
+
+    def _show_concept(self, afresh: bool) -> None:
+        """After an answer every photo keeps its place: one that drops out is dimmed, and a new one goes last."""
+        concept, session = self._concept, self._session
+        choice, (threshold, promise) = (
+            self._choices[concept],
+            self._rules.get(concept, (concept.threshold, concept.promise)),
         )
+        photos = list(filter(self._is_new, choice.photos))
+        if session.concept is None or session.concept.id != concept.id:
+            session.select(concept.id)
+        if afresh and not self.rule.threshold.isSliderDown():
+            self.rule.show_concept(concept._replace(threshold=threshold, promise=promise))
+        text = (
+            str(choice) if self._after is None else f"{counted(len(photos), 'new photo')} would get “{concept.name}”."
+        )
+        self.summary.setText(
+            f"{text} {session.library.how_much_is_read()}".strip()
+            if photos or self._is_for_one
+            else "No tags to add yet."
+        )
+        self.grid.empty_text = "No photo would be tagged yet. Close this, and press Continue."
+        self._chosen, kept = set(photos), [] if afresh else self.grid.photos
+        self.grid.set_photos(list(dict.fromkeys(kept + photos)), keep_place=not afresh)
+        if self.grid.photos and self.grid.current is None:
+            self.grid.go_to(0)
+        self.picture.show_photo(self.grid.current)
 
     def _fail(self, error: Exception) -> None:
         self.files.setText(describe(error))
 
     def _show_plan(self, plan: planning.Plan) -> None:
-        self._plan, actions = plan, [change.action for change in plan.changes]
-        counts = {
-            ("new sidecar", "new sidecars"): actions.count("create"),
-            ("existing one gains the tag", "existing ones gain the tag"): actions.count("add"),
-            ("loses it", "lose it"): actions.count("remove"),
-            ("cannot be written", "cannot be written"): len(plan.problems) + plan.missing,
-        }
-        summary = ", ".join(counted(count, *words) for words, count in counts.items() if count)
-        summary = summary or "No sidecar needs a change"
-        tag = marked_keyword(self._concept.name)
-        self.files.setText(f"{summary}. The tag is “{tag}”. Copies each get a sidecar. Export can undo this.")
-        self.write.setEnabled(bool(plan.changes))
-        if self._chosen and not plan.changes and not plan.problems:
+        self._plan, blocked = plan, len(plan.problems) + plan.missing
+        cannot = f" {blocked:,} cannot be written." * bool(blocked)
+        keyword = f" The keyword is “{plan.keywords[self._concept]}”." * self._is_for_one
+        self.files.setText(f"{plan}{cannot}{keyword} Export can undo this.")
+        self.options.show_plan(plan)
+        self.write.setEnabled(bool(plan.changes or plan.from_manager))
+        if self._is_for_one and self._chosen and not plan.changes and not plan.problems:
             self.summary.setText(f"All {len(self._chosen):,} photos already have the tag.")
 
+    def _ask_for_look(self) -> None:
+        if self.look.isVisible():
+            self.reject()
+            self.look_wanted.emit()
+
     def _write(self) -> None:
-        session, plan, parent = self._session, self._plan, self._parent
+        session, library, plan, parent = self._session, self._session.library, self._plan, self._parent
         assert plan is not None
-        if promise := self.promise.currentData():
-            concepts.set_promise(session.library, self._concept, promise)
-        else:
-            concepts.set_threshold(session.library, self._concept, self.threshold.value() / 100)
+        for concept, (threshold, promise) in self._rules.items():
+            if threshold:
+                concepts.set_threshold(library, concept, threshold)
+            elif promise:
+                concepts.set_promise(library, concept, promise)
+        library.meta.manager, library.meta.marked_style = plan.options.manager.id, plan.options.is_marked
+        if len(self._concepts) == len(library.concepts.all()):
+            library.meta.seen_up_to = library.pictures.latest()
         self.accept()
-
-        def write(task: Task) -> tuple[int, list[str]]:
-            return write_back.write(session.library, plan, task)
-
-        session.run(write, lambda outcome: report_sidecars(parent, "Wrote", *outcome))
+        session.run(
+            lambda task: write_back.write(library, plan, task),
+            lambda outcome: report_write(parent, session, plan, *outcome),
+        )
 
     def done(self, result: int) -> None:
         self._session.aside.drop()
         self._session.changed.disconnect(self._follow)
         super().done(result)
-
-
-def report_sidecars(parent: QWidget, verb: str, count: int, problems: list[str]) -> None:
-    tell(parent, f"{verb} {count:,} sidecars." + (f" {len(problems):,} were left alone." if problems else ""), problems)

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable, Collection, Mapping
+from enum import Enum, auto
 from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,19 +13,30 @@ from salic_desktop.gui import failures
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.thumbnails import Thumbnails
 from salic_desktop.learning.route import Stage
+from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, SHEET, Concept, Label, Round, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, PERSON, REVIEW, SEED, SHEET, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Changes
+from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.teach import deciding
 
 PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
 TRAINING_DELAY = 700  # ms after the last decision
+UPDATE_SECONDS = 0.5  # between the rows that appear as concepts are worked out
 NAMES_KEPT = 2000
 EVERYTHING = Changes(concepts=True, files=True)
 Arguments = ParamSpec("Arguments")
+
+
+class Scope(Enum):
+    """What Continue chooses among."""
+
+    CONCEPT = auto()
+    LIBRARY = auto()
+    NEW_PHOTOS = auto()
 
 
 class Session(QObject):
@@ -50,6 +62,8 @@ class Session(QObject):
         self.redo_name: str | None = None
         self.turning_page = False
         self.checking = False  # check photos are being answered
+        self.is_at_home = False  # where no concept's scores are on show, so none is trained for them
+        self.scope = Scope.CONCEPT
         self._turned = QTimer(self, singleShot=True, interval=PAGE_TURN)
         self._turned.timeout.connect(self._end_turn)
         self.blind = bool(library.meta.blind)
@@ -84,14 +98,22 @@ class Session(QObject):
         store = self.library.concepts
         concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
-        self.round = store.latest_round(concept.id) if concept else None
+        self.round = deciding.current_round(self.library, concept) if concept else None
         self.page = deciding.page(self.library, concept) if concept else []
         self.undecided = {item.photo for item in deciding.undecided(self.library, concept)} if concept else set()
         self.undo_name, self.redo_name = self.library.history.names()
 
     def _read_labels(self, only: Collection[int] | None) -> None:
+        if self.concept and self.library.sitting.repeats:  # what the others said stays out of sight
+            own = deciding.own_answers(self.library, self.concept)
+            self.checks = {photo: own[photo].value if photo in own else None for photo in self.checks}
+            given = ((photo, one) for photo, one in own.items() if photo not in self.checks)
+            self.labels = {
+                photo: Label(one.concept, photo, bool(one.value), PERSON, one.round or 0) for photo, one in given
+            }
+            return
         if only is None or self.concept is None:
-            self.labels = self.library.concepts.labels(self.concept.id) if self.concept else {}
+            self.labels = relatives.labels(self.library, self.concept) if self.concept else {}
             return
         photos = {*only, *(item.photo for item in self.page)}  # a running job may have labelled the page
         for photo in photos:
@@ -109,29 +131,40 @@ class Session(QObject):
             self._train(at_once=False)
 
     def _train(self, at_once: bool) -> None:
-        if concept := self.concept:
+        if self.is_at_home:
+            self._update(at_once)
+        elif concept := self.concept:
             work = functools.partial(browsing.insight, self.library, concept)
             self._training.start(work, self._take_insight, _unless_expected, at_once=at_once)
 
     def _take_insight(self, insight: browsing.Insight | None) -> None:
         self.insight = insight
         self.show(Changes(results=True))
-        if not self.checking and not self.importing.busy:  # a running total would sway the answers
-            self._update(sorted(overview.outdated(self.library), key=lambda concept: concept != self.concept))
+        self._update(at_once=True)
 
-    def _update(self, waiting: list[Concept]) -> None:
-        """Bring the concepts' stored results up to date, one by one, while nothing else happens."""
+    def _update(self, at_once: bool) -> None:
+        """Bring the concepts' stored results up to date, a few at a time, while nothing else happens."""
+        library, current = self.library, self.concept
+
+        def work(task: Task) -> Changes:
+            waiting = sorted(overview.outdated(library), key=lambda concept: concept != current)
+            return overview.update_some(library, waiting, task, UPDATE_SECONDS)
 
         def done(changes: Changes) -> None:
             if changes.results:
                 self.show(changes)
-            self._update(waiting[1:])
+                self._update(at_once=True)
 
-        if waiting:
-            work = functools.partial(overview.update, self.library, waiting[0])
-            self._training.start(work, done, _unless_expected, at_once=True)
+        if not self.checking and not self.importing.busy:  # a running total would sway the answers
+            self._training.start(work, done, _unless_expected, at_once=at_once)
+
+    def move_home(self, is_at_home: bool) -> None:
+        if self.is_at_home != is_at_home:
+            self.is_at_home = is_at_home
+            self._train_soon()
 
     def select(self, concept: int, changes: Changes | None = None) -> None:
+        self.library.sitting.start_clock()
         self._wanted = self.library.meta.current_concept = concept
         self.show(changes or Changes(concepts=True))
 
@@ -153,7 +186,8 @@ class Session(QObject):
 
     @property
     def is_done(self) -> bool:
-        return self.insight is not None and self.insight.choice.stage == Stage.DONE and not self.awaits_answers
+        is_done = self.insight is not None and self.insight.choice.stage == Stage.DONE and not self.awaits_answers
+        return is_done and self.scope is Scope.CONCEPT and not self.library.sitting.repeats
 
     @property
     def awaits_answers(self) -> bool:
@@ -170,7 +204,7 @@ class Session(QObject):
             return True
         if photo in self.checks:
             return self.checks[photo] is None
-        return self.page_is_blind and photo not in self.labels and any(item.photo == photo for item in self.page)
+        return self.page_is_blind and bool(self.undecided) and any(item.photo == photo for item in self.page)
 
     def probability(self, photo: int) -> float | None:
         """That the photo shows the concept, if it is known and may be shown."""
@@ -234,6 +268,7 @@ class Session(QObject):
 
     def _end_turn(self) -> None:
         self.turning_page = False
+        self.library.sitting.start_clock()
         self.show(Changes())
         self._train(at_once=True)
 

@@ -1,4 +1,4 @@
-"""Compare: how good the tags are beside the person."""
+"""Compare: any two oracles side by side, and how good the tags were in rounds."""
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
@@ -9,13 +9,16 @@ from salic_desktop.gui.tabs.gain import GAIN_AXIS, in_points
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, card_for
 from salic_desktop.gui.widgets.chart import Chart, Series
+from salic_desktop.gui.widgets.oracle_pair import OraclePair
 from salic_desktop.gui.widgets.side_panel import NOTABLE_PULL, tag_pulls
 from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import Concept, Suggestion
-from salic_desktop.workflows.measure import comparing
+from salic_desktop.store.concepts import Concept
+from salic_desktop.workflows.measure import between, comparing, oracles
+from salic_desktop.workflows.measure.between import Comparison, Judged
+from salic_desktop.workflows.teach.annotators import TAGS
 
 TRAINING = "Training each way of learning…"
-WIDEST_CARD = 170  # that the strip of overridden photos has the height for
+WIDEST_CARD = 170  # that the strip of photos has the height for
 
 
 class CompareTab(Tab):
@@ -24,11 +27,11 @@ class CompareTab(Tab):
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
-        self._tallying, self._training = session.lane(), session.lane(delay=100)
-        self._added, self._overridden = list[str](), dict[int, Suggestion]()
+        self._tallying, self._pairing, self._training = session.lane(), session.lane(), session.lane(delay=100)
+        self._added, self._differing = list[str](), dict[int, Judged]()
         self._shown_for: Concept | None = None
         self._listed = False
-        self.summary = label(wrap=True)
+        self.summary = label(look="muted", wrap=True)
         self.blind, self.blind_only = QCheckBox("Review blind"), QCheckBox("Count blind answers only")
         self.blind.setToolTip(actions["blind"].toolTip())
         self.blind.clicked.connect(actions["blind"].trigger)
@@ -40,25 +43,30 @@ class CompareTab(Tab):
         self.curves = Chart("Learning curves from the same seed, on the check photos", "Labels added", GAIN_AXIS)
         self.reliability = Chart("Is P(S|T) as sure as it says?", "Stated P(S|T)", "Share right")
         self.table = Table("Agreement by round", ["Round", "Side", "Agreed", "In bulk"])
-        self.overridden = self.add_grid("Overridden photos", self._card)
-        self.overridden.empty_text = "Photos on which you overrode the oracle appear here."
-        header = row((label("Your answers beside the tags", "title"), 1), self.blind, self.blind_only, self.strategies)
-        left = column(label("Overridden, with the tags that misled", "heading"), self.overridden)
-        right = column(label("Agreement by round", "heading"), self.table)
+        self.differing = self.add_grid("Photos on which they differ", self._card)
+        self.differing.empty_text = "Photos on which the two differ appear here."
+        self.pair, self._caption = (
+            OraclePair(self.blind, self.blind_only, self.strategies),
+            label(look="heading", wrap=True),
+        )
+        self.pair.changed.connect(self.arrive)
+        left = column(self._caption, self.differing)
+        right = column(label("The tags' suggestions in rounds", "heading"), self.summary, self.table)
         charts, lists = row((self.curves, 5), (self.reliability, 3)), row((left, 5), (right, 3))
-        self.setLayout(column(header, self.summary, (charts, 5), (lists, 3), margin=8))
-
-    def suggestion(self, photo: int) -> Suggestion | None:
-        return self._overridden.get(photo)
+        self.setLayout(column(self.pair, (charts, 5), (lists, 4), margin=8))
 
     def resize_cards(self, width: int) -> None:
         super().resize_cards(min(width, WIDEST_CARD))
 
     def _card(self, photo: int) -> Card:
-        side = 1 if self._overridden[photo].positive else -1
-        misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
-        card = card_for(self.session, photo, self._overridden[photo])
-        return Card(card.badge, card.tone, caption=", ".join(misled[:4]) or "no tag stands out")
+        """Who said yes; and where the tags are one of the two, those that misled."""
+        judged, pair = self._differing[photo], self.pair.chosen
+        caption = f"Yes: {oracles.title_of(pair[judged.second])}"
+        if TAGS in pair:
+            side = 1 if pair[judged.second] == TAGS else -1
+            misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
+            caption += f" ({', '.join(misled[:4])})" * bool(misled)
+        return card_for(self.session, photo, caption=caption)
 
     def _toggle_strategy(self, index: int) -> None:
         if name := self.strategies.itemData(index):
@@ -71,16 +79,17 @@ class CompareTab(Tab):
         self.refresh()
 
     def refresh(self) -> None:
-        """The overridden photos hold still while they are being corrected."""
+        """The photos hold still while they are being corrected."""
         library, concept = self.session.library, self.session.concept
         self.blind.setChecked(self.session.blind)
-        self.overridden.refresh_cards()
+        self.differing.refresh_cards()
         if concept is None:
             self._tallying.drop()
+            self._pairing.drop()
             self._training.drop()
-            self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, [], []))
+            self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, []))
             self._list([])
-            self.summary.setText("Make a concept and review a round, and the comparison appears here.")
+            self.pair.say("Make a concept and review a round, and the comparison appears here.")
             self.curves.show_series([])
             self._shown_for = None
             return
@@ -93,7 +102,15 @@ class CompareTab(Tab):
         if self._shown_for != concept:
             self._shown_for, self._listed = concept, False
             self._list([])
+            self.pair.say("Comparing…")
             self.curves.show_series([], TRAINING)
+        self.pair.offer(oracles.available(library))
+        chosen, pair = library.concepts.all() if self.pair.pooled.isChecked() else [concept], self.pair.chosen
+        self._pairing.start(
+            lambda task: between.compare(library, chosen, pair, task, blind_only)[-1],
+            self._show_comparison,
+            lambda error: self.pair.say(describe(error)),
+        )
         self._tallying.start(lambda _: comparing.agreement(library, concept, blind_only), self._show_agreement)
         self._training.start(
             lambda task: comparing.learning_curves(library, concept, task, added),
@@ -101,12 +118,20 @@ class CompareTab(Tab):
             lambda error: self.curves.show_series([], describe(error)),
         )
 
-    def _list(self, overridden: list[Suggestion]) -> None:
-        self.overridden.set_photos([])
-        self._overridden = {item.photo: item for item in overridden}
-        self.overridden.set_photos(list(self._overridden))
-        if overridden and self.isVisible():
+    def _list(self, differing: list[Judged]) -> None:
+        self.differing.set_photos([])
+        self._differing = {one.photo: one for one in differing}
+        self.differing.set_photos(list(self._differing))
+        name = f" on “{self.session.concept.name}”" if self.session.concept else ""
+        self._caption.setText(f"Where they differ{name}  ·  {len(differing):,}")
+        if differing and self.isVisible():
             self.take_focus()
+
+    def _show_comparison(self, comparison: Comparison) -> None:
+        self.pair.show_comparison(comparison)
+        if not self._listed:  # only the current concept's, since that is the one that Y and N answer
+            self._listed = True
+            self._list([one for one in comparison.differing if one.concept == self.session.concept])
 
     def _show_agreement(self, agreement: comparing.Agreement) -> None:
         self.table.set_rows(
@@ -116,9 +141,6 @@ class CompareTab(Tab):
             ]
         )
         self.summary.setText(str(agreement))
-        if not self._listed:
-            self._listed = True
-            self._list(agreement.overridden)
         bins = agreement.reliability
         ideal = Series("Perfect", [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
         notes = [f"{one.photos} photos" for one in bins]

@@ -1,21 +1,37 @@
 """Photos: the whole library, to search, sort and label."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import describe
-from salic_desktop.gui.basics import column, label, leave_keys_with_photos, row
+from salic_desktop.gui.basics import check_box, column, label, leave_keys_with_photos, row, tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
-from salic_desktop.gui.widgets.cards import named_card
+from salic_desktop.gui.widgets.cards import Card, named_card
+from salic_desktop.gui.widgets.group_tree import GroupTree
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.workflows.browse import browsing
+from salic_desktop.wording import counted
+from salic_desktop.workflows.browse import browsing, grouping, searching
 
 BY_NAME, BY_LIKENESS, BY_DESCRIPTION = "name", "likeness", "description"
 IMPORT_REFRESH = 2000  # ms
+LANGUAGE = (
+    'Whole words find keywords and what has been taught. Also: "hot dog", cat OR dog, -beach, tag:rex, folder:Norway, '
+    "name:IMG_12, camera:pixel, taken:2019-07, taken:2018..2020, untagged."
+)
+
+
+class _Result(NamedTuple):
+    photos: list[int]
+    stacks: dict[int, list[int]]
+    groups: dict[grouping.Branch, int]
+    is_described: bool
 
 
 class PhotosTab(Tab):
@@ -24,15 +40,22 @@ class PhotosTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._lane, self._examples, self._stale = session.lane(delay=120), list[int](), True
-        self.search = QLineEdit(placeholderText="Search tags, file names and folders", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
         self.order = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.order.setMinimumContentsLength(24)
+        self.order.setMinimumContentsLength(20)
         self.order.setAccessibleName("Order")
-        leave_keys_with_photos(self.order)
+        self.search.setToolTip(tip(LANGUAGE))
+        self.groups, self.stack = GroupTree(), check_box("Stack bursts", True)
+        self.stack.setToolTip(tip("B opens a stack. An answer goes only to the frames that are in sight."))
+        self._result, self._opened = _Result([], {}, {}, False), set[int]()
+        leave_keys_with_photos(self.order, self.stack)
         self.count = label(look="muted")
-        self.grid = self.add_grid("All photos", lambda photo: named_card(session, photo))
-        self.setLayout(column(row((self.search, 1), self.order, self.count), self.grid, margin=8))
+        self.grid = self.add_grid("All photos", self._card)
+        below = row(self.groups, (column(self.grid, row((self.count, 1), self.stack)), 1))
+        self.setLayout(column(row((self.search, 1), self.order), below, margin=8))
+        self.groups.chosen.connect(self._query)
+        self.stack.toggled.connect(lambda: self._lay_out(keep_place=True))
         self.search.textChanged.connect(lambda: self._query())
         self.search.returnPressed.connect(self.take_focus)
         self.order.activated.connect(self._reorder)
@@ -45,11 +68,41 @@ class PhotosTab(Tab):
         has_moved = self.grid.verticalScrollBar().value() > 0 or self.grid.currentIndex().row() > 0
         return self.isVisible() and (has_moved or bool(self.search.text()))
 
+    def _card(self, photo: int) -> Card:
+        card, others = named_card(self.session, photo), self._result.stacks.get(photo)
+        is_closed = others and self.stack.isChecked() and photo not in self._opened
+        return replace(card, caption=f"▤ {len(others) + 1}  {card.caption}") if others and is_closed else card
+
+    @property
+    def current_stack(self) -> int | None:
+        """The first photo of the current one's burst."""
+        stacks, photo = self._result.stacks if self.stack.isChecked() else {}, self.current
+        return (
+            photo
+            if photo in stacks
+            else next((first for first in self._opened if photo in stacks.get(first, ())), None)
+        )
+
+    def toggle_stack(self) -> None:
+        if first := self.current_stack:
+            self.reveal([first])
+            self._opened ^= {first}
+            self._lay_out(keep_place=True)
+
+    def _lay_out(self, keep_place: bool) -> None:
+        photos, stacks, _, is_described = self._result
+        closed = stacks.keys() - self._opened if self.stack.isChecked() else set()
+        hidden = {photo for first in closed for photo in stacks[first]}
+        self.grid.set_photos([photo for photo in photos if photo not in hidden], keep_place)
+        within = f", {len(hidden):,} of them inside stacks" * bool(hidden)
+        self.count.setText(counted(len(photos), "photo") + within + " that best fit it as a description" * is_described)
+
     def more_like(self, photos: list[int]) -> None:
         self._examples = photos
         self.refresh()
         self.order.setCurrentIndex(self.order.findData(BY_LIKENESS))
         self.search.clear()
+        self.groups.tree.clearSelection()
         self.grid.setFocus()
         self._query()
 
@@ -61,13 +114,13 @@ class PhotosTab(Tab):
 
     def refresh(self) -> None:
         library = self.session.library
-        choices: dict[object, str] = {BY_NAME: "In folder order"}
+        choices: dict[object, str] = {BY_NAME: "In order"}
         choices |= {concept.id: f"Most likely {concept.name}" for concept in library.concepts.all()}
         if encoder_named(library.encoder).descriptions:
-            self.search.setPlaceholderText("Search tags, file names and folders, or describe a photo")
+            self.search.setPlaceholderText("Search, or describe a photo")
             choices[BY_DESCRIPTION] = "Best fit to the typed description"
         if self._examples:
-            choices[BY_LIKENESS] = "Most like the chosen photo"
+            choices[BY_LIKENESS] = "Most like the chosen photos"
         if list(choices.values()) != [self.order.itemText(index) for index in range(self.order.count())]:
             chosen = self.order.currentData()
             self.order.clear()
@@ -83,7 +136,8 @@ class PhotosTab(Tab):
             self._query(keep_place=True)
 
     def arrive(self) -> None:
-        self._stale |= isinstance(self.order.currentData(), int)  # the scores may have moved meanwhile
+        # The scores and the proposals may have moved meanwhile.
+        self._stale |= isinstance(self.order.currentData(), int) or bool(self.search.text())
         super().arrive()
 
     def take_focus(self) -> None:
@@ -99,42 +153,45 @@ class PhotosTab(Tab):
             self._query(keep_place=True)
 
     def _query(self, keep_place: bool = False) -> None:
-        library, text, order, examples = (
-            self.session.library,
-            self.search.text(),
-            self.order.currentData(),
-            self._examples,
-        )
-        self._stale, can_read = False, self.order.findData(BY_DESCRIPTION) >= 0
+        library, text, order = self.session.library, self.search.text(), self.order.currentData()
+        kind, branch, examples = self.groups.kinds.currentText(), self.groups.branch, self._examples
+        self._stale = False
 
-        def find(task: Task) -> list[int]:
-            photos: np.ndarray = browsing.search(library, "" if order == BY_DESCRIPTION else text, task)
+        def find(task: Task) -> _Result:
+            found = searching.find(library, "" if order == BY_DESCRIPTION else text, task, may_be_behind=True)
+            shelf, groups = found.shelf, grouping.grouping(found.shelf, kind)
+            places = found.places
+            if branch:  # a copy of the photo may lie elsewhere
+                places = places[shelf.having(shelf.photos[groups.within(branch)])[places]]
             if order == BY_DESCRIPTION and text.strip():
-                photos = browsing.by_description(library, text, photos, task)
-            elif can_read and text.strip() and not len(photos):
-                photos = browsing.by_description(library, text, browsing.search(library, "", task), task)
+                places = shelf.places_of(browsing.by_description(library, text, shelf.photos[places], task))
             elif order == BY_LIKENESS:
-                photos = browsing.by_likeness(library, examples, photos, task)
+                places = shelf.places_of(browsing.by_likeness(library, examples, shelf.photos[places], task))
             elif isinstance(order, int) and (concept := library.concepts.get(order)):
-                photos = browsing.by_score(library, concept, photos, task)
-            return list(photos.tolist())
-
-        def show(photos: list[int], empty: str = "") -> None:
-            waiting = "Photos appear here as they are imported." if self.session.importing.busy else ""
-            nothing = (
-                "No photo matches. Try a shorter word." if text else "No photos yet. Add a folder from the File menu."
+                places = shelf.places_of(browsing.by_score(library, concept, shelf.photos[places], task))
+            elif kind != grouping.FOLDERS and not found.is_described:
+                places = places[np.argsort(shelf.taken[places], kind="stable")]
+            return _Result(
+                shelf.photos[places].tolist(), grouping.stacked(shelf, places), groups.counts(), found.is_described
             )
-            self.grid.empty_text = empty or waiting or nothing
-            self.grid.set_photos(photos, keep_place)
-            self.count.setText(f"{len(photos):,} photos")
-            if (
-                self.isVisible()
-                and not (self.search.hasFocus() or self.order.hasFocus())
-                and self.current is None
-                and not keep_place
-            ):
-                self.take_focus()
-            elif photos and self.current is None:
-                self.grid.go_to(0)
 
-        self._lane.start(find, show, lambda error: show([], describe(error)))
+        def fail(error: Exception) -> None:
+            self._show(self._result._replace(photos=[], stacks={}), keep_place, describe(error))
+
+        self._lane.start(find, lambda result: self._show(result, keep_place), fail)
+
+    def _show(self, result: _Result, keep_place: bool, empty: str = "") -> None:
+        waiting = "Photos appear here as they are imported." if self.session.importing.busy else ""
+        nothing = (
+            f"No photo matches.\n\n{LANGUAGE}" if result.groups else "No photos yet. Add a folder from the File menu."
+        )
+        self._result, self.grid.empty_text = result, empty or waiting or nothing
+        self.groups.show_groups(result.groups)
+        self._lay_out(keep_place)
+        is_elsewhere = any(
+            control.hasFocus() for control in (self.search, self.order, self.groups.tree, self.groups.kinds)
+        )
+        if self.isVisible() and not is_elsewhere and self.current is None and not keep_place:
+            self.take_focus()
+        elif result.photos and self.current is None:
+            self.grid.go_to(0)

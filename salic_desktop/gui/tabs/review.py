@@ -7,11 +7,10 @@ import time
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout
 
-from salic_desktop.gui.basics import Actions, action_button, column, label, panel, row, show_text
+from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, panel, row, show_text
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import card_for
-from salic_desktop.gui.widgets.concept_ideas import ConceptIdeas
 from salic_desktop.gui.widgets.path_bar import PathBar
 from salic_desktop.store.concepts import BULK, HANDS_FREE, PERSON, Suggestion
 from salic_desktop.store.history import Changes
@@ -55,10 +54,14 @@ class ReviewTab(Tab):
             margin=8,
         )
 
-        self.ideas = ConceptIdeas(session, actions)
+        invitation = column(
+            label("There is no concept yet", "title"),
+            label("Name one, or adopt your own keywords under Keywords.", "muted"),
+            row(action_button(actions["new_concept"], "New concept…", "primary"), STRETCH),
+        )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
-        self._pages.addWidget(self.ideas)
+        self._pages.addWidget(panel(column(STRETCH, row(STRETCH, invitation, STRETCH), STRETCH, STRETCH)))
 
     def follow(self, changes: Changes) -> None:
         super().follow(changes)
@@ -118,8 +121,6 @@ class ReviewTab(Tab):
             self._share_width()
             self.move_on(from_start=True)
         self._show_words()
-        if session.concept is None:
-            self.ideas.refresh()
 
     def resize_cards(self, width: int) -> None:
         super().resize_cards(width)
@@ -146,7 +147,9 @@ class ReviewTab(Tab):
             return
         name, left = session.concept.name, self.undecided
         empty = "Nothing on this side. Press Next round for more."
-        if session.round is None or session.is_seeding:
+        if session.round is None and session.concept.adopted:
+            heading, guidance, empty = f"Complete “{name}”", "Press C for its first page.", ""
+        elif session.is_seeding or session.round is None:
             heading, empty = "First examples", "Press More examples, or search under Photos and press Y or N there."
             given = [one.value for one in session.labels.values() if one.source == PERSON]
             in_bulk = sum(one.source == BULK for one in session.labels.values())

@@ -1,13 +1,14 @@
-"""Lines across the top of the workspace: what has not been read, what is in doubt, and a better encoder."""
+"""Lines across the top of the workspace: what is unread, new or in doubt, who is answering, and a better encoder."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from salic_desktop.gui.basics import Actions, action_button, button, column, label, row
-from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.state.session import Scope, Session
 from salic_desktop.store.history import Changes
 from salic_desktop.wording import counted
 from salic_desktop.workflows.ingest import demo, following
+from salic_desktop.workflows.teach import annotators
 
 WELCOME = (
     "SALIC Desktop finds the photos that lack a tag, and adds it. "
@@ -41,7 +42,12 @@ class Banners(QWidget):
         self.offer = Banner(change, button("No thanks", lambda: self.offer.hide()))
         change.clicked.connect(self.offer.hide)
         self.welcome = Banner(button("Got it", lambda: self.welcome.hide()))
-        self.setLayout(column(self.unread, self.in_doubt, self.offer, self.welcome))
+        self.new = Banner(
+            action_button(actions["new_photos"], "See their tags…", "primary"), button("Dismiss", self._dismiss)
+        )
+        self._settle = action_button(actions["settle"], "Settle…")
+        self.annotator = Banner(self._settle, action_button(actions["answer_as"], "Answer as…"))
+        self.setLayout(column(self.unread, self.new, self.in_doubt, self.annotator, self.offer, self.welcome))
         if demo.is_demo(library.path) and not library.sidecar_journal.latest_batch():
             self.welcome.say(WELCOME)
         if library.may_see_more:
@@ -53,12 +59,16 @@ class Banners(QWidget):
         timer.timeout.connect(self._follow_import)
         timer.start()
 
+    def _dismiss(self) -> None:
+        self._session.library.meta.seen_up_to = self._session.library.pictures.latest()
+        self._show()
+
     def _follow_import(self) -> None:
         if self._session.importing.busy:
             self._show()
 
     def _follow(self, changes: Changes) -> None:
-        if changes.concepts or changes.files:
+        if (changes.concepts or changes.files) and not changes.results:
             self._show()
 
     def _show(self) -> None:
@@ -73,3 +83,20 @@ class Banners(QWidget):
         count = 0 if is_importing else len(following.questions(library))
         changed = counted(count, "labelled photo has", "labelled photos have")
         self.in_doubt.say(f"{changed} changed too much to be sure of. Nothing is lost meanwhile." if count else "")
+        is_quiet = is_importing or not self._session.concept or self._session.scope is Scope.NEW_PHOTOS
+        new = 0 if is_quiet else library.catalogue.count_photos_after(library.meta.seen_up_to)
+        self.new.say(f"{counted(new, 'photo is', 'photos are')} new since last time." if new else "")
+        self._show_annotator()
+
+    def _show_annotator(self) -> None:
+        library, sitting = self._session.library, self._session.library.sitting
+        disputed = 0 if sitting.repeats else annotators.count_disagreements(library)
+        who = (
+            f"Answering as {annotators.shown_as(sitting.annotator)}"
+            + ", on the pages that others have answered" * sitting.repeats
+        )
+        differ = f"Annotators differ on {counted(disputed, 'photo')}, which no write tags until that is settled."
+        self._settle.setVisible(bool(disputed))
+        self.annotator.say(
+            f"{f'{who}.' * bool(sitting.annotator or sitting.repeats)} {differ * bool(disputed)}".strip()
+        )

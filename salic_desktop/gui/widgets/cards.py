@@ -44,6 +44,8 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
     tone = "yes" if label.value else "no"
     if label.source == ORACLE:
         return Card(f"{_word(label.value)} · oracle", tone, tentative=True, scores=scores, caption=caption)
+    if session.hides(photo):  # whether the oracle agreed would teach the rater what it thinks
+        return Card(_word(label.value), tone, caption=caption)
     if suggestion and suggestion.positive != label.value:
         return Card(f"{_word(label.value)} · overridden", "overridden", scores=scores, caption=caption)
     how = " · in bulk" if label.source == BULK else " · accepted" if suggestion else ""

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import Actions, action_button, column, label, points, tip
-from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.state.session import Scope, Session
 from salic_desktop.gui.widgets.photo_grid import Index
+from salic_desktop.learning.route import Stage
 from salic_desktop.store.history import Changes
 from salic_desktop.workflows.measure import overview
 
@@ -58,7 +59,6 @@ class ConceptList(QWidget):
         self.setLayout(column(label("Concepts", "heading"), self.list, *buttons, margin=8))
         self.setMinimumWidth(170)
         self._ids: list[int] = []
-        self._last_found: dict[int, str] = {}
         self._standings: dict[int, overview.Standing] = {}
         session.changed.connect(self._follow)
 
@@ -81,10 +81,10 @@ class ConceptList(QWidget):
             inferred = (one.in_bulk, "in bulk"), (one.from_oracle, "oracle")
             lines = (
                 one.concept.name,
-                self._found(one),
-                f"{one.yes:,} yes · {one.no:,} no",
+                f"{found.total:,} found" + " · done" * (found.stage == Stage.DONE) if (found := one.proposals) else "…",
+                f"{one.yes:,} yes · {one.no:,} no" if one.yes or one.no else "",
                 " · ".join(f"{count:,} {source}" for count, source in inferred if count),
-                f"Predicted gain {points(one.predicted.value)}" if one.predicted else "Needs a few more labels",
+                f"Predicted gain {points(one.predicted.value)}" if one.predicted else "",
                 f"Actual gain {points(one.actual.value)}" if one.actual else "",
             )
             item = self.list.item(place)
@@ -93,12 +93,7 @@ class ConceptList(QWidget):
         self.list.setCurrentRow(self._ids.index(self._session.concept.id) if self._session.concept else -1)
         self.list.blockSignals(False)
 
-    def _found(self, one: overview.Standing) -> str:
-        """While the figures are being worked out again, the last ones stay."""
-        if found := one.proposals:
-            self._last_found[one.concept.id] = f"{found.total:,} found" + " · done" * found.done
-        return self._last_found.get(one.concept.id, "…")
-
     def _choose(self, place: int) -> None:
         if place >= 0:
+            self._session.scope = Scope.CONCEPT
             self._session.select(self._ids[place])

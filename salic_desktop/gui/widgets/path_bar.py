@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from salic_desktop.gui.basics import Actions, action_button, label, row
-from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.state.session import Scope, Session
 
 STEPS = "Examples", "Rounds", "Confirm", "Write"
+SCOPES = {Scope.LIBRARY: "All keywords", Scope.NEW_PHOTOS: "New photos"}
 
 
 class PathBar(QWidget):
@@ -33,9 +34,10 @@ class PathBar(QWidget):
     def refresh(self) -> None:
         session = self._session
         step = self._step()
-        self._steps.setText(f"  Step {step + 1} of {len(STEPS)}: {STEPS[step]}  ")
+        place = SCOPES.get(session.scope, f"Step {step + 1} of {len(STEPS)}: {STEPS[step]}")
+        self._steps.setText(f"  {place}  ")
         self._steps.setToolTip(" › ".join(STEPS))
         self.carry_on.setText("Write tags (C)" if session.is_done else "Continue (C)")
         self.write.setVisible(not session.is_done)
-        text = str(session.insight.choice) if session.insight else ""
+        text = str(session.insight.choice) if session.insight and not session.library.sitting.repeats else ""
         self.headline.setText(f"Done. {text}" if session.is_done else text)

@@ -10,9 +10,10 @@ from salic_desktop.gui.basics import Actions, action_button, column, label, like
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import SCORES, draw_picture
 from salic_desktop.gui.widgets.chart import Chart, Series
-from salic_desktop.photos.tags import Tag, words
+from salic_desktop.photos.tags import leaf_of, words, written
 from salic_desktop.store.concepts import Suggestion
 from salic_desktop.store.history import Changes
+from salic_desktop.workflows.ingest import file_tags
 
 NOTABLE_PULL = 0.05
 SIDES = {"Suggested yes": True, "Suggested no": False}
@@ -24,7 +25,7 @@ SCATTER_HINT = (
 def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
     """The photo's words, from the strongest pull for the concept to the strongest against."""
     catalogue, pulls = session.library.catalogue, session.insight.pulls if session.insight else {}
-    found = words(Tag(*tag) for file in catalogue.files_of(photo) for tag in session.library.tags.of(file.id))
+    found = words(tag for file in catalogue.files_of(photo) for tag in file_tags.stored(session.library, file))
     return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
 
 
@@ -78,7 +79,7 @@ class SidePanel(QWidget):
         self.tags.setSpacing(2)
         self.tags.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.tags.setAccessibleName("Tags, with each one's pull")
-        self.tags.setToolTip(tip("▲ pulls for the concept and ▼ against it, in log odds"))
+        self.tags.setToolTip(tip("▲ pulls for the concept and ▼ against it, in log odds. ✎ marks what this app wrote."))
         self.tags.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tags.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.tags.setMinimumHeight(48)
@@ -98,7 +99,9 @@ class SidePanel(QWidget):
         hidden = photo is not None and session.hides(photo)
         copies = f" (and {len(files) - 1} more)" if len(files) > 1 else ""
         name = f"{files[0].name}{copies}  ·  {files[0].width}×{files[0].height}" if files and not hidden else ""
-        self.name.setText(name + ("  ·  missing" if name and files[0].status != "ok" else ""))
+        name += "  ·  missing" if name and files[0].status != "ok" else ""
+        capture = ((files[0].taken or "")[:16].replace("T", " "), files[0].camera) if name else ()
+        self.name.setText("\n".join(filter(None, (name, "  ·  ".join(filter(None, capture))))))
         show_text(self.several, f"An answer goes to all {selected:,} selected photos." if selected > 1 else "")
         pulls = tag_pulls(session, photo) if photo and not hidden else []
         show_text(self.why, self._explanation(photo, suggestion))
@@ -108,7 +111,9 @@ class SidePanel(QWidget):
             item = QListWidgetItem(f"{'▲' if pull > 0 else '▼'} {word} {abs(pull):.1f}" if notable else word)
             item.setForeground(QColor(c.muted if not notable else c.yes if pull > 0 else c.overridden))
             self.tags.addItem(item)
-        if photo and not pulls and not hidden:
+        added = {one for file in files if not hidden for one in written(file_tags.stored(session.library, file))}
+        self.tags.addItems([f"✎ {leaf_of(keyword)}" for keyword in sorted(added)])
+        if photo and not (pulls or added or hidden):
             self.tags.addItem("No tags")
         shown = with_scatter and not session.is_seeding and not any(session.hides(item.photo) for item in session.page)
         self.scatter.setVisible(shown)
@@ -124,7 +129,7 @@ class SidePanel(QWidget):
             return "Select a photo to see its tags and scores."
         if session.hides(photo):
             return "Its tags and scores stay hidden until you have answered."
-        if suggestion and suggestion.round:
+        if suggestion and suggestion.round and not suggestion.purpose:
             side = "yes" if suggestion.positive else "no"
             teaches = "a lot" if suggestion.p_v >= 0.55 else "something" if suggestion.p_v > 0.2 else "little"
             tags = f"Its tags say {side}"

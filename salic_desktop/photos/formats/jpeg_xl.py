@@ -1,5 +1,6 @@
 """A JPEG XL file's size, turn and metadata. Its decoder gives none of them without decoding the whole picture."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,5 +57,6 @@ def metadata(path: Path) -> tuple[bytes, bytes]:
         if kind == b"brob":
             kind, content = content[:4], brotli.Decompressor().process(content[4:], output_buffer_limit=boxes.MAX_BYTES)
         found[kind] = content
-    exif = found.get(b"Exif", b"")
-    return found.get(b"xml ", b""), exif[4 + int.from_bytes(exif[:4]) :]
+    # Writers differ in what they put before the TIFF header.
+    exif = re.search(rb"(II\*\0|MM\0\*).*", found.get(b"Exif", b""), re.DOTALL)
+    return found.get(b"xml ", b""), exif[0] if exif else b""

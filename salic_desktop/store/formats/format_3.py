@@ -53,5 +53,5 @@ def migrate(db: Database) -> None:
     db.run_script(SCRIPT)
     db.set_meta("uid", new_id())
     db.set_meta("seen_up_to", db.value("SELECT max(id) FROM photos"))
-    if tab := db.meta("current_tab"):  # Keywords has come before the others
-        db.set_meta("current_tab", tab + 1)
+    if db.value("SELECT 1 FROM concepts WHERE NOT deleted"):  # Keywords has come before the other tabs
+        db.set_meta("current_tab", (db.meta("current_tab") or 0) + 1)

@@ -18,9 +18,13 @@ from salic_desktop.workflows.publish import proposing
 
 
 class Found(NamedTuple):
-    places: np.ndarray  # on the library's shelf, with one for each photo
-    photos: list[int]
+    shelf: Shelf
+    places: np.ndarray  # one for each photo
     is_described: bool = False  # nothing matched, so they are the best fits to the text
+
+    @property
+    def photos(self) -> list[int]:
+        return list(self.shelf.photos[self.places].tolist())
 
 
 def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Found:
@@ -28,9 +32,9 @@ def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -
     shelf, parsed = shelf_of(library, task), query.parse(text)
     places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
     if len(places) or not len(shelf.photos) or not query.is_plain(parsed):
-        return Found(places, shelf.photos[places].tolist())
+        return Found(shelf, places)
     places = shelf.places_of(browsing.by_description(library, text, shelf.photos, task, only_clear=True))
-    return Found(places, shelf.photos[places].tolist(), bool(len(places)))
+    return Found(shelf, places, bool(len(places)))
 
 
 @functools.lru_cache

@@ -18,7 +18,7 @@ from salic_desktop.learning.strategies import STRATEGIES, Setting, simulate
 from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.store.concepts import BULK, PERSON, Concept, Suggestion
+from salic_desktop.store.concepts import BULK, PERSON, Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
 from salic_desktop.workflows.teach import deciding
@@ -44,7 +44,6 @@ class Agreement:
     accepted_in_bulk: int
     kappa: float | None
     reliability: list[Bin]
-    overridden: list[Suggestion]
     without_side: int = 0  # judged, but their tags said neither yes nor no
 
     def __str__(self) -> str:
@@ -89,7 +88,6 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
         len(bulk),
         cohens_kappa(oracle, person),
         reliability_diagram(np.array([item.p_t for item in judged]), oracle == person),
-        [item for item in judged if labels[item.photo].value != item.positive],
         sum(item.p_t <= 0.5 and labels[item.photo].source == PERSON for item in decided),
     )
 

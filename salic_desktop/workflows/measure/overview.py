@@ -104,7 +104,7 @@ def update_some(library: Library, concepts: Sequence[Concept], task: Task, secon
                     results.save_model(model)
                 if report:
                     results.save_outcome(Outcome(concept.id, report.points[-1].answers, *report.points[-1].gain))
-    return Changes(worked[0].concept.id if len(worked) == 1 else None, concepts=len(worked) != 1, results=True)
+    return Changes(worked[0].concept.id if len(worked) == 1 else None, concepts=len(worked) > 1, results=True)
 
 
 def _work_out(library: Library, concept: Concept, task: Task) -> _Worked:

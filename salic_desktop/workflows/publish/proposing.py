@@ -75,13 +75,13 @@ class Choice:
             return "It needs your answers on a first page of examples."
         if self.figures is None:
             return ""
-        missing, most = _roughly(self.figures.missing), _roughly(self.figures.missing_high)
+        missing, most = roughly(self.figures.missing), roughly(self.figures.missing_high)
         left = f"About {missing:,} may still be missing" if missing else "Probably none is missing"
         needs = " Confirming a sample will add many." * bool(self.waiting)
         return left + (f", or as many as {most:,}." if most > missing else ".") + needs
 
 
-def _roughly(count: float) -> int:
+def roughly(count: float) -> int:
     return round(float(f"{count:.2g}"))
 
 

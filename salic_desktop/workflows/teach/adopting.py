@@ -15,7 +15,6 @@ from salic_desktop.photos.tags import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import Concept
-from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Keyword
 from salic_desktop.task import Task
 from salic_desktop.wording import counted, some_of
@@ -73,7 +72,7 @@ def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
             )
 
 
-def adopt(library: Library, names: Sequence[str], task: Task) -> tuple[list[Concept], Changes]:
+def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
     """As one step of undo. With no names, every keyword that can be learnt and is no concept yet."""
     known = {keyword.word: keyword for keyword in keywords(library, task)}
     existing = {word: one for one in library.concepts.all() for word in (one.word, one.name.lower())}
@@ -92,4 +91,4 @@ def adopt(library: Library, names: Sequence[str], task: Task) -> tuple[list[Conc
             keyword = "" if is_idea else concept.keyword or spellings[word]
             step.put(concept := concept._replace(deleted=False, adopted=not is_idea, keyword=keyword))
             adopted.append(concept)
-    return adopted, step.changes
+    return adopted

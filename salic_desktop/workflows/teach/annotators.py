@@ -61,6 +61,10 @@ def disagreements(library: Library, concept: Concept) -> dict[int, dict[str, boo
     }
 
 
+def count_disagreements(library: Library) -> int:
+    return sum(len(library.concepts.disputed(concept.id)) for concept in library.concepts.all())
+
+
 def settle(library: Library, concept: Concept, values: Mapping[int, bool]) -> Changes:
     """These become the labels. Everyone's own answer is kept for the comparisons."""
     name = f"Settle {counted(len(values), 'photo')} for “{concept.name}”"

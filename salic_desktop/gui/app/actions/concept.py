@@ -9,17 +9,20 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog
 from salic_desktop.gui.app.actions.action import ConceptWork, Menu, has_idle_concept, is_idle, run_on_concept
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
+from salic_desktop.gui.dialogs.carry import CarryDialog
 from salic_desktop.gui.dialogs.check import CheckDialog
 from salic_desktop.gui.dialogs.concept import ConceptDialog
 from salic_desktop.gui.dialogs.import_photos import CSV_FILES
 from salic_desktop.gui.dialogs.restore import DeletedConceptsDialog
 from salic_desktop.gui.state.jobs import Done
+from salic_desktop.gui.state.session import Scope
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.workflows.measure import checking, overview
-from salic_desktop.workflows.teach import concepts, deciding, guiding, label_files, rounds
+from salic_desktop.wording import counted
+from salic_desktop.workflows.measure import checking, keyword_rows, overview
+from salic_desktop.workflows.teach import adopting, concepts, deciding, guiding, label_files, rounds, scheduling
 
 MENU = Menu()
 
@@ -27,12 +30,7 @@ MENU = Menu()
 def can_accept_rest(space: Workspace) -> bool:
     session = space.session
     is_open = not session.page_is_blind and not session.is_confirming and not session.turning_page
-    return space.tab is space.review and is_open and space.review.undecided > 0
-
-
-def start_concept(space: Workspace, name: str) -> None:
-    space.session.select(concepts.create(space.session.library, name).id)
-    _next_page(space)
+    return space.tab is space.review and is_open and space.review.undecided > 0 and not session.library.sitting.repeats
 
 
 def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None) -> None:
@@ -43,17 +41,72 @@ def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None)
 
 
 def _next_page(space: Workspace) -> None:
-    _turn_page(space, functools.partial(guiding.next_page, blind=space.session.blind))
+    session = space.session
+    if session.scope is Scope.CONCEPT:
+        _turn_page(space, functools.partial(guiding.next_page, blind=session.blind), lambda _: _tell_if_repeated(space))
+        return
+    is_for_new = session.scope is Scope.NEW_PHOTOS
+
+    def show(concept: Concept | None) -> None:
+        if concept:
+            session.select(concept.id)
+            return
+        session.scope = Scope.LIBRARY
+        space.show_tab(space.keywords)
+        session.said.emit("Nothing more needs a look.")
+        if not session.library.sitting.repeats:
+            space.actions_by_name["new_photos" if is_for_new else "write_all"].trigger()
+
+    def choose(library: Library, _current: Concept, task: Task) -> Concept | None:
+        return scheduling.next_page(library, task, blind=session.blind, only_new=is_for_new)
+
+    _turn_page(space, choose, show)
+
+
+def _tell_if_repeated(space: Workspace) -> None:
+    if space.session.library.sitting.repeats and not space.session.awaits_answers:
+        space.session.announce("You have answered every page that the others have.")
+
+
+def check_new_photos(space: Workspace) -> None:
+    space.session.scope = Scope.NEW_PHOTOS
+    _next_page(space)
+
+
+def open_row(space: Workspace, row: keyword_rows.Row) -> None:
+    """A keyword is adopted first."""
+
+    def begin(concept: Concept) -> None:
+        space.session.scope = Scope.CONCEPT
+        space.session.select(concept.id)
+        space.show_tab(space.review)
+        if space.session.round is None:
+            _next_page(space)
+
+    if row.concept:
+        begin(row.concept)
+    else:
+        space.session.run(
+            lambda task: adopting.adopt(space.session.library, [row.word], task), lambda made: begin(made[0])
+        )
+
+
+def can_teach(space: Workspace) -> bool:
+    """An annotator who repeats the others' pages makes none."""
+    return has_idle_concept(space) and not space.session.library.sitting.repeats and space.tab is not space.keywords
 
 
 def can_carry_on(space: Workspace) -> bool:
     return has_idle_concept(space) and not space.session.turning_page
 
 
-@MENU.action("Continue", "C", hint="Do whatever helps this concept most", when=can_carry_on)
+@MENU.action("Continue", "C", hint="Do whatever helps most", when=can_carry_on)
 def carry_on(space: Workspace) -> None:
     session = space.session
-    if session.is_done:
+    if space.tab is space.keywords:
+        session.scope = Scope.LIBRARY
+        _next_page(space)
+    elif session.is_done:
         space.actions_by_name["write_tags"].trigger()
     elif session.awaits_answers and space.tab is not space.review:
         space.show_tab(space.review)
@@ -80,7 +133,33 @@ def _confirm_the_rest(space: Workspace) -> None:
 
 @MENU.action("New concept…", "Ctrl+N", when=is_idle, starts_group=True)
 def new_concept(space: Workspace) -> None:
-    ConceptDialog(space, space.session, None, lambda: _next_page(space)).open()
+    ConceptDialog(space, space.session, None, lambda: _begin(space)).open()
+
+
+def _begin(space: Workspace) -> None:
+    space.session.scope = Scope.CONCEPT
+    _next_page(space)
+
+
+@MENU.action(
+    "Adopt keywords",
+    "A",
+    hint="Make concepts of the selected keywords, or of all that can be learnt",
+    when=lambda space: is_idle(space) and space.tab is space.keywords and space.keywords.to_adopt,
+)
+def adopt(space: Workspace) -> None:
+    session, words = space.session, space.keywords.to_adopt
+    session.run(
+        lambda task: adopting.adopt(session.library, words, task),
+        lambda made: session.said.emit(f"Adopted {counted(len(made), 'keyword')}. Press C to continue."),
+    )
+
+
+@MENU.action("Bring one from another library…", hint="Or from an exported model, to teach it further", when=is_idle)
+def carry_concept(space: Workspace) -> None:
+    kinds = "Libraries and models (*.salic *.json);;All files (*)"
+    if name := QFileDialog.getOpenFileName(space, "A library or a model", "", kinds)[0]:
+        CarryDialog(space, space.session, Path(name), lambda: _begin(space)).open()
 
 
 @MENU.action("Edit its name and tags…", "F2", when=has_idle_concept)
@@ -106,7 +185,7 @@ def restore_concept(space: Workspace) -> None:
     "More examples",
     "Ctrl+E",
     hint="Propose other likely photos",
-    when=lambda space: has_idle_concept(space) and space.session.is_seeding,
+    when=lambda space: can_teach(space) and space.session.is_seeding,
     starts_group=True,
 )
 def more_examples(space: Workspace) -> None:
@@ -123,12 +202,12 @@ def accept_rest(space: Workspace) -> None:
     space.session.do(deciding.accept_rest)
 
 
-@MENU.action("Next round", "R Ctrl+R", hint="Train on your answers and suggest the next photos", when=has_idle_concept)
+@MENU.action("Next round", "R Ctrl+R", hint="Train on your answers and suggest the next photos", when=can_teach)
 def next_round(space: Workspace) -> None:
     _turn_page(space, functools.partial(rounds.next_round, blind=space.session.blind))
 
 
-@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=has_idle_concept)
+@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=can_teach)
 def hands_free(space: Workspace) -> None:
     _turn_page(space, rounds.run_hands_free, space.session.announce)
 

@@ -6,8 +6,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle, run_on_concept
+from salic_desktop.gui.app.actions.concept import check_new_photos
 from salic_desktop.gui.app.workspace import Workspace
-from salic_desktop.gui.dialogs.write_tags import WriteTagsDialog, report_sidecars
+from salic_desktop.gui.dialogs.write_tags import WriteTagsDialog
+from salic_desktop.gui.dialogs.written import export_keywords, report_sidecars
+from salic_desktop.gui.state.session import Scope
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
@@ -18,7 +21,31 @@ MENU = Menu()
 
 @MENU.action("Write tags to sidecars…", "Ctrl+T", when=has_idle_concept)
 def write_tags(space: Workspace) -> None:
-    WriteTagsDialog(space, space.session).open()
+    session = space.session
+    if space.tab is space.keywords or session.scope is not Scope.CONCEPT:
+        write_all(space)
+    elif session.concept:
+        WriteTagsDialog(space, session, [session.concept]).open()
+
+
+@MENU.action("Write tags for all concepts…", "Ctrl+Shift+T", when=has_idle_concept)
+def write_all(space: Workspace) -> None:
+    WriteTagsDialog(space, space.session, space.session.library.concepts.all()).open()
+
+
+@MENU.action("New since last time…", hint="What the new photos would get", when=has_idle_concept)
+def new_photos(space: Workspace) -> None:
+    library = space.session.library
+    dialog = WriteTagsDialog(space, space.session, library.concepts.all(), library.meta.seen_up_to)
+    dialog.look_wanted.connect(lambda: check_new_photos(space))
+    dialog.open()
+
+
+@MENU.action(
+    "Keywords for ExifTool or Apple Photos…", hint="For a photo manager that ignores sidecars", when=has_idle_concept
+)
+def hand_over(space: Workspace) -> None:
+    export_keywords(space, space.session, space.session.library.concepts.all())
 
 
 @MENU.action(
@@ -59,3 +86,25 @@ def export_training_set(space: Workspace) -> None:
 @MENU.action("Model…", when=has_idle_concept)
 def export_model(space: Workspace) -> None:
     _export(space, exporting.export_model, QFileDialog.getSaveFileName(space, "Model", "model.json")[0])
+
+
+def _export_library(space: Workspace, export: Callable[[Library, Path, Task], None], name: str) -> None:
+    if name:
+        session = space.session
+        session.run(
+            lambda task: export(session.library, Path(name), task), lambda _: session.said.emit(f"Exported to {name}")
+        )
+
+
+@MENU.action("Every answer as CSV…", when=has_idle_concept, starts_group=True)
+def export_answers(space: Workspace) -> None:
+    _export_library(space, exporting.export_answers, QFileDialog.getSaveFileName(space, "Answers", "answers.csv")[0])
+
+
+@MENU.action(
+    "Report on the oracles…", hint="One HTML file with the comparisons and their settings", when=has_idle_concept
+)
+def export_report(space: Workspace) -> None:
+    from salic_desktop.workflows.publish import report  # its charts are slow to load
+
+    _export_library(space, report.export, QFileDialog.getSaveFileName(space, "Report", "report.html")[0])

@@ -16,7 +16,7 @@ from salic_desktop.gui.dialogs.folders import FoldersDialog
 from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
 from salic_desktop.task import Task
 from salic_desktop.workflows import safekeeping
-from salic_desktop.workflows.ingest import following, importing
+from salic_desktop.workflows.ingest import demo, folders, following, importing
 
 MOST_PROBLEMS_SHOWN = 500
 MENU = Menu()
@@ -37,15 +37,26 @@ def start_import(space: Workspace, request: ImportRequest) -> None:
         space.show_tab(space.photos)
 
 
-def _import(space: Workspace, work: Callable[[Task], importing.ImportReport]) -> None:
+def look_for_news(space: Workspace) -> None:
+    """A library that has just been opened is rescanned in the background. An unplugged drive is no news."""
+    library = space.session.library
+    known = library.catalogue.folders()
+    if known and all(folders.is_present(folder.path) for folder in known) and not demo.is_demo(library.path):
+        _import(space, lambda task: importing.rescan(library, task), is_asked_for=False)
+
+
+def _import(space: Workspace, work: Callable[[Task], importing.ImportReport], is_asked_for: bool = True) -> None:
     session = space.session
 
     def done(report: importing.ImportReport) -> None:
+        if not is_asked_for:
+            session.said.emit(str(report) if report.read or report.notes else "")
+            return
         session.said.emit(str(report))
         if session.concept is None and space.photos.is_being_browsed:
-            session.said.emit(f"{report} Go to Review (Ctrl+1) to choose what it should learn.")
+            session.said.emit(f"{report} Go to Keywords (Ctrl+0) to choose what it should learn.")
         elif session.concept is None:
-            space.show_tab(space.review)
+            space.show_tab(space.keywords)
         if report.skipped or report.with_problems or report.notes:
             files = session.library.catalogue.files_with_problems()
             problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
@@ -54,7 +65,7 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport]) ->
     session.run(work, done, session.importing)
 
 
-@MENU.action("Add a folder or a tags file…", when=is_not_importing, starts_group=True)
+@MENU.action("Add a folder, a tags file or a catalogue…", when=is_not_importing, starts_group=True)
 def add_folder(space: Workspace) -> None:
     known = space.session.library.catalogue.folders()
     ImportDialog(space, known[0].path if known else None, None, lambda request: start_import(space, request)).open()
@@ -65,6 +76,11 @@ def add_folder(space: Workspace) -> None:
 )
 def rescan(space: Workspace) -> None:
     _import(space, lambda task: importing.rescan(space.session.library, task))
+
+
+@MENU.action("Read every file again", hint="Also those that look unchanged", when=is_not_importing)
+def rescan_all(space: Workspace) -> None:
+    _import(space, lambda task: importing.rescan(space.session.library, task, everything=True))
 
 
 @MENU.action("Folders and skipped files…")

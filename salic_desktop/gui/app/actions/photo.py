@@ -1,7 +1,10 @@
 """Actions on the selected photos."""
 
 from collections.abc import Callable
+from pathlib import Path
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from salic_desktop.errors import SalicError
@@ -83,7 +86,23 @@ def enlarge(space: Workspace) -> None:
         Viewer(space.tab, space.actions_by_name).open()
 
 
-@MENU.action("More like this", "M", when=has_photo)
+@MENU.action(
+    "Open or close its stack", "B", when=lambda space: space.tab is space.photos and space.photos.current_stack
+)
+def toggle_stack(space: Workspace) -> None:
+    space.photos.toggle_stack()
+
+
+@MENU.action("Show in folder", "Ctrl+L", when=has_photo)
+def show_in_folder(space: Workspace) -> None:
+    library = space.session.library
+    folders = (library.locate(file).parent for file in library.catalogue.files_of(space.tab.current or 0))
+    if (folder := next(filter(Path.is_dir, folders), None)) is None:
+        raise SalicError("That photo's folder is not there just now.")
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+@MENU.action("More like these", "M", hint="Photos like the selected ones", when=has_photo)
 def more_like_this(space: Workspace) -> None:
     if photos := space.tab.selected():
         space.show_tab(space.photos)

@@ -33,10 +33,10 @@ def find(space: Workspace) -> None:
 
 
 def _tab_action(number: int, title: str) -> Action[Workspace]:
-    return Action(f"tab_{number}", lambda space: space.tabs.setCurrentIndex(number - 1), title, f"Ctrl+{number}")
+    return Action(f"tab_{number}", lambda space: space.tabs.setCurrentIndex(number), title, f"Ctrl+{number}")
 
 
-VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(TABS, 1))
+VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(TABS))
 
 
 @VIEW.action("Larger thumbnails", "Ctrl++ Ctrl+=", starts_group=True)

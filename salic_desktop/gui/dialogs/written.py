@@ -1,0 +1,47 @@
+"""After a write: what happened, and how the tags reach the photo manager."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from salic_desktop.gui.basics import tell
+from salic_desktop.gui.state.session import Session
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+from salic_desktop.wording import counted
+from salic_desktop.workflows.publish import handing_over, managers, proposing
+from salic_desktop.workflows.publish.planning import Plan
+
+
+def report_sidecars(parent: QWidget, verb: str, count: int, problems: list[str], steps: str = "") -> QMessageBox:
+    left = f" {counted(len(problems), 'was', 'were')} left alone." if problems else ""
+    return tell(parent, f"{verb} {counted(count, 'sidecar')}.{left}\n\n{steps}".strip(), problems)
+
+
+def report_write(parent: QWidget, session: Session, plan: Plan, count: int, problems: list[str]) -> None:
+    manager = plan.options.manager
+    ignored = f"{manager.name} will not see {plan.ignored:,} of them until you apply an export.\n\n" * bool(
+        plan.ignored
+    )
+    box = report_sidecars(parent, "Wrote", count, problems, (ignored + manager.steps) * bool(count))
+    if plan.ignored:
+        export = box.addButton("Export for it…", QMessageBox.ButtonRole.AcceptRole)
+        export.clicked.connect(lambda: export_keywords(parent, session, list(plan.keywords)))
+
+
+def export_keywords(parent: QWidget, session: Session, concepts: Sequence[Concept]) -> None:
+    library = session.library
+    manager = managers.of(library)
+    usual = "keywords.csv" if manager.export == managers.OSXPHOTOS else "keywords.args"
+
+    def export(task: Task) -> str:
+        living = [concept for one in concepts if (concept := library.concepts.get(one.id))]
+        return handing_over.export(library, proposing.for_writing(library, living, task), manager, Path(name), task)
+
+    def show(command: str) -> None:
+        tell(parent, command).setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    if name := QFileDialog.getSaveFileName(parent, f"Keywords for {manager.name}", usual)[0]:
+        session.run(export, show)

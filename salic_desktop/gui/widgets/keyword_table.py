@@ -1,0 +1,170 @@
+"""The home screen's table: a row for each concept, and for each keyword that could become one."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSortFilterProxyModel, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from salic_desktop.gui import theme
+from salic_desktop.gui.basics import tip
+from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.widgets.photo_grid import Index
+from salic_desktop.workflows.measure.keyword_rows import Row
+
+Role = Qt.ItemDataRole
+COLUMNS = {
+    "Keyword": "In your own spelling and hierarchy.",
+    "Photos": "A few that have it.",
+    "Have it": "How many photos have the keyword.",
+    "Predictable": "How often the pictures and albums alone put it on the photos that you put it on.",
+    "May lack it": "Roughly how many other photos seem to show it.",
+    "Found": "How many more photos would get it now.",
+    "Right": "At least this share of them are right.",
+    "Tags a look": "The right tags that each photo of its next page is predicted to gain.",
+    "State": "",
+}
+NAME, PICTURES, *NUMBERS, STATE = range(len(COLUMNS))
+ROW_HEIGHT, PICTURE_WIDTH, PICTURES_SHOWN = 46, 54, 4
+TOP = QModelIndex()
+
+
+def _cells(row: Row) -> list[tuple[str, object]]:
+    """Each one's text, and what it sorts by."""
+
+    def number(value: float | None, form: str) -> tuple[str, float]:
+        return ("", -1) if value is None else (form.format(value), value)
+
+    numbers = (row.photos, "{:,}"), (row.predicted, "{:.0%}"), (row.lacking, "{:,.0f}"), (row.found, "{:,}")
+    numbers += (row.right, "≥ {:.0%}"), (row.gain, "{:.1f}")  # type: ignore[assignment]
+    name = row.spelling.replace("|", " › ")
+    return [(name, name.lower()), ("", 0), *(number(*one) for one in numbers), (row.state, row.state)]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self.cells: list[list[tuple[str, object]]] = []
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, _parent: Index = TOP) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        title, meaning = list(COLUMNS.items())[section]
+        return {
+            Role.DisplayRole: title,
+            Role.ToolTipRole: tip(meaning),
+            Role.TextAlignmentRole: _alignment(section),
+        }.get(Role(role))
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row, column = self.rows[index.row()], index.column()
+        text, key = self.cells[index.row()][column]
+        if role in (Role.DisplayRole, Role.UserRole):
+            return text if role == Role.DisplayRole else key
+        if role == Role.TextAlignmentRole:
+            return _alignment(column)
+        if role == Role.ToolTipRole and column in (NAME, STATE):
+            return tip(text)
+        if role == Role.ForegroundRole and not (row.concept or row.learnable):
+            return QColor(theme.colours().muted)
+        if role == Role.FontRole and row.concept and column == NAME:
+            (font := QFont()).setBold(True)
+            return font
+        return None
+
+
+def _alignment(column: int) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignVCenter | (
+        Qt.AlignmentFlag.AlignHCenter if column in NUMBERS else Qt.AlignmentFlag.AlignLeft
+    )
+
+
+class _Pictures(QStyledItemDelegate):
+    def __init__(self, table: "KeywordTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        side = round(2 * PICTURE_WIDTH * self._table.devicePixelRatioF())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for place, photo in enumerate(self._table.row_at(index).examples[:PICTURES_SHOWN]):
+            if (pixmap := self._table.session.thumbnails.get(photo, side)) and not pixmap.isNull():
+                target = QRect(
+                    option.rect.x() + place * PICTURE_WIDTH, option.rect.y() + 2, PICTURE_WIDTH - 3, ROW_HEIGHT - 4
+                )
+                part = QRect(
+                    pixmap.rect().topLeft(), target.size().scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                )
+                part.moveCenter(pixmap.rect().center())
+                painter.drawPixmap(target, pixmap, part)
+
+
+class KeywordTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._model, self._sorted = session, _Model(self), QSortFilterProxyModel(self)
+        self._sorted.setSourceModel(self._model)
+        self._sorted.setSortRole(Role.UserRole)
+        self._sorted.setDynamicSortFilter(False)  # or rows would change places under the pointer
+        self._sorted.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setModel(self._sorted)
+        self.setItemDelegateForColumn(PICTURES, _Pictures(self))
+        self.setAccessibleName("Keywords")
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        for column, title in enumerate(COLUMNS):
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 26)
+        header.resizeSection(PICTURES, PICTURES_SHOWN * PICTURE_WIDTH)
+        header.resizeSection(NUMBERS[-2], self.fontMetrics().horizontalAdvance("≥ 100%") + 20)
+        header.resizeSection(STATE, self.fontMetrics().horizontalAdvance("Cannot be learnt") + 20)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        session.thumbnails.arrived.connect(self._repaint)
+
+    def _repaint(self) -> None:
+        if self.isVisible():
+            self.viewport().update()
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._model.rows
+
+    def row_at(self, index: Index) -> Row:
+        return self.rows[self._sorted.mapToSource(index).row()]
+
+    def selected(self) -> list[Row]:
+        return [self.row_at(index) for index in self.selectionModel().selectedRows()]
+
+    def keyboardSearch(self, _text: str) -> None:
+        """Letters are commands here."""
+
+    def filter(self, text: str) -> None:
+        self._sorted.setFilterFixedString(text)
+
+    def show_rows(self, rows: list[Row], reorder: bool) -> None:
+        """Unless told to `reorder`, each row keeps its place while the same keywords are listed."""
+        model, by_word = self._model, {row.word: row for row in rows}
+        if not reorder and rows and by_word.keys() == {row.word for row in model.rows}:
+            model.rows = [by_word[row.word] for row in model.rows]
+            model.cells = list(map(_cells, model.rows))
+            self.viewport().update()
+            return
+        model.beginResetModel()
+        model.rows, model.cells = rows, list(map(_cells, rows))
+        model.endResetModel()

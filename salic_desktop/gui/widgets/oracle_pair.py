@@ -1,0 +1,66 @@
+"""Choosing two oracles, and what can be said of them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from salic_desktop.gui.basics import STRETCH, column, label, leave_keys_with_photos, row, tip
+from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.workflows.measure import oracles
+from salic_desktop.workflows.measure.between import Comparison, Worth
+from salic_desktop.workflows.teach.annotators import TAGS
+
+KAPPA = "Kappa is agreement beyond chance: 0 for guessing, and 1 for always. Intervals are 95%."
+GAIN = "Gain is in points of average precision on the check photos, from teaching the same seed with each one's labels."
+
+
+class OraclePair(QWidget):
+    changed = Signal()
+
+    def __init__(self, *controls: QWidget) -> None:
+        super().__init__()
+        self.first, self.second, self.pooled = QComboBox(), QComboBox(), QCheckBox("All concepts")
+        self.sentence, self.worth = label(look="heading", wrap=True), label(look="muted", wrap=True)
+        self.sentence.setToolTip(tip(KAPPA))
+        self.worth.setToolTip(tip(GAIN))
+        for name, choice in {"First oracle": self.first, "Second oracle": self.second}.items():
+            choice.setAccessibleName(name)
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            choice.activated.connect(self.changed)
+        self.pooled.toggled.connect(self.changed)
+        leave_keys_with_photos(self.first, self.second, self.pooled)
+        choices = row(label("Compare"), self.first, label("with"), self.second, self.pooled, STRETCH, *controls)
+        self.setLayout(column(self.sentence, self.worth, choices))
+
+    @property
+    def chosen(self) -> tuple[str, str]:
+        return self.first.currentData(), self.second.currentData()
+
+    def offer(self, available: list[str]) -> None:
+        for choice, chosen, usual in zip((self.first, self.second), self.chosen, (available[0], TAGS), strict=True):
+            choice.clear()
+            for oracle in available:
+                choice.addItem(oracles.title_of(oracle)[:30], oracle)
+            choice.setCurrentIndex(available.index(chosen if chosen in available else usual))
+
+    def say(self, text: str) -> None:
+        self.sentence.setText(text)
+        self.worth.setText("")
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        self.sentence.setText(str(comparison))
+        parts = (_worth(oracle, worth) for oracle, worth in zip(comparison.oracles, comparison.worth, strict=True))
+        self.worth.setText(
+            "   ".join(filter(None, parts)) or "Seconds and gain appear with timed answers and check photos."
+        )
+
+
+def _worth(oracle: str, worth: Worth) -> str:
+    def points(gain: Interval, form: str) -> str:
+        value, low, high = (format(100 * part, form).replace("-", "−") for part in gain)
+        return f"{value} ({low} to {high})"
+
+    facts = [f"{seconds:.1f} s a label"] if (seconds := worth.seconds_a_label) else []
+    facts += [f"gain {points(gain, '+.2f')} a label"] if (gain := worth.gain_a_label) else []
+    facts += [f"{points(gain, '+.1f')} a minute"] if (gain := worth.gain_a_minute) else []
+    title = oracles.title_of(oracle)
+    return f"{title[0].upper()}{title[1:]}: {', '.join(facts)}." if facts else ""

@@ -1,0 +1,75 @@
+"""Every concept and keyword in one list, from what is stored. Nothing here trains."""
+
+import math
+from typing import NamedTuple
+
+from salic_desktop.learning.route import Stage
+from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Concept
+from salic_desktop.store.results import Keyword
+from salic_desktop.wording import counted
+from salic_desktop.workflows.publish import proposing
+
+EXAMPLES = 4
+
+
+class Row(NamedTuple):
+    word: str
+    spelling: str
+    state: str
+    learnable: bool = True
+    photos: int | None = None
+    predicted: float | None = None
+    lacking: float | None = None
+    examples: tuple[int, ...] = ()
+    concept: Concept | None = None
+    found: int | None = None
+    right: float | None = None  # a lower bound
+    gain: float | None = None
+
+
+def rows(library: Library) -> list[Row]:
+    """Concepts first, with those that have found most; then the keywords that could find most."""
+    keywords = {keyword.word: keyword for keyword in library.results.keywords()}
+    concepts = [_of_concept(library, one, keywords.get(one.word)) for one in library.concepts.all()]
+    taken = {row.concept.word for row in concepts if row.concept}
+    listed = concepts + [_of_keyword(keyword) for word, keyword in keywords.items() if word not in taken]
+    return sorted(listed, key=lambda row: (not row.concept, not row.learnable, -(row.found or 0), -(row.lacking or 0)))
+
+
+def _of_keyword(keyword: Keyword) -> Row:
+    state = "Cannot be learnt" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
+    lacking = proposing.roughly(keyword.lacking) if keyword.learnable else None
+    facts = keyword.photos, keyword.predicted, lacking, keyword.examples
+    return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts)
+
+
+def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> Row:
+    row = _of_keyword(keyword) if keyword else Row(concept.word, concept.keyword or concept.name, "")
+    has_own_name = concept.word != concept.name.lower()
+    row = row._replace(word=f"#{concept.id}" if has_own_name else row.word, concept=concept, learnable=True)
+    row = row._replace(spelling=concept.name if has_own_name else concept.keyword or row.spelling)
+    if not (summary := library.results.latest_proposals(concept.id)):
+        return row._replace(state="Working…")
+    low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
+    state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
+    examples = row.examples or tuple(library.results.proposed_photos(concept.id)[0][-EXAMPLES:])
+    right = None if low is None else math.floor(100 * low + 1e-6) / 100
+    return row._replace(
+        state=state, examples=examples, found=summary.total, right=right, gain=None if is_done else summary.gain
+    )
+
+
+def headline(listed: list[Row]) -> str:
+    concepts = [row for row in listed if row.concept]
+    adoptable = [row for row in listed if row.learnable and not row.concept]
+    if found := [row.found for row in concepts if row.found]:
+        return f"Found {counted(sum(found), 'more tag')}, for {len(found):,} of {counted(len(concepts), 'concept')}."
+    if concepts:
+        return (
+            f"{counted(len(concepts), 'concept')}, and no tags to add yet. Continue asks about the most useful photos."
+        )
+    if owned := [row for row in adoptable if row.photos]:
+        lacking = proposing.roughly(sum(row.lacking or 0 for row in owned))
+        return f"{len(owned):,} of your keywords can be learnt, and about {lacking:,} tags seem to be missing."
+    return "Your pictures clearly show these things." if adoptable else "What should it learn?"
