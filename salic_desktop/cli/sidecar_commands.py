@@ -21,7 +21,11 @@ from salic_desktop.wording import counted, some_of
 
 if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
+    from salic_desktop.store.concepts import Concept
     from salic_desktop.workflows.publish.planning import Plan
+    from salic_desktop.workflows.publish.proposing import Choice
+
+MOST_EXPLAINED = 5  # concepts with nothing to write
 
 
 @click.command("write-tags")
@@ -65,17 +69,16 @@ def write_tags(
             for one, action in change.by_concept.items()
         )
         show(records, as_json)
-        for one, choice in choices.items():
-            say(choice if concept else f"{one.name}: {choice}")
+        _say_what_was_found(choices)
         if not choices:
             say("The library has no concept yet. Make some with `salic adopt` or `salic concept`.")
         _explain(opened, plan, is_named=bool(manager))
         if not yes:
             for problem in plan.problems:
                 say(problem)
-            tags = some_of([f"“{keyword}”" for keyword in plan.keywords.values()])
+            tags = some_of([f"“{keyword}”" for one, keyword in plan.keywords.items() if choices[one].photos])
             if plan.changes:
-                say(f"Nothing has been written. Add --yes to write {tags}.")
+                say(f"Nothing has been written. Add --yes to write {tags or 'this'}.")
             return
         opened.meta.manager, opened.meta.marked_style = manager or opened.meta.manager, options.is_marked
         written, problems = write_back.write(opened, plan, task)
@@ -84,6 +87,17 @@ def write_tags(
         if written and options.manager.steps:
             say(options.manager.steps)
         _report("Wrote", written, problems)
+
+
+def _say_what_was_found(choices: "dict[Concept, Choice]") -> None:
+    idle = [concept for concept, choice in choices.items() if not choice.photos]
+    for concept, choice in choices.items():
+        if choice.photos or len(choices) == 1:
+            say(choice)
+        elif len(idle) <= MOST_EXPLAINED:
+            say(f"{concept.name}: {choice}")
+    if len(idle) > MOST_EXPLAINED:
+        say(f"{len(idle):,} concepts have no tags to add. `salic next` gives the page that would find most.")
 
 
 def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -48,7 +48,8 @@ class WriteTagsDialog(Dialog):
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
         self.list = Table("Concepts", ["Concept", "Tags"])
-        self.list.setFixedWidth(200)
+        self.list.setFixedWidth(210)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVisible(not self._is_for_one)
         leave_keys_with_photos(self.list)
         self.grid = PhotoGrid(session, "Photos that would be tagged", self._card)

@@ -20,7 +20,7 @@ COLUMNS = {
     "Predictable": "How often the pictures and albums alone put it on the photos that you put it on.",
     "May lack it": "Roughly how many other photos seem to show it.",
     "Found": "How many more photos would get it now.",
-    "Right": "At least this share of them are right.",
+    "Right": "At least this share of them are right. “All” means that you confirmed each one.",
     "Tags a look": "The right tags that each photo of its next page is predicted to gain.",
     "State": "",
 }
@@ -35,10 +35,18 @@ def _cells(row: Row) -> list[tuple[str, object]]:
     def number(value: float | None, form: str) -> tuple[str, float]:
         return ("", -1) if value is None else (form.format(value), value)
 
-    numbers = (row.photos, "{:,}"), (row.predicted, "{:.0%}"), (row.lacking, "{:,.0f}"), (row.found, "{:,}")
-    numbers += (row.right, "≥ {:.0%}"), (row.gain, "{:.1f}")  # type: ignore[assignment]
     name = row.spelling.replace("|", " › ")
-    return [(name, name.lower()), ("", 0), *(number(*one) for one in numbers), (row.state, row.state)]
+    return [
+        (name, name.lower()),
+        ("", 0),
+        number(row.photos, "{:,}"),
+        number(row.predicted, "{:.0%}"),
+        number(row.lacking, "{:,.0f}"),
+        number(row.found, "{:,}"),
+        number(row.right, "all" if row.right == 1 else "≥ {:.0%}"),
+        number(row.gain, "{:.1f}"),
+        (row.state, row.state),
+    ]
 
 
 class _Model(QAbstractTableModel):
@@ -135,6 +143,7 @@ class KeywordTable(QTableView):
         header.resizeSection(NUMBERS[-2], self.fontMetrics().horizontalAdvance("≥ 100%") + 20)
         header.resizeSection(STATE, self.fontMetrics().horizontalAdvance("Cannot be learnt") + 20)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        header.moveSection(PICTURES, 0)
         session.thumbnails.arrived.connect(self._repaint)
 
     def _repaint(self) -> None:

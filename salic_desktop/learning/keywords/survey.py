@@ -15,7 +15,7 @@ from salic_desktop.learning.scores import sigmoid
 
 FLOOR = 0.08  # a photo with a lower score is no candidate, and is only counted
 KNOTS = np.array([0.2, 0.45, 0.75], np.float32)  # where the curve from a score to log odds may bend
-MOST_CALIBRATED = 30_000
+MOST_CALIBRATED = 60_000
 FEWEST_PHOTOS, MOST_KEYWORDS = 5, 600
 CAREFUL = 0.78  # the diligence from which an owner's keywords are a better guide than a few answers
 LEARNABLE_FROM, LIFT = 0.15, 1.5  # how well a keyword must be predicted: this, and so many times what chance gives
@@ -83,10 +83,11 @@ class Survey:
         # How well a keyword's own photos are recognised says how far its other scores can be believed.
         recognised = np.bincount(tested.keywords, tested.inside.clip(0, 1) * values, len(words))
         self._clarity = ((recognised + 2) / (self._counts + 5)).astype(np.float32)
-        step = 1 + len(tests) // MOST_CALIBRATED
-        tested, values = _Found(*(column[::step] for column in tested)), values[::step]
-        self._in_company = _calibration(self._terms(tested), values)
-        self._alone = _calibration(self._terms(tested._replace(inside=tested.outside, company=0 * values)), values)
+        is_kept, weights = _thinned(tested)
+        tested, values = _Found(*(column[is_kept] for column in tested)), values[is_kept]
+        as_if_alone = tested._replace(inside=tested.outside, company=0 * values)
+        self._in_company = _calibration(self._terms(tested), values, weights)
+        self._alone = _calibration(self._terms(as_if_alone), values, weights)
         order = np.argsort(found.keywords, kind="stable")
         self._found = Candidates(found.rows[order], self._log_odds(found)[order])
         self._starts = np.searchsorted(found.keywords[order], np.arange(len(words) + 1))
@@ -168,7 +169,18 @@ class Survey:
         return Quality(count, predicted, float(diligence), lacking, bool(is_clear and share < 1))
 
 
-def _calibration(terms: list[np.ndarray], values: np.ndarray) -> np.ndarray:
+def _thinned(tested: _Found) -> tuple[np.ndarray, np.ndarray]:
+    """Which to calibrate on, and for how many each then stands.
+
+    Low scores go first. Each has its own fixed draw, so that new photos do not move the scores of the old.
+    """
+    interest = np.maximum(tested.outside, tested.inside).clip(FLOOR, 0.6) ** 2
+    chances = np.minimum(interest * MOST_CALIBRATED / max(interest.sum(), 1e-9), 1)
+    is_kept = (tested.rows * np.sqrt(2) + tested.keywords * np.sqrt(3)) % 1 < chances
+    return is_kept, 1 / chances[is_kept]
+
+
+def _calibration(terms: list[np.ndarray], values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """With few photos to go by, it stays near a line on which a score of 0.6 is a toss-up."""
     expected = np.pad([-3.6, 6.0], (0, len(terms) - 2))
-    return logistic(np.column_stack(terms), values, np.ones(len(values)), expected, np.full(len(terms), 3.0))
+    return logistic(np.column_stack(terms), values, weights, expected, np.full(len(terms), 3.0))

@@ -19,8 +19,9 @@ FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF = 6, 3  # answers from among the proposals,
 FEWEST_IN_ALL = 30  # a first page alone leans to the surest photos
 FEW = 20  # proposals, which have no halves worth telling apart
 LEAST_LIKELY = 0.5  # confirmed photos never buy a place for one that is probably wrong
-CURVES, BANDS = 3000, 120
+CURVES, BANDS, STEPS_IN_A_BAND = 3000, 120, 12
 TESTED_CURVES, TESTED_SHIFT, TESTED_SLOPE = 300, 0.7, 0.12
+BEYOND_DOUBT = 0.3  # the deviation of the log of how many are among the photos that no answer speaks for
 MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
 
 
@@ -145,15 +146,28 @@ class Outlook:
         """The counts that keep it by the curves alone, wherever the answers came from."""
         if promise >= ONLY_CONFIRMED:
             return [0]
-        is_kept = np.floor(self.confirmed + self._right) >= promise * (self.confirmed + self._edges) - 1e-6
-        is_supported = (self._weights @ is_kept >= CONFIDENCE) & (self._edges <= self.likely(promise))
-        return list(self._edges[is_supported | (self._edges == 0)].tolist())
+        most = self.likely(promise)
+        coarse = self._keeping(self._edges, promise, most)
+        band_end = self._edges[min(np.searchsorted(self._edges, coarse[-1]) + 1, len(self._edges) - 1)]
+        fine = np.unique(np.linspace(coarse[-1], band_end, STEPS_IN_A_BAND).astype(int))
+        return coarse + self._keeping(fine, promise, most)[1:]
+
+    def _keeping(self, counts: np.ndarray, promise: float, most: int) -> list[int]:
+        is_kept = np.floor(self.confirmed + self._right_among(counts)) >= promise * (self.confirmed + counts) - 1e-6
+        is_supported = (self._weights @ is_kept >= CONFIDENCE) & (counts <= most)
+        return list(counts[is_supported | (counts == 0)].tolist())
+
+    def _right_among(self, counts: np.ndarray) -> np.ndarray:
+        """Curves × counts, which may lie between the edges."""
+        places = np.interp(counts, self._edges, np.arange(len(self._edges)))
+        before, after = self._right[:, np.floor(places).astype(int)], self._right[:, np.ceil(places).astype(int)]
+        return before + (after - before) * (places % 1)
 
     def figures(self, count: int) -> Figures:
         """Of the confirmed photos and the best `count` together."""
-        after = int(np.searchsorted(self._edges, count))
-        right = self._right[:, after] * count / max(int(self._edges[after]), 1)
-        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0) + self.beyond
+        right = self._right_among(np.array([count]))[:, 0]
+        beyond = self.beyond * np.exp(BEYOND_DOUBT * self.curves.luck[:, 0])
+        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0) + beyond
         total = self.confirmed + count
         precision, recall = found / total if total else np.ones(len(found)), found / np.maximum(found + missing, 1e-9)
         return Figures(

@@ -77,7 +77,8 @@ class _Search:
             and (in_captions := np.all([shelf.having(self._tagged(word, 0)) for word in text.split()], 0)).any()
         ):
             return in_captions  # which are kept word by word
-        whole = _whole(text)
+        # A part of a number, as in IMG_12, is how people look for a file.
+        whole = re.compile(re.escape(text)) if text[-1:].isdigit() else _whole(text)
         return self._in_folder(text) | np.array(
             [text in name and bool(whole.search(name)) for name in shelf.names], bool
         )

@@ -51,6 +51,8 @@ def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> 
     row = row._replace(spelling=concept.name if has_own_name else concept.keyword or row.spelling)
     if not (summary := library.results.latest_proposals(concept.id)):
         return row._replace(state="Working…")
+    if figures := proposing.figures_of(summary):
+        row = row._replace(lacking=summary.total + proposing.roughly(figures.missing))
     low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
     state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
     examples = row.examples or tuple(library.results.proposed_photos(concept.id)[0][-EXAMPLES:])
@@ -66,10 +68,8 @@ def headline(listed: list[Row]) -> str:
     if found := [row.found for row in concepts if row.found]:
         return f"Found {counted(sum(found), 'more tag')}, for {len(found):,} of {counted(len(concepts), 'concept')}."
     if concepts:
-        return (
-            f"{counted(len(concepts), 'concept')}, and no tags to add yet. Continue asks about the most useful photos."
-        )
+        return f"{counted(len(concepts), 'concept')}, and no tags to add yet."
     if owned := [row for row in adoptable if row.photos]:
         lacking = proposing.roughly(sum(row.lacking or 0 for row in owned))
-        return f"{len(owned):,} of your keywords can be learnt, and about {lacking:,} tags seem to be missing."
+        return f"About {lacking:,} tags seem to be missing, for {counted(len(owned), 'keyword')}."
     return "Your pictures clearly show these things." if adoptable else "What should it learn?"

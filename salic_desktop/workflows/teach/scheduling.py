@@ -1,7 +1,10 @@
 """Continue, for the whole library: the next page of whichever concept gains most for each look."""
 
+from salic_desktop.learning.keywords.trust import FEWEST_ANSWERS, KEYWORD_WEIGHT
 from salic_desktop.learning.route import FULL_PAGE, Stage
 from salic_desktop.library.handle import Library
+from salic_desktop.library.paths import completion_for
+from salic_desktop.library.surveys import trust_for
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Milestone, Proposals
 from salic_desktop.task import Task
@@ -22,14 +25,24 @@ def next_page(
     if not only_new and (begun := next((one for one in concepts if guiding.open_page(library, one)), None)):
         return begun
     while concept := _most_unchecked(library, concepts, task) if only_new else _most_promising(library, concepts, task):
-        summary = library.results.latest_proposals(concept.id)
         # A long page would spend on one concept the looks that others have better use for.
         size = count and min(count, FULL_PAGE)
         if guiding.next_page(library, concept, task, size, blind) != Stage.DONE and guiding.open_page(library, concept):
-            library.results.add_milestone(Milestone(*standing(library), summary.gain if summary else 0))
+            library.results.add_milestone(Milestone(*standing(library), _predicted(library, concept, task)))
             return concept
         concepts.remove(concept)
     return None
+
+
+def _predicted(library: Library, concept: Concept, task: Task) -> float:
+    """For each look. The first few pages bear out all the adopted keywords together."""
+    summaries = {
+        one: summary for one in library.concepts.all() if (summary := library.results.latest_proposals(one.id))
+    }
+    if completion_for(library, concept, task) and not trust_for(library, task).is_borne_out:
+        waiting = sum(summary.waiting for one, summary in summaries.items() if one.adopted)
+        return 1 + waiting / (FEWEST_ANSWERS + KEYWORD_WEIGHT)
+    return summaries[concept].gain if concept in summaries else 0
 
 
 def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
