@@ -15,9 +15,9 @@ from salic_desktop.workflows.teach.adopting import VOCABULARY
 NAMES = """
 dog, cat, horse, cow, sheep, goat, pig, chicken, duck, swan, bird, owl, penguin, rabbit, squirrel, deer, fox, bear,
 elephant, giraffe, zebra, lion, tiger, monkey, fish, dolphin, turtle, lizard, snake, frog, butterfly, insect, spider,
-baby, child, portrait, group photo, crowd, selfie, wedding, birthday party, graduation, concert, parade, picnic, camping,
-hiking, swimming, skiing, snowboarding, surfing, skateboarding, cycling, running, dancing, fishing, climbing, football,
-tennis, baseball, basketball, golf, playground, christmas tree, fireworks, halloween,
+baby, child, portrait, group photo, crowd, selfie, wedding, birthday party, graduation, concert, parade, picnic,
+camping, hiking, swimming, skiing, snowboarding, surfing, skateboarding, cycling, running, dancing, fishing, climbing,
+football, tennis, baseball, basketball, golf, playground, christmas tree, fireworks, halloween,
 beach, sea, lake, river, waterfall, mountain, forest, desert, field, garden, park, cave, cliff, glacier, underwater,
 sunset, clouds, rainbow, night sky, moon, snow, fog, rain, autumn leaves, flower, tree, cactus, mushroom,
 city skyline, street, market, village, house, church, temple, castle, ruins, tower, bridge, lighthouse, windmill, farm,

@@ -68,9 +68,8 @@ def carry(library: Path, concept: str, source: Path) -> None:
     from salic_desktop.workflows.teach import carrying
 
     with open_library(library) as opened:
-        say(
-            f"“{carrying.carry(opened, source, concept, progress()).name}” is here. `salic next` checks it on these photos."
-        )
+        carried = carrying.carry(opened, source, concept, progress())
+        say(f"“{carried.name}” is here. `salic next` checks it on these photos.")
 
 
 COMMANDS = [keywords, adopt, carry]

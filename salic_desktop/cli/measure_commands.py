@@ -78,7 +78,7 @@ def compare(
     strategies: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Compare the tags with the person, by agreement and learning curves; or any two oracles, over one concept or all."""
+    """Compare the tags with the person, with learning curves; or any two oracles, over one concept or all."""
     from salic_desktop.workflows.measure import comparing
 
     if between or concept is None:

@@ -5,7 +5,7 @@ from salic_desktop.store.concepts import PERSON, Concept, Label
 
 
 def implied(library: Library, concept: Concept) -> dict[int, bool]:
-    """A yes for a child is a yes. A no for a parent, or a yes for a rival, is a no. Where those clash, neither counts."""
+    """A yes for a child is a yes. A no for a parent, or a yes for a rival, is a no. If they clash, neither counts."""
     store = library.concepts
     relations = store.relations(concept)
 

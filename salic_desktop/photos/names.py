@@ -65,7 +65,7 @@ class Neighbours:
                 self._duplicates[found[1] + found[2]].append(name)
 
     def long(self, photo: str, suffix: str = "xmp") -> list[str]:
-        """As IMG.jpg.xmp, and darktable's IMG_01.jpg.xmp for a duplicate. IMG.JPG may be another photo, with its own."""
+        """As IMG.jpg.xmp, and darktable's IMG_01.jpg.xmp for a duplicate. IMG.JPG may be another photo."""
         alike = (name for name in self._by_stem.get(caseless(photo), []) if suffix_of(name) == suffix)
         own = [name for name in alike if stem_of(name) == photo or stem_of(name) not in self._names]
         return own + (self._duplicates.get(photo, []) if suffix == "xmp" else [])

@@ -15,7 +15,7 @@ from salic_desktop.photos.xmp import keywords
 from salic_desktop.photos.xmp.keywords import LISTS
 from salic_desktop.photos.xmp.packet import Packet, named
 
-# In a sidecar, edits that the picture already shows would be made again. The rest is bulk, or speaks of the file itself.
+# In a sidecar, edits that the picture already shows would be made again. The rest is bulk, or about the file itself.
 NOT_COPIED = re.compile(
     r"darktable\.sf\.net/}(?!colorlabels)|camera-raw-|/xmp/note/|ns\.google\.com/|hdr-gain-map|urn:salic-desktop"
     r"|}(Orientation|Thumbnails|DocumentAncestors)$"

@@ -24,8 +24,8 @@ PHOTO_SIGNATURE = re.compile(
 SYSTEM_FOLDER = re.compile(r"\..*|@eadir|@recycle|#recycle|#snapshot|\$recycle\.bin|__macosx|.*\.lr(cat-)?data")
 APPLE_LIBRARY = re.compile(r".*\.(photoslibrary|(migrated)?(photo|ap)library)", re.IGNORECASE)
 APPLE_ADVICE = (
-    "it is an Apple Photos library, which no other app may write in. In Photos, choose File → Export → Export Unmodified "
-    "Originals, with “Export IPTC as XMP”, and import that folder"
+    "it is an Apple Photos library, which no other app may write in. In Photos, choose File → Export → "
+    "Export Unmodified Originals, with “Export IPTC as XMP”, and import that folder"
 )
 FLICKR_RECORD = re.compile(r"photo_(\d+)\.json")
 IN_ICLOUD = re.compile(r"\.(.+)\.icloud")

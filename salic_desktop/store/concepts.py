@@ -174,7 +174,7 @@ class Concepts:
         return sum(count for (count,) in self._db.rows(sql, PERSON))
 
     def surveyed_answers(self) -> list[tuple[int, int, float, bool]]:
-        """Concept, photo, the survey's chance and the answer, from adopted keywords' sheets that were answered whole."""
+        """Concept, photo, the survey's chance and the answer, from adopted keywords' finished sheets."""
         sql = """SELECT concept, suggestions.round, photo, chance, iif(source = ?, value, NULL)
                  FROM suggestions LEFT JOIN labels USING (concept, photo) WHERE chance IS NOT NULL AND NOT skipped
                  AND purpose = 'confirm' AND concept IN (SELECT id FROM concepts WHERE NOT deleted)"""
@@ -196,7 +196,8 @@ class Concepts:
         sql = """SELECT DISTINCT opinions.photo FROM opinions
                  LEFT JOIN labels USING (concept, photo) LEFT JOIN checks USING (concept, photo)
                  JOIN answers ON answers.id = coalesce(checks.answer, labels.answer)
-                 WHERE opinions.concept = ? AND opinions.value != answers.value AND purpose NOT IN ('settle', 'manager')"""
+                 WHERE opinions.concept = ? AND opinions.value != answers.value
+                 AND purpose NOT IN ('settle', 'manager')"""
         return [photo for (photo,) in self._db.rows(sql, concept)]
 
     def relations(self, concept: Concept) -> Relations:

@@ -50,8 +50,9 @@ class Tags:
     def spellings(self, sources: Iterable[str], word: str = "") -> Counter[str]:
         """How many files have each text. With a `word`, only some of the files that have it are counted."""
         if word:
-            sql = """SELECT text, count(DISTINCT file) FROM tags WHERE source IN (SELECT value FROM json_each(?)) AND file
-                     IN (SELECT file FROM file_words JOIN words ON word = id WHERE words.text = ? LIMIT 500) GROUP BY text"""
+            sql = """SELECT text, count(DISTINCT file) FROM tags WHERE source IN (SELECT value FROM json_each(?))
+                     AND file IN (SELECT file FROM file_words JOIN words ON word = id WHERE words.text = ? LIMIT 500)
+                     GROUP BY text"""
             return Counter(dict(self._db.rows(sql, json.dumps(list(sources)), word)))
         sql = """SELECT text, count(DISTINCT file) FROM tags WHERE file BETWEEN ?1 AND ?2
                  AND source IN (SELECT value FROM json_each(?3)) GROUP BY text"""
@@ -81,7 +82,8 @@ class Tags:
         return [word for rows in self._db.slices("words", sql, part, size=10_000) for (word,) in rows]
 
     def photos_with(self, words: Iterable[str], least_weight: float = 0) -> list[int]:
-        sql = """SELECT json_group_array(photo) FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
+        sql = """SELECT json_group_array(photo)
+                 FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
                  WHERE words.text = ? AND weight >= ? AND photo IS NOT NULL"""
         return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
 

@@ -13,18 +13,21 @@ from samples import clip, packet, taken_at
 
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, scan
+from salic_desktop.task import Task
+from salic_desktop.workflows.ingest import reading
 from salic_desktop.workflows.teach import concepts, deciding
 
 SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
 SCRATCH.mkdir(exist_ok=True)
 os.environ["SALIC_HOME"] = str(SCRATCH / "home")
 THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 1536, 10_000
-LARGE_COUNT = 300
+LARGE_COUNT, KEYWORDS = 300, 200
 
 
-def shows(photo, thing=0):
-    """Whether a generated photo truly shows a thing; about one in twenty does."""
-    return (np.asarray(photo, np.uint64) * np.uint64(2654435761 + 81006 * thing) >> np.uint64(11)) % np.uint64(20) == 0
+def shows(photo, thing=0, among=20):
+    """Whether a generated photo truly shows a thing; about one `among` so many does."""
+    mixed = np.asarray(photo, np.uint64) * np.uint64(2654435761 + 81006 * thing) >> np.uint64(11)
+    return mixed % np.uint64(among) == 0
 
 
 def large_jpegs():
@@ -48,7 +51,11 @@ def link_originals(library):
             if not (path := root / file.path).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.hardlink_to(large / f"{file.id % LARGE_COUNT + 1}.jpg")
-            library.catalogue.save_file(file._replace(stamp=scan.file_stamp(path)))
+        for found in scan.scan(root, Task()).photos:
+            file = library.catalogue.file_at(1, found.path)
+            library.catalogue.save_file(
+                file._replace(stamp=found.stamp, sidecar_stamp=found.sidecar_stamp, reader=reading.VERSION)
+            )
 
 
 def library_of(size):
@@ -66,25 +73,41 @@ def library_of(size):
     return path
 
 
-def _fill(library, size):
+def keyworded_library():
+    """100,000 photos, a third of them with all their keywords. word1 is a concept with no labels."""
+    path = SCRATCH / "keyworded.salic"
+    if not path.exists():
+        (draft := path.with_suffix(".draft")).unlink(missing_ok=True)
+        with Library.open_or_create(draft) as library:
+            _fill(library, 100_000, is_careful=True)
+            link_originals(library)
+            concepts.create(library, "word1")
+        draft.rename(path)
+    return path
+
+
+def _fill(library, size, is_careful=False):
+    things, among, clarity = (KEYWORDS, KEYWORDS // 2, 0.25) if is_careful else (THINGS, 20, 0.1)
     library.meta.followed_up_to = size
     random, db = np.random.default_rng(0), library.db
-    directions = random.standard_normal((THINGS, WIDTH), np.float32) / WIDTH**0.5
+    directions = random.standard_normal((things, WIDTH), np.float32) / WIDTH**0.5
     folder = library.catalogue.add_folder(SCRATCH / "originals").id
     pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
     db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
     library.tags.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))
     for start in range(1, size + 1, CHUNK):
         ids = np.arange(start, min(start + CHUNK, size + 1))
-        present = np.column_stack([shows(ids, thing) for thing in range(THINGS)])
+        present = np.column_stack([shows(ids, thing, among) for thing in range(things)])
         vectors = (
-            0.1 * present @ directions + random.standard_normal((len(ids), WIDTH), np.float32) / WIDTH**0.5
+            clarity * present @ directions + random.standard_normal((len(ids), WIDTH), np.float32) / WIDTH**0.5
         ).astype("<f2")
-        rows, things = np.nonzero(present & (random.random(present.shape) < 0.3))
-        others = np.minimum(THINGS + random.zipf(1.3, (len(ids), 4)), WORDS)
+        is_written = random.random((len(ids), 1 if is_careful else things)) < 0.3
+        rows, words = np.nonzero(present & is_written)
+        with_others = ids[is_written[:, 0]] if is_careful else ids
+        others = np.minimum(things + random.zipf(1.3, (len(with_others), 4)), WORDS)
         links = [
-            *zip(ids[rows].tolist(), (things + 1).tolist(), strict=True),
-            *zip(ids.repeat(4).tolist(), others.ravel().tolist(), strict=True),
+            *zip(ids[rows].tolist(), (words + 1).tolist(), strict=True),
+            *zip(with_others.repeat(4).tolist(), others.ravel().tolist(), strict=True),
         ]
         with db.transaction():
             db.write_many("INSERT INTO photos (id) VALUES (?)", [(id,) for id in ids.tolist()])

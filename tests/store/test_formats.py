@@ -1,4 +1,4 @@
-"""Libraries of earlier formats open whole. Each format-N-worked.zip has one, its photos, and what that release listed."""
+"""Libraries of earlier formats open whole. Each format-N-worked.zip has one, its photos, and what it listed."""
 
 import json
 import os

@@ -33,7 +33,8 @@ def test_digikam_is_offered_read_while_open_and_read_again(library, photos, task
     assert "digikam4.db is a photo manager's catalogue" in str(importing.import_folder(library, photos, task))
     with closing(sqlite3.connect(digikam)) as db:
         db.executescript("""PRAGMA journal_mode = WAL; PRAGMA locking_mode = EXCLUSIVE;
-            UPDATE Tags SET pid = 21 WHERE name = 'Marina'; INSERT INTO ImageComments (imageid, type, comment) VALUES (3, 1, 'Low tide');
+            UPDATE Tags SET pid = 21 WHERE name = 'Marina';
+            INSERT INTO ImageComments (imageid, type, comment) VALUES (3, 1, 'Low tide');
             BEGIN; DELETE FROM ImageTags;""")
         before = digests(digikam.parent)
         report = str(importing.import_folder(library, photos, task, digikam))
@@ -77,10 +78,13 @@ def test_lightroom_from_another_drive(shared, library, photos, task, tmp_path):
     change(
         catalogue := shutil.copyfile(shared / "catalogues" / "lightroom-5-empty.lrcat", tmp_path / "Old.lrcat"),
         """INSERT INTO AgLibraryRootFolder (id_local, id_global, absolutePath) VALUES (1, 'r', 'D:/Pictures/');
-        INSERT INTO AgLibraryFolder (id_local, id_global, pathFromRoot, rootFolder) VALUES (1, 'a', '2019/', 1), (2, 'b', '2020/', 1);
-        INSERT INTO AgLibraryFile (id_local, id_global, baseName, extension, folder) VALUES (1, 'c', 'IMG_1', 'jpg', 1), (2, 'd', 'IMG_1', 'jpg', 2);
+        INSERT INTO AgLibraryFolder (id_local, id_global, pathFromRoot, rootFolder)
+        VALUES (1, 'a', '2019/', 1), (2, 'b', '2020/', 1);
+        INSERT INTO AgLibraryFile (id_local, id_global, baseName, extension, folder)
+        VALUES (1, 'c', 'IMG_1', 'jpg', 1), (2, 'd', 'IMG_1', 'jpg', 2);
         INSERT INTO Adobe_images (id_local, id_global, rootFile) VALUES (1, 'e', 1), (2, 'f', 2), (3, 'copy', 1);
-        INSERT INTO AgLibraryKeyword (id_local, id_global, name, parent) VALUES (1, 'g', NULL, NULL), (2, 'h', 'Birds', 1), (3, 'i', 'Heron', 2), (4, 'j', 'Otter', 1);
+        INSERT INTO AgLibraryKeyword (id_local, id_global, name, parent)
+        VALUES (1, 'g', NULL, NULL), (2, 'h', 'Birds', 1), (3, 'i', 'Heron', 2), (4, 'j', 'Otter', 1);
         INSERT INTO AgLibraryKeywordImage (image, tag) VALUES (1, 3), (2, 2), (3, 4);""",
     )
     assert "1 of its photos matches no file: 2020/IMG_1.jpg" in str(

@@ -34,7 +34,7 @@ def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float | None:
 
 
 def with_intervals(first: np.ndarray, second: np.ndarray) -> tuple[Interval | None, Interval | None]:
-    """The share that agree, and kappa. The 95% intervals are from the posterior of the four cells under Jeffreys' prior."""
+    """The share that agree, and kappa. The 95% intervals are from the four cells' posterior under Jeffreys' prior."""
     if not len(first):
         return None, None
     draws = np.random.default_rng(0).dirichlet(_cells(first, second) + 0.5, DRAWS)

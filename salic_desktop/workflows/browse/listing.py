@@ -71,7 +71,7 @@ def labels_and_checks(library: Library, concept: Concept) -> Iterator[Record]:
 
 
 def answers(library: Library) -> Iterator[Record]:
-    """The whole log, oldest first within each concept. Those that were changed, undone or deleted are not `standing`."""
+    """The whole log, oldest first within each concept. Changed, undone and deleted ones are not `standing`."""
     standing, place, store = library.answers.in_force(), _Places(library), library.concepts
     for concept in *store.all(), *store.deleted():
         for answer in library.answers.of(concept.id):

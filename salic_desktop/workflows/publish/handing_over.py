@@ -1,4 +1,4 @@
-"""Keywords for photo managers that ignore sidecars, as files that another program applies. This app changes no photo."""
+"""Keywords for photo managers that ignore sidecars, as files that another program applies."""
 
 import shlex
 import subprocess
@@ -28,7 +28,9 @@ from salic_desktop.workflows.publish.revising import Signer
 FIELDS = dict(zip(LISTS, ("XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"), strict=True))
 # Teaches ExifTool the app's record, so that what it embeds is never taken for the owner's.
 CONFIG = f"""%Image::ExifTool::UserDefined = (
-    'Image::ExifTool::XMP::Main' => {{ salic => {{ SubDirectory => {{ TagTable => 'Image::ExifTool::UserDefined::salic' }} }} }},
+    'Image::ExifTool::XMP::Main' => {{
+        salic => {{ SubDirectory => {{ TagTable => 'Image::ExifTool::UserDefined::salic' }} }},
+    }},
 );
 %Image::ExifTool::UserDefined::salic = (
     GROUPS => {{ 0 => 'XMP', 1 => 'XMP-salic', 2 => 'Image' }},
@@ -61,7 +63,8 @@ def export(library: Library, choices: Mapping[Concept, Choice], manager: Manager
         rows = ((str(library.locate(file)), leaf_of(edit.tag)) for file, its in edits.items() for edit in its)
         tables.write_table(path, ["file", "keyword"], rows)
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
-        return f"On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{_command('osxphotos', 'run', helper, path)}"
+        command = _command("osxphotos", "run", helper, path)
+        return f"On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{command}"
     signer = Signer(library)
     lines = (
         line
@@ -71,7 +74,7 @@ def export(library: Library, choices: Mapping[Concept, Choice], manager: Manager
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
-    return f"This adds the keywords inside the photos, and keeps each as it was under a name ending in _original:\n{command}"
+    return f"This adds the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
 
 
 def _command(*words: str | Path) -> str:

@@ -41,12 +41,17 @@ _ALL = (
         "Photos that you add to darktable from now on show the tags at once. For those already there, turn on "
         "preferences → storage → “look for updated XMP files on startup”, start it again, select all in the list that "
         "appears, and choose “keep the XMP edit”. Do that before you edit them, or darktable writes over the tags.",
+        "If darktable is set not to write sidecars, first select the photos there and choose history stack → “write "
+        "sidecar files”, so that the sidecars hold your edits.",
     ),
     Manager(
         DIGIKAM,
         "digiKam",
-        "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. Then select "
-        "the albums, and choose Album → Reread Metadata From Files.",
+        "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. Then "
+        "select the albums, and choose Album → Reread Metadata From Files.",
+        "digiKam's reread replaces ratings and captions that only its catalogue holds. Unless it writes them already, "
+        "first tick each kind under Settings → Configure digiKam → Metadata → Behavior, choose “Write to XMP sidecar "
+        "only” under Sidecars, and then Album → Write Metadata to Files.",
     ),
     Manager(
         IMMICH,
@@ -56,8 +61,8 @@ _ALL = (
     Manager(
         LIGHTROOM,
         "Lightroom Classic",
-        "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what its catalogue "
-        "holds with what the files hold, so do it only if you saved their metadata before these tags were written.",
+        "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what its "
+        "catalogue holds with what the files hold, so do it only if you saved their metadata before this write.",
         "First, in Lightroom, select the photos and choose Metadata → Save Metadata to Files, and then rescan here. "
         "Otherwise reading the tags back may lose edits that are only in its catalogue.",
         EXIFTOOL,

@@ -72,7 +72,7 @@ class Choice:
     @property
     def _missing(self) -> str:
         if self.stage == Stage.EXAMPLES:
-            return "It needs your answers on a first page of examples."
+            return "To find more, it needs your answers on a page of examples."
         if self.figures is None:
             return ""
         missing, most = roughly(self.figures.missing), roughly(self.figures.missing_high)

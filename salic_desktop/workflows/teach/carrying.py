@@ -20,7 +20,7 @@ def on_offer(source: Path) -> list[str]:
 
 
 def carry(library: Library, source: Path, name: str, task: Task) -> Concept:
-    """Its classifier is a hint here, which answers weigh. No promise comes with it: that needs answers on these photos."""
+    """Its classifier is a hint here, which answers weigh. A promise needs answers on these photos."""
     theirs, encoder, weights = _read(library, source, name, task)
     if encoder != library.encoder or len(weights) != library.pictures.width():
         raise SalicError(f"“{name}” was learnt with {encoder}, but this library uses {library.encoder}.")

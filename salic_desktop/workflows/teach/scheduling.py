@@ -12,6 +12,7 @@ from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.publish import proposing
 from salic_desktop.workflows.teach import guiding
 
+MOST_REFRESHED = 20  # for one page, so that it comes quickly. The others' turn comes with the next
 FEWEST_TO_CHECK = 4  # fewer new photos than this are not worth a page of their own
 
 
@@ -51,12 +52,15 @@ def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Co
     overview.update_some(library, [one for one in concepts if not results.latest_proposals(one.id)], task)
     overview.update_some(library, concepts[:1], task)
     gains = {concept: _gain(results.latest_proposals(concept.id)) for concept in concepts}
-    refreshed = set()
-    while gains and (best := max(gains, key=gains.__getitem__)) not in refreshed:
+    refreshed: dict[Concept, float] = {}
+    for _ in range(len(gains)):
+        if (best := max(gains, key=gains.__getitem__)) in refreshed:
+            break
         overview.update(library, best, task)
-        gains[best] = _gain(results.latest_proposals(best.id))
-        refreshed.add(best)
-    return best if gains and gains[best] >= 0 else None
+        gains[best] = refreshed[best] = _gain(results.latest_proposals(best.id))
+        if len(refreshed) >= MOST_REFRESHED and max(refreshed.values()) >= 0:
+            break
+    return max((one for one in refreshed if gains[one] >= 0), key=gains.__getitem__, default=None)
 
 
 def _gain(summary: Proposals | None) -> float:
