@@ -68,6 +68,7 @@ class Walk:
         self.do("open_demo")
         session = self.window.workspace.session
         first = session.concept.id
+        self.do("tab_1")
         session.select(concepts.create(session.library, "drink").id)
         self.do("carry_on")
         self.answer(5)
@@ -90,6 +91,13 @@ class Walk:
         for number, name in enumerate(("photos", "audit", "training-set", "gain", "compare"), 2):
             self.do(f"tab_{number}")
             self.shoot(name)
+        self.do("tab_0")
+        for _ in range(12):
+            self.do("carry_on")
+            truth = self.truth()
+            session.answer({item.photo: truth[item.photo] for item in session.page})
+            self.do("tab_0")
+        self.shoot("keywords")
         self.shoot_dialog("write_tags", "write-tags")
         self.window.close()
 

@@ -1,4 +1,4 @@
-"""Check an installed copy from outside the checkout: the self-test, an import, and a round.
+"""Check an installed copy from outside the checkout: the self-test, and the job from a folder to written tags.
 
 python packaging/check_install.py FOLDER_OF_PROGRAMS [--offline]
 
@@ -38,6 +38,10 @@ def check(programs: Path, scratch: Path, offline: bool) -> None:
     )
     if len(suggestions) != 5:
         sys.exit(f"Expected five suggestions: {suggestions}")
+    run("salic", "write-tags", "new.salic", "--yes")
+    if b">odd<" not in (scratch / "pictures" / "clip-001.jpg.xmp").read_bytes():
+        sys.exit("The sidecar lacks its keyword.")
+    run("salic", "export", "report", "new.salic", "report.html")
     print(f"{programs} works.")
 
 

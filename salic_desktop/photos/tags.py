@@ -16,6 +16,7 @@ WEAK = 0.5  # what a caption's word or a folder's name counts for beside a keywo
 
 # Photo managers flatten hierarchies when they export, so the leaf itself must show that it was inferred.
 INFERRED_BRANCH, INFERRED_MARK = "SALIC", " (SALIC)"
+COMPANION_MARK = " (added by SALIC)"  # a second keyword, in a tool that has no other place for the app's record
 INTERNAL_BRANCHES = {fold(INFERRED_BRANCH), "darktable", "_digikam_internal_tags_", "_digikam_root_tag_"}
 CAMERA_CAPTION = re.compile(
     r".*digital (still )?camera\W*|(sony )?dsc|default|untitled|screenshot|dcim[\\/].*|created with (the )?gimp.*"
@@ -62,6 +63,8 @@ def tidied(tags: Iterable[Tag]) -> list[Tag]:
         texts = ["|".join(levels), levels[-1]]
         if source in MARKS:
             texts = texts[:1]
+        elif fold(levels[-1]).endswith(COMPANION_MARK.lower()) and source in KEYWORD_SOURCES:
+            texts, source = [levels[-1][: -len(COMPANION_MARK)]], WRITTEN
         elif is_marked(levels[-1]) and source in KEYWORD_SOURCES:
             texts, source = [f"{INFERRED_BRANCH}|{levels[-1]}"], WRITTEN
         elif (
@@ -77,9 +80,10 @@ def tidied(tags: Iterable[Tag]) -> list[Tag]:
 
 def _unjoined(tag: Tag) -> list[Tag]:
     """Some tools join all keywords into one, in which a marked one must not hide."""
-    if INFERRED_MARK.lower() not in tag.text.lower():
+    if not any(mark.lower() in tag.text.lower() for mark in (INFERRED_MARK, COMPANION_MARK)):
         return [tag]
-    return [Tag(part, tag.source) for part in re.split("[,;]", tag.text)]
+    parts = [Tag(part, tag.source) for part in re.split("[,;]", tag.text)]
+    return [*parts, tag] if tag.text.endswith(COMPANION_MARK) else parts  # its own name may have a comma
 
 
 def _levels(tag: Tag) -> list[str]:

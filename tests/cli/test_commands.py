@@ -88,6 +88,39 @@ def test_suggest_label_and_measure(run, demo_path, tmp_path):
     assert "animal" in run("concepts", demo_path)
 
 
+def test_adopt_answer_search_and_write_unattended(run, demo_path, tmp_path):
+    listed = run("keywords", demo_path, "--json")
+    keyword = next(one["keyword"] for one in listed if one["learnable"] and one["keyword"] != "animal")
+    assert run("adopt", demo_path, keyword.upper(), "--json") == [{"concept": keyword, "keyword": keyword}]
+    tagged = {one["file"] for one in run("search", demo_path, f'tag:"{keyword}"', "--json")}
+    file = next(one["file"] for one in run("search", demo_path, "untagged", "--json"))
+    (answers := tmp_path / "answers.csv").write_text(f"file,label\n{file},yes\n")
+    run("label", demo_path, keyword, answers)
+    assert {one["file"] for one in run("search", demo_path, f'"{keyword}"', "--json")} >= {*tagged, file}
+    run("rescan", demo_path)
+    run("write-tags", demo_path, "--yes")
+    photo = next(one for one in run("photos", demo_path, "--json") if one["file"] == file)
+    assert photo["tags"] == [] and photo["written"] == [keyword]
+    assert run("write-tags", demo_path, "--json") == []
+
+
+def test_two_annotators_are_compared_settled_and_exported(run, demo_path, tmp_path):
+    answers, first = tmp_path / "answers.csv", run("next", demo_path, "animal", "--count", 6, "--json")
+    files = [one["file"] for one in first]
+    for name, count in ("Ann", 3), ("=Bo", 4):
+        answers.write_text("file,label\n" + "".join(f"{file},{place < count}\n" for place, file in enumerate(files)))
+        run("label", demo_path, "animal", answers, "--by", name)
+    record = run("compare", demo_path, "animal", "--between", "ann", "=Bo", "--json")[-1]
+    assert (record["judged"], record["agreed"], record["kappa"]) == (6, 5, pytest.approx(2 / 3))
+    assert [one["file"] for one in run("disagreements", demo_path, "--json")] == [files[3]]
+    answers.write_text(f"file,label\n{files[3]},yes\n")
+    run("label", demo_path, "animal", answers, "--settle")
+    assert run("disagreements", demo_path, "--json") == []
+    run("export", "answers", demo_path, out := tmp_path / "out.csv")
+    said = [(row["annotator"], row["label"]) for row in csv_rows(out) if row["file"] == files[3]]
+    assert said == [("Ann", "no"), ("'=Bo", "yes"), ("curator", "yes")]
+
+
 def test_an_exported_model_scores_nearly_as_the_library_does_and_as_the_docs_say(run, demo_path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for kind, name in ("model", "dog.json"), ("scores", "scores.csv"), ("training-set", "set"):

@@ -5,12 +5,13 @@ import pytest
 from scipy import sparse
 
 from salic_desktop.learning.evidence import Labels
-from salic_desktop.learning.keywords import regression
+from salic_desktop.learning.keywords import regression, survey
 from salic_desktop.learning.keywords.completion import Completion
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.measure import newcomers
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.scores import sigmoid
 
 THINGS, ALBUMS, ALBUM_SIZE, WIDTH = 8, 30, 80, 48
 WORDS = [*(f"thing{number}" for number in range(THINGS)), "favourite", "anything"]
@@ -51,6 +52,15 @@ def test_no_score_owes_anything_to_the_photos_own_keywords():
     place = list(fits[0].blocks[block]).index(row)
     assert first.inside[place] == pytest.approx(second.inside[place], abs=1e-3)
     assert first.outside == pytest.approx(second.outside, abs=1e-3) and not np.allclose(first.inside, second.inside)
+
+
+def test_calibrating_on_a_sample_hardly_moves_the_likely_scores(monkeypatch):
+    world = World(2)
+    monkeypatch.setattr(survey, "MOST_CALIBRATED", 2000)
+    whole, sampled = (
+        sigmoid(one.candidates(one.numbers["thing0"]).scores) for one in (world.survey, Survey(world.pool))
+    )
+    assert not np.array_equal(whole, sampled) and sampled[whole > 0.8] == pytest.approx(whole[whole > 0.8], abs=0.03)
 
 
 def test_what_cannot_be_learnt_is_told_apart_and_what_is_lacking_is_counted():

@@ -1,5 +1,6 @@
 """The owner's keywords in, the owner's keywords out, and nothing of theirs harmed."""
 
+import csv
 import os
 import shlex
 import sqlite3
@@ -338,6 +339,18 @@ def test_exiftool_only_adds_the_keywords_and_they_stay_the_apps(curator, other, 
     assert lists(photos / "-é $x.jpg") == [["sea", "R&D, $HOME"]] * 3 and exiftool(photos / "-é $x.jpg")["Rating"] == 4
     other.say()
     assert other.listed("-é $x.jpg") == (["sea"], ["R&D, $HOME"])
+
+
+def test_keywords_that_come_back_from_apple_photos_stay_the_apps(curator, other, photos, tmp_path, task):
+    save_clip(photos / "a.jpg", 1)
+    curator.say(a=True)
+    choices = proposing.for_writing(curator.library, curator.library.concepts.all(), task)
+    handing_over.export(curator.library, choices, managers.MANAGERS[managers.APPLE], tmp_path / "keywords.csv", task)
+    with (tmp_path / "keywords.csv").open(encoding="utf-8-sig") as table:
+        handed = [row["keyword"] for row in csv.DictReader(table)]
+    (photos / "a.xmp").write_bytes(packet(["sea", *handed]))  # as Photos exports them
+    other.say()
+    assert other.listed("a.jpg") == (["sea"], ["dog"])
 
 
 def test_the_photo_manager_is_guessed_from_the_files(curator, sidecar):

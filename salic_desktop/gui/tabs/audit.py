@@ -1,4 +1,4 @@
-"""Tag audit: photos that probably lack the concept's tag, and photos that probably carry it wrongly."""
+"""Tag audit: photos that probably lack the concept's tag, and tagged ones that look unlike it."""
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class AuditTab(Tab):
         self._listed_for = concept
 
     def _show(self, lists: tuple[np.ndarray | list[int], ...], empty: str) -> None:
-        titles = "Probably missing this tag", "Probably tagged wrongly"
+        titles = "Probably missing this tag", "Tagged, but may not show it"
         for grid, caption, title, photos in zip(self.grids, self._captions, titles, lists, strict=True):
             grid.empty_text = empty
             grid.set_photos(list(map(int, photos)))

@@ -148,7 +148,7 @@ class Outlook:
             return [0]
         most = self.likely(promise)
         coarse = self._keeping(self._edges, promise, most)
-        band_end = self._edges[min(np.searchsorted(self._edges, coarse[-1]) + 1, len(self._edges) - 1)]
+        band_end = self._edges[self._edges > coarse[-1]].min(initial=self._edges[-1])
         fine = np.unique(np.linspace(coarse[-1], band_end, STEPS_IN_A_BAND).astype(int))
         return coarse + self._keeping(fine, promise, most)[1:]
 

@@ -12,7 +12,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos import own_record, tables
-from salic_desktop.photos.tags import leaf_of
+from salic_desktop.photos.tags import COMPANION_MARK, is_marked, leaf_of
 from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, entry_for
 from salic_desktop.photos.xmp.packet import NAMESPACES
 from salic_desktop.shipped import resource
@@ -60,7 +60,7 @@ def export(library: Library, choices: Mapping[Concept, Choice], manager: Manager
     for target in path, helper:
         refuse_to_overwrite(library, target)
     if manager.export == OSXPHOTOS:
-        rows = ((str(library.locate(file)), leaf_of(edit.tag)) for file, its in edits.items() for edit in its)
+        rows = ((str(library.locate(file)), one) for file, its in edits.items() for one in _for_apple(its))
         tables.write_table(path, ["file", "keyword"], rows)
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
         command = _command("osxphotos", "run", helper, path)
@@ -75,6 +75,12 @@ def export(library: Library, choices: Mapping[Concept, Choice], manager: Manager
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
     return f"This adds the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
+
+
+def _for_apple(edits: list[TagEdit]) -> Iterator[str]:
+    """Photos keeps nothing but keywords, so only a second one can tell a later import that the first was inferred."""
+    for leaf in (leaf_of(edit.tag) for edit in edits):
+        yield from [leaf] if is_marked(leaf) else [leaf, leaf + COMPANION_MARK]
 
 
 def _command(*words: str | Path) -> str:
