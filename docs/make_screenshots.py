@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
@@ -16,6 +17,7 @@ from salic_desktop.gui import theme
 from salic_desktop.gui.app.launch import start_application
 from salic_desktop.gui.app.window import MainWindow
 from salic_desktop.gui.app.workspace import CARDS_ACROSS_SCREEN
+from salic_desktop.library.sitting import Sitting
 from salic_desktop.workflows.ingest import demo
 from salic_desktop.workflows.teach import concepts, label_files
 
@@ -111,4 +113,5 @@ if __name__ == "__main__":
         theme.preferences().setValue("theme", look)
         theme.preferences().setValue("card_width", int(size.split("x")[0]) // CARDS_ACROSS_SCREEN)
         application = start_application()
-        Walk(Path(folder), list(map(int, size.split("x")))).run()
+        with patch.object(Sitting, "start_clock"):  # a script's answers take no time worth showing
+            Walk(Path(folder), list(map(int, size.split("x")))).run()

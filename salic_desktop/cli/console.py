@@ -51,8 +51,16 @@ manager_option = click.option(
     ),
     help="Your photo manager. Default: the one last named, or a guess from the files.",
 )
-by_option = click.option("--by", default="", metavar="NAME", help="The annotator. Default: the curator.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
+
+
+def _annotator(_context: click.Context, _option: click.Parameter, name: str | None) -> str:
+    if name is not None and not name.strip():  # as from an unset variable, which must not pass for the curator
+        raise click.BadParameter("It is empty. Give a name, or leave it out.")
+    return name or ""
+
+
+by_option = click.option("--by", callback=_annotator, metavar="NAME", help="The annotator. Default: the curator.")
 
 
 def open_library(path: Path, writable: bool = True) -> "Library":

@@ -128,12 +128,16 @@ def photos(library: Path, as_json: bool) -> None:
 @json_option
 def search(library: Path, query: tuple[str, ...], as_json: bool) -> None:
     """List the files that match: words, quotes, -word, AND, OR, tag:, folder:, taken:2019-07, untagged."""
+    from salic_desktop.encoders.registry import encoder_named
     from salic_desktop.workflows.browse import listing, searching
 
     with open_library(library, writable=False) as opened:
         found = searching.find(opened, " ".join(query), progress())
         if found.is_described:
             say("No tag or concept matches, so these are the photos that best fit it as a description.")
+        elif not found.photos:
+            cannot_read = not encoder_named(opened.encoder).descriptions
+            say("No photo matches." + " Only the siglip encoder can search by a description." * cannot_read)
         show(listing.files_of(opened, found.photos), as_json)
 
 

@@ -109,7 +109,7 @@ def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
         sidecars = counted(plan.wrong, "sidecar has", "sidecars have")
         say(f"{sidecars} a keyword of yours that you answered no to. --remove-wrong takes it out.")
     for line in plan.out_of_reach:
-        say(f"Answered no, but out of this app's reach: {line}")
+        say(f"Out of this app's reach: {line}")
     say(plan)
     if plan.changes and not (is_named or library.meta.manager):
         say(

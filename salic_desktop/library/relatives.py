@@ -10,10 +10,17 @@ def implied(library: Library, concept: Concept) -> dict[int, bool]:
     relations = store.relations(concept)
 
     def said(concepts: list[Concept], wanted: bool) -> set[int]:
-        return {photo for other in concepts for photo, value in store.answered(other.id).items() if value == wanted}
+        return {photo for other in concepts for photo, value in _agreed(library, other).items() if value == wanted}
 
     yes, no = said(relations.children, True), said(relations.parents, False) | said(relations.rivals, True)
     return dict.fromkeys(yes - no, True) | dict.fromkeys(no - yes, False)
+
+
+def _agreed(library: Library, concept: Concept) -> dict[int, bool]:
+    """An answer that another annotator disputes is not passed on."""
+    answers = library.concepts.answered(concept.id)
+    disputed = set(library.concepts.disputed(concept.id)) if answers else set()
+    return {photo: value for photo, value in answers.items() if photo not in disputed}
 
 
 def answered(library: Library, concept: Concept) -> dict[int, bool]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from salic_desktop.learning.evidence import joined_forms
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import KEYWORD_SOURCES, marked_keyword, plain_keyword
+from salic_desktop.photos.tags import KEYWORD_SOURCES, are_namesakes, leaf_of, marked_keyword, plain_keyword
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 
@@ -16,15 +16,23 @@ class Spellings:
         self._library, self._only = library, only
 
     @cached_property
-    def by_word(self) -> dict[str, str]:
-        """For each level of each keyword, folded: its commonest path. One in a hierarchy outranks a flat echo."""
+    def _paths(self) -> list[str]:
+        """To each level of each keyword, the commonest last. One in a hierarchy outranks a flat echo."""
         paths: Counter[str] = Counter()
         for text, count in self._library.tags.spellings(KEYWORD_SOURCES, self._only).items():
             levels = text.split("|")
             for depth in range(1, len(levels) + 1):
                 paths["|".join(levels[:depth])] += count
-        ranked = sorted(paths, key=lambda path: ("|" in path, paths[path], path))
-        return {fold(path.rpartition("|")[2]): path for path in ranked}
+        return sorted(paths, key=lambda path: ("|" in path, paths[path], path))
+
+    @cached_property
+    def by_word(self) -> dict[str, str]:
+        return {fold(leaf_of(path)): path for path in self._paths}
+
+    @cached_property
+    def namesakes(self) -> dict[str, str]:
+        """By folded path: the rarer keywords whose word also stands on another branch."""
+        return {fold(path): path for path in self._paths if are_namesakes(path, self.by_word[fold(leaf_of(path))])}
 
     def owners_keyword(self, concept: Concept) -> str:
         if concept.keyword:

@@ -105,6 +105,13 @@ def is_same_keyword(text: str, written: str) -> bool:
     return fold(leaf_of(text)) in _forms(written)
 
 
+def are_namesakes(first: str, second: str) -> bool:
+    """One word on two branches, as People|Rose and Flowers|Rose. A path that only skips levels is the same keyword."""
+    (*above_first, first_leaf), (*above_second, second_leaf) = fold(first).split("|"), fold(second).split("|")
+    shared = set(above_first) & set(above_second)
+    return first_leaf == second_leaf and shared not in (set(above_first), set(above_second))
+
+
 def owners(tags: Iterable[Tag]) -> list[Tag]:
     """Without what this app wrote, wherever other tools have put it since."""
     tags = list(tags)
@@ -125,7 +132,14 @@ def written(tags: Iterable[Tag]) -> list[str]:
     tags = list(tags)
     in_files = [text for text, source in tags if source in (SIDECAR, EMBEDDED)]
     marks = (text for text, source in tags if source == WRITTEN and Tag(text, TAKEN_OUT) not in tags)
-    return [mark for mark in marks if is_marked(mark) or any(is_same_keyword(text, mark) for text in in_files)]
+    present = (mark for mark in marks if is_marked(mark) or any(is_same_keyword(text, mark) for text in in_files))
+    return [_as_it_is_now(mark, in_files) for mark in present]
+
+
+def _as_it_is_now(written: str, in_files: list[str]) -> str:
+    """The owner may have moved it to another branch."""
+    moved = (text for text in in_files if are_namesakes(text, written))
+    return written if written in in_files else next(moved, written)
 
 
 def keywords(tags: Iterable[Tag]) -> list[str]:

@@ -114,6 +114,8 @@ def test_two_annotators_are_compared_settled_and_exported(run, demo_path, tmp_pa
     assert (record["judged"], record["agreed"], record["kappa"]) == (6, 5, pytest.approx(2 / 3))
     assert [one["file"] for one in run("disagreements", demo_path, "--json")] == [files[3]]
     answers.write_text(f"file,label\n{files[3]},yes\n")
+    assert "empty" in run("label", demo_path, "animal", answers, "--by", " ", fails=True)
+    assert "aminal" in run("label", demo_path, "aminal", answers, "--settle", fails=True)
     run("label", demo_path, "animal", answers, "--settle")
     assert run("disagreements", demo_path, "--json") == []
     run("export", "answers", demo_path, out := tmp_path / "out.csv")

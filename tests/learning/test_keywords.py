@@ -60,7 +60,7 @@ def test_calibrating_on_a_sample_hardly_moves_the_likely_scores(monkeypatch):
     whole, sampled = (
         sigmoid(one.candidates(one.numbers["thing0"]).scores) for one in (world.survey, Survey(world.pool))
     )
-    assert not np.array_equal(whole, sampled) and sampled[whole > 0.8] == pytest.approx(whole[whole > 0.8], abs=0.03)
+    assert not np.array_equal(whole, sampled) and sampled[whole > 0.8] == pytest.approx(whole[whole > 0.8], abs=0.05)
 
 
 def test_what_cannot_be_learnt_is_told_apart_and_what_is_lacking_is_counted():

@@ -14,7 +14,7 @@ from salic_desktop.cli.main import main
 from salic_desktop.library.handle import Library
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import handing_over, managers, planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.teach import adopting, concepts, deciding
 
 IN_XMP = "-xmp:rating=4 -xmp:label=Red -xmp:title=Pier -xmp:description=Calm -xmp:creator=Owner -xmp:rights=Mine"
 IN_XMP += " -xmp:subject=Cat -xmp:hierarchicalsubject=Animals|Cat"
@@ -305,7 +305,10 @@ def test_wrong_keywords_are_offered_removed_and_put_back(curator, photos):
     (sidecar := photos / "side.jpg.xmp").write_bytes(packet(["Dog", "sea"], ["Animals|Dog", "sea"]))
     curator.say(side=False, inside=False)
     plan, before = curator.plan(), digests(photos)
-    assert (plan.wrong, plan.changes) == (1, []) and "inside.jpg has “dog” inside the photo" in plan.out_of_reach[0]
+    assert (plan.wrong, plan.changes) == (
+        1,
+        [],
+    ) and "inside.jpg: you said no to “dog”, but it is inside the photo" in plan.out_of_reach[0]
     assert curator.write(remove_wrong=True) == (1, []) and lists(sidecar) == [["sea"], ["sea"], []]
     assert curator.listed("side.jpg")[0] == ["sea"] and curator.undo() == (1, []) and digests(photos) == before
 
@@ -351,6 +354,37 @@ def test_keywords_that_come_back_from_apple_photos_stay_the_apps(curator, other,
     (photos / "a.xmp").write_bytes(packet(["sea", *handed]))  # as Photos exports them
     other.say()
     assert other.listed("a.jpg") == (["sea"], ["dog"])
+
+
+def test_a_keyword_on_another_branch_or_below_is_never_touched(curator, photos, task):
+    paths = {"a": "Flowers|Rose", "b": "Flowers|Rose", "c": "People|Rose", "d": "People|Rose", "e": "Flowers|Rose|Red"}
+    for number, (stem, path) in enumerate(paths.items(), 1):
+        save_clip(photos / f"{stem}.jpg", number)
+        tool("exiftool", f"-subject={path.split('|')[-1]}", f"-hierarchicalsubject={path}", photos / f"{stem}.jpg.xmp")
+    curator.say("Rose", a=False, c=False, d=True, e=False)
+    plan = curator.plan(remove_wrong=True)
+    assert [change.file.path for change in plan.changes] == ["a.jpg"]
+    assert [line.rpartition(" has ")[2] for line in sorted(plan.out_of_reach)] == [
+        "“People|Rose”.",
+        "“Flowers|Rose|Red”.",
+    ]
+    flower, person = adopting.adopt(curator.library, ["rose", "people|rose"], task)
+    assert (flower.name, flower.keyword, person.name, person.keyword) == (
+        "Rose",
+        "Flowers|Rose",
+        "Rose (People)",
+        "People|Rose",
+    )
+    assert not flower.adopted and adopting.adopt(curator.library, ["People|Rose"], task) == [person]
+
+
+def test_a_written_keyword_that_the_owner_moves_is_listed_where_it_is(curator, photos):
+    save_clip(photos / "a.jpg", 1), save_clip(photos / "b.jpg", 2)
+    retag(photos / "b.jpg", "-hierarchicalsubject=Animals|Dog")
+    curator.say(a=True), curator.write()
+    (sidecar := photos / "a.jpg.xmp").write_bytes(sidecar.read_bytes().replace(b">Animals", b">Fauna"))
+    curator.rescan()
+    assert curator.listed("a.jpg") == ([], ["Fauna|Dog"]) and not curator.plan().changes
 
 
 def test_the_photo_manager_is_guessed_from_the_files(curator, sidecar):

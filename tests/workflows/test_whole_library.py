@@ -14,7 +14,7 @@ from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import file_tags, importing
 from salic_desktop.workflows.measure import keyword_rows, overview
 from salic_desktop.workflows.publish import exporting, planning, proposing, write_back
-from salic_desktop.workflows.teach import adopting, carrying, concepts, deciding, guiding, scheduling
+from salic_desktop.workflows.teach import adopting, annotators, carrying, concepts, deciding, guiding, scheduling
 
 NAMES = "animal", "food", "fruit", "vehicle"
 
@@ -93,6 +93,10 @@ def test_answers_are_shared_up_down_and_across(library, photos, task):
     assert labels("animals") == {"1.jpg": "yes", "2.jpg": "no"} and labels("cat") == {"1.jpg": "no", "2.jpg": "no"}
     assert proposing.current(library, animals, task).photos == [ids["1.jpg"]]
     overview.update_some(library, library.concepts.all(), task)
+    annotators.sit(library, "Ann")
+    deciding.answer(library, dog, {ids["1.jpg"]: False})
+    assert not proposing.current(library, animals, task).photos  # a disputed answer is not passed on
+    library.history.undo(), annotators.sit(library, "")
     deciding.clear(library, dog, [ids["1.jpg"]])
     assert labels("animals") == {"2.jpg": "no"} and not proposing.current(library, animals, task).photos
 

@@ -211,7 +211,7 @@ class WriteTagsDialog(Dialog):
         self._plan, blocked = plan, len(plan.problems) + plan.missing
         cannot = f" {blocked:,} cannot be written." * bool(blocked)
         keyword = f" The keyword is “{plan.keywords[self._concept]}”." * self._is_for_one
-        self.files.setText(f"{plan}{cannot}{keyword} Export can undo this.")
+        self.files.setText(f"{plan}{cannot}{keyword} The Export menu can undo it.")
         self.options.show_plan(plan)
         self.write.setEnabled(bool(plan.changes or plan.from_manager))
         if self._is_for_one and self._chosen and not plan.changes and not plan.problems:

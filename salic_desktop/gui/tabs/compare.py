@@ -61,7 +61,7 @@ class CompareTab(Tab):
     def _card(self, photo: int) -> Card:
         """Who said yes; and where the tags are one of the two, those that misled."""
         judged, pair = self._differing[photo], self.pair.chosen
-        caption = f"Yes: {oracles.title_of(pair[judged.second])}"
+        caption = f"Yes from {oracles.title_of(pair[judged.second])}"
         if TAGS in pair:
             side = 1 if pair[judged.second] == TAGS else -1
             misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]

@@ -109,7 +109,7 @@ class ReviewTab(Tab):
         has_scores = not session.is_seeding and not session.is_confirming
         self._sides[1].setVisible(not session.page_is_blind and not session.is_confirming)
         self._more.setVisible(session.is_seeding)
-        self._key.setVisible(has_scores)
+        self._key.setVisible(has_scores and not (session.page_is_blind and session.undecided))
         for part in self._accept_rest, self._captions[0]:
             part.setVisible(not session.is_confirming)
         self.positives.is_sheet = session.is_confirming

@@ -95,7 +95,7 @@ class Banners(QWidget):
             f"Answering as {annotators.shown_as(sitting.annotator)}"
             + ", on the pages that others have answered" * sitting.repeats
         )
-        differ = f"Annotators differ on {counted(disputed, 'photo')}, which no write tags until that is settled."
+        differ = f"Annotators differ on {counted(disputed, 'photo')}. No tag is written there until you settle it."
         self._settle.setVisible(bool(disputed))
         self.annotator.say(
             f"{f'{who}.' * bool(sitting.annotator or sitting.repeats)} {differ * bool(disputed)}".strip()

@@ -110,5 +110,5 @@ class SidecarOptions(QWidget):
         show_text(self.warning, plan.warning)
 
     def _list_out_of_reach(self) -> None:
-        text = "You answered no to these keywords, but no sidecar holds them. Remove them in your photo manager."
+        text = "A sidecar cannot safely carry out these answers. Make the change in your photo manager."
         tell(self, text, self._out_of_reach)

@@ -16,6 +16,7 @@ from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos import decode, scan, tags
 from salic_desktop.photos.names import Neighbours, is_raw, stem_of
 from salic_desktop.photos.tags import CATALOGUE, CSV, EMBEDDED, SIDECAR, is_same_keyword
+from salic_desktop.photos.text import fold
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.catalogue import MISSING, OK, File
@@ -50,6 +51,9 @@ class Change(NamedTuple):
     intent: Intent
     others: list[Path]  # sidecars that tools stop reading once this one is there
 
+    def tags(self, added: bool) -> set[str]:
+        return {edit.tag for edit in self.edits if edit.added == added}
+
     @property
     def by_concept(self) -> dict[int, str]:
         """The action for each concept. One that was renamed both loses and gains a tag, which counts as adding."""
@@ -65,19 +69,18 @@ class Plan:
     problems: list[str] = field(default_factory=list)
     missing: int = 0  # photos that earn a tag, but have no file just now
     wrong: int = 0  # keywords of the owner's in sidecars, on photos that were answered no
-    out_of_reach: list[str] = field(default_factory=list)  # such keywords elsewhere
+    out_of_reach: list[str] = field(default_factory=list)  # answers that only the owner can carry out
     from_manager: dict[Concept, dict[int, bool]] = field(default_factory=lambda: defaultdict(dict))
 
     def __str__(self) -> str:
-        actions = Counter(action for change in self.changes for action in change.by_concept.values())
         files = Counter(change.action for change in self.changes)
-        adds, removes = actions["create"] + actions["add"], actions["remove"]
+        adds, removes = (sum(len(change.tags(added)) for change in self.changes) for added in (True, False))
         parts = [f"adds {counted(adds, 'tag')}"] * bool(adds) + [f"removes {counted(removes, 'tag')}"] * bool(removes)
         new = f" ({files['create']:,} new)" if files["create"] else ""
         tagged = counted(len(self.changes) - files["refresh"], "sidecar")
         text = f"{' and '.join(parts).capitalize()}, in {tagged}{new}." if parts else ""
         if files["refresh"]:
-            text += f" Brings {counted(files['refresh'], 'sidecar')} up to date with changes to the photo."
+            text += f" Brings {counted(files['refresh'], 'sidecar')} up to date with other metadata."
         return text.strip() or "No sidecar needs a change."
 
     @property
@@ -160,12 +163,25 @@ class _Planner:
         owned = tags.owners(file_tags.stored(self._library, file)) if answers else []
         for concept, value in answers.items():
             keyword = self._owners_keywords[concept]
+            if self._leaves_to_owner(file, tags.keywords(owned), keyword, value):
+                continue
             sources = {source for text, source in owned if is_same_keyword(text, keyword)} & set(tags.KEYWORD_SOURCES)
             if value and sources and sources <= {CSV, CATALOGUE} and concept not in intent.wanted:
                 intent.wanted[concept] = TagEdit(concept, self._keywords[concept], True, Kind.RESTATED)
             elif not value and sources & {SIDECAR, EMBEDDED}:
                 intent.wrong.append(TagEdit(concept, keyword, False, Kind.OWNERS))
         return intent
+
+    def _leaves_to_owner(self, file: File, owned: list[str], keyword: str, value: bool) -> bool:
+        """Where the keyword's word is also part of another of theirs, which an edit here would harm."""
+        namesakes = [text for text in owned if tags.are_namesakes(text, keyword)]
+        has_it = any(fold(text) == fold(keyword) for text in owned)
+        below = [text for text in owned if fold(text).startswith(f"{fold(keyword)}|")]
+        in_the_way = (namesakes if has_it != value else []) + ([] if value else below)
+        if in_the_way:
+            photo, said = self._roots[file.folder] / file.path, "yes" if value else "no"
+            self.result.out_of_reach.append(f"{photo}: you said {said} to “{keyword}”, but it has “{in_the_way[0]}”.")
+        return bool(namesakes or in_the_way)
 
     def _consider_sidecars(self, file: File, intent: Intent, beside: Neighbours, existing: list[str]) -> None:
         photo = self._roots[file.folder] / file.path
@@ -239,11 +255,14 @@ class _Planner:
         known = file_tags.stored(self._library, file) if refused else []
         for concept in refused:
             spellings = self._owners_keywords[concept], tags.marked_keyword(self._concepts[concept].name)
+            if any(tags.are_namesakes(text, spellings[0]) for text in tags.keywords(known)):
+                continue
             sources = {source for text, source in known if any(is_same_keyword(text, one) for one in spellings)}
             if tags.WRITTEN in sources and EMBEDDED not in sources and _is_embedded(photo, spellings):
                 sources.add(EMBEDDED)  # another tool has put it there since the last scan
             for source in PLACES.keys() & sources:
-                self.result.out_of_reach.append(f"{photo} has “{self._concepts[concept].name}” {PLACES[source]}.")
+                name = self._concepts[concept].name
+                self.result.out_of_reach.append(f"{photo}: you said no to “{name}”, but it is {PLACES[source]}.")
 
     def _name_of_new(self, photo: str, beside: Neighbours, existing: list[str]) -> str | None:
         """Lightroom reads only IMG.xmp, and only for RAW files. The other tools look for IMG.ext.xmp first."""

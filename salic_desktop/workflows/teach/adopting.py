@@ -11,7 +11,7 @@ from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.library.surveys import survey_for
-from salic_desktop.photos.tags import leaf_of
+from salic_desktop.photos.tags import are_namesakes, leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import Concept
@@ -74,21 +74,27 @@ def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
 
 def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
     """As one step of undo. With no names, every keyword that can be learnt and is no concept yet."""
-    known = {keyword.word: keyword for keyword in keywords(library, task)}
-    existing = {word: one for one in library.concepts.all() for word in (one.word, one.name.lower())}
-    words = [fold(leaf_of(name)) for name in names]
-    words = words or [word for word, keyword in known.items() if keyword.learnable and word not in existing]
-    spellings = {word: keyword.spelling for word, keyword in known.items()}
-    if not spellings.keys() >= set(words):
-        spellings = Spellings(library).by_word | spellings
-    if unknown := [name for name, word in zip(names, words, strict=False) if word not in spellings]:
-        raise SalicError(f"No photo has the keyword {some_of([f'“{name}”' for name in unknown])}. Nothing was adopted.")
-    adopted = []
-    with library.history.step(f"Adopt {counted(len(set(words)), 'keyword')}") as step:
-        for word in dict.fromkeys(words):
-            concept = existing.get(word) or library.concepts.reserve(leaf_of(spellings[word])[:MAX_NAME])
-            is_idea = word in known and not known[word].photos
-            keyword = "" if is_idea else concept.keyword or spellings[word]
-            step.put(concept := concept._replace(deleted=False, adopted=not is_idea, keyword=keyword))
+    known, spellings = {keyword.word: keyword for keyword in keywords(library, task)}, Spellings(library)
+    taken = {word for one in library.concepts.all() for word in (one.word, one.name.lower())}
+    names = names or [word for word, keyword in known.items() if keyword.learnable and word not in taken]
+    paths = {word: keyword.spelling for word, keyword in known.items()} | spellings.by_word
+    if unknown := [f"“{name}”" for name in names if fold(leaf_of(name)) not in paths]:
+        raise SalicError(f"No photo has the keyword {some_of(unknown)}. Nothing was adopted.")
+    chosen = dict.fromkeys(spellings.namesakes.get(fold(name)) or paths[fold(leaf_of(name))] for name in names)
+    # The survey goes by the word alone, so it cannot vouch for either meaning of one that has two.
+    surveyed = spellings.by_word.keys() - {leaf_of(path) for path in spellings.namesakes}
+    adopted, existing = list[Concept](), library.concepts.all()
+    with library.history.step(f"Adopt {counted(len(chosen), 'keyword')}") as step:
+        for path in chosen:
+            concept, word = _concept_for(library, path, existing + adopted), fold(leaf_of(path))
+            keyword = concept.keyword or (path if word in spellings.by_word else "")
+            step.put(concept := concept._replace(deleted=False, adopted=word in surveyed, keyword=keyword))
             adopted.append(concept)
     return adopted
+
+
+def _concept_for(library: Library, path: str, existing: list[Concept]) -> Concept:
+    *above, leaf = path.split("|")
+    alike = [one for one in existing if leaf.lower() in (one.word, one.name.lower())]
+    same = next((one for one in alike if not are_namesakes(one.keyword, path)), None)
+    return same or library.concepts.reserve((f"{leaf} ({', '.join(above)})" if alike else leaf)[:MAX_NAME])

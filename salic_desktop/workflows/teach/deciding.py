@@ -87,7 +87,8 @@ def answer(
     `purpose` is for the photos that the app has not asked about.
     """
     words = {"yes" if value else "no" for value in values.values()}
-    name = f"Label {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
+    verb = "Settle" if purpose == Purpose.SETTLE else "Label"
+    name = f"{verb} {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
     with library.history.step(f"{name} for “{concept.name}”") as step:
         _record(library, step, concept, values, PERSON, purpose)
     return step.changes

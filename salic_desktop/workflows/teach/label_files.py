@@ -36,11 +36,12 @@ def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[i
 
 
 def answer_from_csv(library: Library, concept_name: str, path: Path, settles: bool = False) -> str:
+    known = concepts.named(library, concept_name) if settles else concepts.find(library, concept_name)
     values, notes = read_labels(library, path, concept_name)
     if not values:
         notes.append(f"{path.name} has no row with a yes or a no for it.")
     with library.transaction():
-        concept = concepts.find(library, concept_name) or concepts.create(library, concept_name)
+        concept = known or concepts.create(library, concept_name)
         deciding.answer(library, concept, values, Purpose.SETTLE if settles else Purpose.FILE)
     if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
         notes.append(f"{checks:,} are check photos, which measure and do not train.")

@@ -19,7 +19,12 @@ from salic_desktop.workflows.publish import exporting, write_back
 MENU = Menu()
 
 
-@MENU.action("Write tags to sidecars…", "Ctrl+T", when=has_idle_concept)
+def can_preview(space: Workspace) -> bool:
+    """The proposals would give away the classifier's side on an open blind round."""
+    return bool(has_idle_concept(space)) and not (space.session.page_is_blind and space.session.undecided)
+
+
+@MENU.action("Write tags to sidecars…", "Ctrl+T", when=can_preview)
 def write_tags(space: Workspace) -> None:
     session = space.session
     if space.tab is space.keywords or session.scope is not Scope.CONCEPT:
@@ -28,12 +33,12 @@ def write_tags(space: Workspace) -> None:
         WriteTagsDialog(space, session, [session.concept]).open()
 
 
-@MENU.action("Write tags for all concepts…", "Ctrl+Shift+T", when=has_idle_concept)
+@MENU.action("Write tags for all concepts…", "Ctrl+Shift+T", when=can_preview)
 def write_all(space: Workspace) -> None:
     WriteTagsDialog(space, space.session, space.session.library.concepts.all()).open()
 
 
-@MENU.action("New since last time…", hint="What the new photos would get", when=has_idle_concept)
+@MENU.action("New since last time…", hint="What the new photos would get", when=can_preview)
 def new_photos(space: Workspace) -> None:
     library = space.session.library
     dialog = WriteTagsDialog(space, space.session, library.concepts.all(), library.meta.seen_up_to)
