@@ -80,7 +80,7 @@ def write_tags(
             if plan.changes:
                 say(f"Nothing has been written. Add --yes to write {tags or 'this'}.")
             return
-        opened.meta.manager, opened.meta.marked_style = manager or opened.meta.manager, options.is_marked
+        managers.remember(opened, manager or opened.meta.manager, options.is_marked)
         written, problems = write_back.write(opened, plan, task)
         if concept is None and not problems:
             opened.meta.seen_up_to = opened.pictures.latest()
@@ -112,9 +112,7 @@ def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
         say(f"Out of this app's reach: {line}")
     say(plan)
     if plan.changes and not (is_named or library.meta.manager):
-        say(
-            f"Your photo manager is taken to be: {plan.options.manager.name}. If it is another, name it with --manager."
-        )
+        say(f"Photo manager, by a guess: {plan.options.manager.name}. Name yours with --manager.")
     if plan.warning:
         say(f"{plan.warning} `salic export keywords` makes the file." if plan.ignored else plan.warning)
 

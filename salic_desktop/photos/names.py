@@ -7,24 +7,9 @@ from collections.abc import Iterable
 
 RAW_SUFFIXES = {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "fff", "gpr", "iiq", "k25", "kdc", "mef", "mos"}
 RAW_SUFFIXES |= {"mrw", "nef", "nrw", "orf", "ori", "pef", "raf", "raw", "rw2", "rwl", "sr2", "srf", "srw", "x3f"}
-PHOTO_SUFFIXES = {
-    "apng",
-    "avif",
-    "bmp",
-    "dib",
-    "gif",
-    "heic",
-    "heif",
-    "hif",
-    "insp",
-    "j2k",
-    "jfif",
-    "jp2",
-    "jpe",
-    "jpeg",
-}
-PHOTO_SUFFIXES |= {"jpf", "jpg", "jps", "jxl", "mpo", "pbm", "pcx", "pgm", "png", "pnm", "ppm", "psd", "qoi", "tga"}
-PHOTO_SUFFIXES |= {"tif", "tiff", "webp", *RAW_SUFFIXES}
+PHOTO_SUFFIXES = {"apng", "avif", "bmp", "dib", "gif", "heic", "heif", "hif", "insp", "j2k", "jfif", "jp2", "jpe"}
+PHOTO_SUFFIXES |= {"jpeg", "jpf", "jpg", "jps", "jxl", "mpo", "pbm", "pcx", "pgm", "png", "pnm", "ppm", "psd", "qoi"}
+PHOTO_SUFFIXES |= {"tga", "tif", "tiff", "webp", *RAW_SUFFIXES}
 # No decoder here reads these. They are listed as skipped.
 PHOTO_SUFFIXES |= {"bpg", "exr", "hdp", "hdr", "jxr", "pcd", "psb", "wdp", "xcf"}
 VIDEO_SUFFIXES = {"3gp", "avi", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "webm", "wmv"}

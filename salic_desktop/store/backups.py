@@ -46,7 +46,7 @@ GIVEN: list[Table[Any]] = [
     DOUBTS,
 ]
 KEPT_META: tuple[str, ...] = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept", "uid"
-KEPT_META += "manager", "marked_style", "catalogues"
+KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered"
 
 
 def folder_of(library: Path) -> Path:

@@ -10,6 +10,7 @@ import pytest
 from samples import csv_rows, digests, save_clip
 
 from salic_desktop.cli.main import main, salic
+from salic_desktop.library.handle import Library
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -102,6 +103,14 @@ def test_adopt_answer_search_and_write_unattended(run, demo_path, tmp_path):
     photo = next(one for one in run("photos", demo_path, "--json") if one["file"] == file)
     assert photo["tags"] == [] and photo["written"] == [keyword]
     assert run("write-tags", demo_path, "--json") == []
+
+
+def test_a_library_restored_from_its_backup_writes_as_it_did(run, demo_path):
+    run("write-tags", demo_path, "animal", "--promise", "confirmed", "--marked", "--manager", "immich", "--yes")
+    demo_path.unlink()
+    run("restore", demo_path)
+    with Library(demo_path) as restored:
+        assert (restored.meta.manager, restored.meta.marked_style) == ("immich", True)
 
 
 def test_two_annotators_are_compared_settled_and_exported(run, demo_path, tmp_path):

@@ -21,7 +21,7 @@ from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import planning, proposing, write_back
+from salic_desktop.workflows.publish import managers, planning, proposing, write_back
 from salic_desktop.workflows.publish.proposing import Choice
 from salic_desktop.workflows.teach import concepts, scheduling
 
@@ -230,7 +230,7 @@ class WriteTagsDialog(Dialog):
                 concepts.set_threshold(library, concept, threshold)
             elif promise:
                 concepts.set_promise(library, concept, promise)
-        library.meta.manager, library.meta.marked_style = plan.options.manager.id, plan.options.is_marked
+        managers.remember(library, plan.options.manager.id, plan.options.is_marked)
         if len(self._concepts) == len(library.concepts.all()):
             library.meta.seen_up_to = library.pictures.latest()
         self.accept()

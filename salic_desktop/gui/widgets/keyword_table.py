@@ -141,7 +141,7 @@ class KeywordTable(QTableView):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 26)
         header.resizeSection(PICTURES, PICTURES_SHOWN * PICTURE_WIDTH)
         header.resizeSection(NUMBERS[-2], self.fontMetrics().horizontalAdvance("≥ 100%") + 20)
-        header.resizeSection(STATE, self.fontMetrics().horizontalAdvance("Cannot be learnt") + 20)
+        header.resizeSection(STATE, self.fontMetrics().horizontalAdvance("Not predictable") + 20)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.moveSection(PICTURES, 0)
         session.thumbnails.arrived.connect(self._repaint)

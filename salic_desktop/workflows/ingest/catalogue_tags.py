@@ -36,6 +36,7 @@ class _Pair(NamedTuple):
 
 def add(library: Library, path: Path) -> None:
     library.meta.catalogues = library.meta.catalogues | {str(path.resolve()): ""}
+    library.catalogue.update_backups()
 
 
 def forget(library: Library, path: Path, task: Task) -> None:
@@ -43,6 +44,7 @@ def forget(library: Library, path: Path, task: Task) -> None:
     if known.pop(str(path.resolve()), None) is None:
         raise SalicError(f"{path} is not one of the library's catalogues: {', '.join(known) or 'it has none'}.")
     library.meta.catalogues = known
+    library.catalogue.update_backups()
     read_all(library, task, again=True)
 
 

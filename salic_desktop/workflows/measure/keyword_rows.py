@@ -38,7 +38,7 @@ def rows(library: Library) -> list[Row]:
 
 
 def _of_keyword(keyword: Keyword) -> Row:
-    state = "Cannot be learnt" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
+    state = "Not predictable" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
     lacking = proposing.roughly(keyword.lacking) if keyword.learnable else None
     facts = keyword.photos, keyword.predicted, lacking, keyword.examples
     return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts)

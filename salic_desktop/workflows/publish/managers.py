@@ -81,6 +81,12 @@ def of(library: Library) -> Manager:
     return MANAGERS[library.meta.manager or _guess(library)]
 
 
+def remember(library: Library, manager: str, is_marked: bool) -> None:
+    if (library.meta.manager, library.meta.marked_style) != (manager, is_marked):
+        library.meta.manager, library.meta.marked_style = manager, is_marked
+        library.catalogue.update_backups()
+
+
 def _guess(library: Library) -> str:
     folders = library.catalogue.folders()
     nearby = (path for folder in folders for path in catalogues.near(folder.path))
