@@ -136,8 +136,8 @@ def search(library: Path, query: tuple[str, ...], as_json: bool) -> None:
         if found.is_described:
             say("No tag or concept matches, so these are the photos that best fit it as a description.")
         elif not found.photos:
-            cannot_read = not encoder_named(opened.encoder).descriptions
-            say("No photo matches." + " Only the siglip encoder can search by a description." * cannot_read)
+            can_read = encoder_named(opened.encoder).descriptions
+            say("No photo matches." if can_read else "No photo matches. Only siglip can search by a description.")
         show(listing.files_of(opened, found.photos), as_json)
 
 

@@ -50,7 +50,7 @@ class Database:
         name = quote(os.fsencode(self.path.as_posix()), "/:")
         with self._explained():
             uri = f"file://{'' if name[0] == '/' else '/'}{name}?mode=rw"
-            connection = sqlite3.connect(uri, BUSY_SECONDS, check_same_thread=False, uri=True)
+            connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, check_same_thread=False, uri=True)
             try:
                 self._db = sqlite_utils.Database(connection, execute_plugins=False)
                 self._db.execute("PRAGMA foreign_keys = ON")

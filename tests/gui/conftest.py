@@ -78,8 +78,9 @@ def driver(qtbot, styled):
     unread = [box.text() for box in QApplication.topLevelWidgets() if isinstance(box, QMessageBox) and box.isVisible()]
     driving.quit()
     running = [thread for thread in gc.get_objects() if isinstance(thread, QThread) and _is_running(thread)]
+    shown = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
     gc.enable()
-    assert not unread and not running and not any(widget.isVisible() for widget in QApplication.topLevelWidgets())
+    assert not unread and not running and not shown
 
 
 def _is_running(thread):

@@ -21,7 +21,7 @@ class _LastTagCompleter(QCompleter):
     def pathFromIndex(self, index: object) -> str:
         field = self.widget()
         earlier = field.text().rpartition(";")[0] if isinstance(field, QLineEdit) else ""
-        return f"{earlier}; " * bool(earlier) + super().pathFromIndex(index)  # type: ignore[arg-type]
+        return (f"{earlier}; " if earlier else "") + super().pathFromIndex(index)  # type: ignore[arg-type]
 
 
 class ConceptDialog(FormDialog):

@@ -50,7 +50,6 @@ class WriteTagsDialog(Dialog):
         self.list = Table("Concepts", ["Concept", "Tags"])
         self.list.setFixedWidth(210)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVisible(not self._is_for_one)
         leave_keys_with_photos(self.list)
         self.grid = PhotoGrid(session, "Photos that would be tagged", self._card)
         self.picture, self._views = PictureView(session), QStackedWidget()
@@ -61,11 +60,12 @@ class WriteTagsDialog(Dialog):
         self.look.hide()
         shown = column(
             row((self.summary, 1), self.rule),
-            label(KEYS + " PgDn: next concept." * (not self._is_for_one), "muted"),
+            label(KEYS if self._is_for_one else f"{KEYS} PgDn: next concept.", "muted"),
             (self._views, 1),
         )
         buttons = row((self.files, 1), self.look, button("Cancel", self.reject), self.write)
         self.setLayout(column((row(self.list, (shown, 1)), 1), self.options, buttons, margin=14))
+        self.list.setVisible(not self._is_for_one)
         self.resize(parent.window().size() * 0.9)
         self.grid.setFocus()
         self._connect()
@@ -209,8 +209,8 @@ class WriteTagsDialog(Dialog):
 
     def _show_plan(self, plan: planning.Plan) -> None:
         self._plan, blocked = plan, len(plan.problems) + plan.missing
-        cannot = f" {blocked:,} cannot be written." * bool(blocked)
-        keyword = f" The keyword is “{plan.keywords[self._concept]}”." * self._is_for_one
+        cannot = f" {blocked:,} cannot be written." if blocked else ""
+        keyword = f" The keyword is “{plan.keywords[self._concept]}”." if self._is_for_one else ""
         self.files.setText(f"{plan}{cannot}{keyword} The Export menu can undo it.")
         self.options.show_plan(plan)
         self.write.setEnabled(bool(plan.changes or plan.from_manager))

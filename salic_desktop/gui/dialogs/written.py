@@ -22,10 +22,10 @@ def report_sidecars(parent: QWidget, verb: str, count: int, problems: list[str],
 
 def report_write(parent: QWidget, session: Session, plan: Plan, count: int, problems: list[str]) -> None:
     manager = plan.options.manager
-    ignored = f"{manager.name} will not see {plan.ignored:,} of them until you apply an export.\n\n" * bool(
-        plan.ignored
-    )
-    box = report_sidecars(parent, "Wrote", count, problems, (ignored + manager.steps) * bool(count))
+    steps = manager.steps
+    if plan.ignored:
+        steps = f"{manager.name} will not see {plan.ignored:,} of them until you apply an export.\n\n{steps}"
+    box = report_sidecars(parent, "Wrote", count, problems, steps if count else "")
     if plan.ignored:
         export = box.addButton("Export for it…", QMessageBox.ButtonRole.AcceptRole)
         export.clicked.connect(lambda: export_keywords(parent, session, list(plan.keywords)))

@@ -65,12 +65,14 @@ class CompareTab(Tab):
         if TAGS in pair:
             side = 1 if pair[judged.second] == TAGS else -1
             misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
-            caption += f" ({', '.join(misled[:4])})" * bool(misled)
+            caption += f" ({', '.join(misled[:4])})" if misled else ""
         return card_for(self.session, photo, caption=caption)
 
     def _toggle_strategy(self, index: int) -> None:
         if name := self.strategies.itemData(index):
-            self._added = [other for other in self._added if other != name] + [name] * (name not in self._added)
+            self._added = (
+                [other for other in self._added if other != name] if name in self._added else [*self._added, name]
+            )
             self.curves.show_series([], TRAINING)
             self.refresh()
 

@@ -98,7 +98,7 @@ class KeywordsTab(Tab):
         has_no_tags = not is_waiting and not has_concepts and not any(one.photos for one in rows)
         self.headline.setText("Reading your keywords…" if is_waiting and not rows else keyword_rows.headline(rows))
         advice = TO_CONTINUE if has_concepts else TO_ADOPT if any(one.learnable for one in rows) else TO_NAME
-        show_text(self.note, f"{advice} {NO_TAGS * has_no_tags}".strip())
+        show_text(self.note, f"{advice} {NO_TAGS}" if has_no_tags else advice)
         self.add_tags.setVisible(has_no_tags)
         restyle(self.adopt, "" if has_concepts else "primary")
         restyle(self.carry_on, "primary" if has_concepts else "")

@@ -94,8 +94,9 @@ class PhotosTab(Tab):
         closed = stacks.keys() - self._opened if self.stack.isChecked() else set()
         hidden = {photo for first in closed for photo in stacks[first]}
         self.grid.set_photos([photo for photo in photos if photo not in hidden], keep_place)
-        within = f", {len(hidden):,} of them inside stacks" * bool(hidden)
-        self.count.setText(counted(len(photos), "photo") + within + " that best fit it as a description" * is_described)
+        within = f", {len(hidden):,} of them inside stacks" if hidden else ""
+        how = " that best fit it as a description" if is_described else ""
+        self.count.setText(counted(len(photos), "photo") + how + within)
 
     def more_like(self, photos: list[int]) -> None:
         self._examples = photos

@@ -155,7 +155,7 @@ class ReviewTab(Tab):
             in_bulk = sum(one.source == BULK for one in session.labels.values())
             if any(given) and not all(given):
                 empty = "Press Continue (C), or More examples to add to the first ones."
-            so_far = f"{sum(given)} yes, {len(given) - sum(given)} no" + f", {in_bulk} in bulk" * bool(in_bulk)
+            so_far = f"{sum(given)} yes, {len(given) - sum(given)} no" + (f", {in_bulk} in bulk" if in_bulk else "")
             guidance = f"Y if it shows “{name}”, N if not. Continue takes the rest as they are sorted. So far {so_far}."
         elif session.is_confirming and left:
             many, does = ("Most", "does NOT") if session.page[0].positive else ("Few", "DOES")
@@ -183,7 +183,8 @@ class ReviewTab(Tab):
         self.heading.setText(heading)
         self.guidance.setText("Finding the next photos…" if session.turning_page else guidance)
         first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
-        first += ", and some near misses" * (session.is_seeding and bool(self.positives.photos))
+        if session.is_seeding and self.positives.photos:
+            first += ", and some near misses"
         for caption, grid, text in zip(self._captions, self.grids, (first, f"Probably not {name}"), strict=True):
             caption.setText(f"{text}  ·  {len(grid.photos)}")
             grid.empty_text = empty

@@ -91,12 +91,14 @@ class Banners(QWidget):
     def _show_annotator(self) -> None:
         library, sitting = self._session.library, self._session.library.sitting
         disputed = 0 if sitting.repeats else annotators.count_disagreements(library)
-        who = (
-            f"Answering as {annotators.shown_as(sitting.annotator)}"
-            + ", on the pages that others have answered" * sitting.repeats
-        )
-        differ = f"Annotators differ on {counted(disputed, 'photo')}. No tag is written there until you settle it."
+        name, lines = annotators.shown_as(sitting.annotator), []
+        if sitting.repeats:
+            lines.append(f"Answering as {name}, on the pages that others have answered.")
+        elif sitting.annotator:
+            lines.append(f"Answering as {name}.")
+        if disputed:
+            lines.append(
+                f"Annotators differ on {counted(disputed, 'photo')}. No tag is written there until you settle it."
+            )
         self._settle.setVisible(bool(disputed))
-        self.annotator.say(
-            f"{f'{who}.' * bool(sitting.annotator or sitting.repeats)} {differ * bool(disputed)}".strip()
-        )
+        self.annotator.say(" ".join(lines))

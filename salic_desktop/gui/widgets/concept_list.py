@@ -10,6 +10,7 @@ from salic_desktop.gui.state.session import Scope, Session
 from salic_desktop.gui.widgets.photo_grid import Index
 from salic_desktop.learning.route import Stage
 from salic_desktop.store.history import Changes
+from salic_desktop.store.results import Proposals
 from salic_desktop.workflows.measure import overview
 
 
@@ -81,7 +82,7 @@ class ConceptList(QWidget):
             inferred = (one.in_bulk, "in bulk"), (one.from_oracle, "oracle")
             lines = (
                 one.concept.name,
-                f"{found.total:,} found" + " · done" * (found.stage == Stage.DONE) if (found := one.proposals) else "…",
+                _found(one.proposals),
                 f"{one.yes:,} yes · {one.no:,} no" if one.yes or one.no else "",
                 " · ".join(f"{count:,} {source}" for count, source in inferred if count),
                 f"Predicted gain {points(one.predicted.value)}" if one.predicted else "",
@@ -97,3 +98,9 @@ class ConceptList(QWidget):
         if place >= 0:
             self._session.scope = Scope.CONCEPT
             self._session.select(self._ids[place])
+
+
+def _found(proposals: Proposals | None) -> str:
+    if proposals is None:
+        return "…"
+    return f"{proposals.total:,} found" + (" · done" if proposals.stage == Stage.DONE else "")

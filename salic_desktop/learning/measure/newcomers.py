@@ -48,5 +48,5 @@ def _is_strange(pool: Pool, new: np.ndarray, earlier: np.ndarray, known: np.ndar
     matches, earlier = (pool.unit_rows(rows[:: 1 + len(rows) // MOST_COMPARED]) for rows in (known, earlier))
     among_known = matches @ matches.T
     np.fill_diagonal(among_known, -1)
-    usual = np.append((earlier @ matches.T).max(axis=1), among_known.max(axis=1) if len(matches) > 1 else 1)
+    usual = np.append((earlier @ matches.T).max(axis=1), among_known.max(axis=1) if len(matches) > 1 else np.ones(1))
     return (pool.unit_rows(new) @ matches.T).max(axis=1) < np.quantile(usual, STRANGEST)

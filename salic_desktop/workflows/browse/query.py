@@ -64,9 +64,10 @@ def _any_of(tokens: deque[Term | str]) -> Group:
     choices: list[list[Query]] = [[]]
     while tokens and tokens[0] != ")":
         if tokens[0] in ("AND", "OR"):
-            choices += [[]] * (tokens.popleft() == "OR")
+            if tokens.popleft() == "OR":
+                choices.append([])
         else:
-            choices[-1] = [*choices[-1], _one(tokens)]
+            choices[-1].append(_one(tokens))
     return Group("OR", [Group("AND", parts) for parts in choices if parts] or [Group("AND", [])])
 
 

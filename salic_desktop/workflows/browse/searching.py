@@ -114,7 +114,7 @@ class _Search:
     def _taken(self, first: str, last: str) -> np.ndarray:
         """From the start of one year, month or day to the end of another."""
         try:
-            start, end = np.datetime64(first or "0001"), np.datetime64(last or "9998") + 1
+            start, end = np.datetime64(first or "0001"), np.datetime64(last or "9998")
         except ValueError as error:
             raise SalicError(f"There is no such date: {first if first == last else f'{first}..{last}'}.") from error
-        return (self._shelf.taken >= start) & (self._shelf.taken < end)
+        return (self._shelf.taken >= start) & (self._shelf.taken.astype(end.dtype) <= end)

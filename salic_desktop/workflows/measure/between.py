@@ -90,7 +90,7 @@ class Comparison:
         text += f" ({share.value:.0%}; {share.low:.0%} to {share.high:.0%})."
         if kappa:
             text += f" Kappa is {kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})."
-        return text + " That is too little to tell how well they agree." * self.is_too_little
+        return f"{text} That is too little to tell how well they agree." if self.is_too_little else text
 
     def record(self) -> dict[str, Any]:
         record: dict[str, Any] = {

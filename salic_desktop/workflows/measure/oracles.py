@@ -30,7 +30,8 @@ def available(library: Library) -> list[str]:
     people = [annotators.shown_as(name) for name in library.answers.annotators() or [""]]
     has_truth = any(library.concepts.has_truths(concept.id) for concept in library.concepts.all())
     can_read = encoder_named(library.encoder).descriptions is not None
-    return [*people, TAGS, CLASSIFIER, *[NAME] * can_read, *[TRUTH] * has_truth]
+    machines = {TAGS: True, CLASSIFIER: True, NAME: can_read, TRUTH: has_truth}
+    return people + [machine for machine, is_there in machines.items() if is_there]
 
 
 def named(library: Library, name: str) -> str:

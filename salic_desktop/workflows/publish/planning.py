@@ -75,7 +75,7 @@ class Plan:
     def __str__(self) -> str:
         files = Counter(change.action for change in self.changes)
         adds, removes = (sum(len(change.tags(added)) for change in self.changes) for added in (True, False))
-        parts = [f"adds {counted(adds, 'tag')}"] * bool(adds) + [f"removes {counted(removes, 'tag')}"] * bool(removes)
+        parts = [f"{verb} {counted(count, 'tag')}" for verb, count in (("adds", adds), ("removes", removes)) if count]
         new = f" ({files['create']:,} new)" if files["create"] else ""
         tagged = counted(len(self.changes) - files["refresh"], "sidecar")
         text = f"{' and '.join(parts).capitalize()}, in {tagged}{new}." if parts else ""
@@ -96,10 +96,10 @@ class Plan:
     def warning(self) -> str:
         """To be read before writing."""
         manager = self.options.manager
-        ignores = (
-            f"{manager.name} ignores the sidecars of {self.ignored:,} of these photos, and needs an export instead."
-        )
-        return f"{manager.warning * bool(self._gaining)} {ignores * bool(self.ignored)}".strip()
+        text = manager.warning if self._gaining else ""
+        if self.ignored:
+            text += f" {manager.name} ignores the sidecars of {self.ignored:,} of these photos, and needs an export."
+        return text.strip()
 
 
 def origin_of(file: File, others: list[Path]) -> str:

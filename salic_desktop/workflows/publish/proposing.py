@@ -77,7 +77,7 @@ class Choice:
             return ""
         missing, most = roughly(self.figures.missing), roughly(self.figures.missing_high)
         left = f"About {missing:,} may still be missing" if missing else "Probably none is missing"
-        needs = " Confirming a sample will add many." * bool(self.waiting)
+        needs = " Confirming a sample will add many." if self.waiting else ""
         return left + (f", or as many as {most:,}." if most > missing else ".") + needs
 
 
