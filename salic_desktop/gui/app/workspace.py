@@ -119,8 +119,7 @@ class Workspace(QWidget):
         tab = self.tab
         self.concepts.setVisible(tab is not self.keywords)
         self.side.setVisible(tab.has_side_panel and (tab is not self.review or self.session.concept is not None))
-        for part in self.tabs.cornerWidget().findChildren(QWidget):  # a hidden corner would miss being laid out
-            part.setVisible(bool(tab.grids))
+        self.tabs.cornerWidget().setEnabled(bool(tab.grids))
         if tab.has_side_panel:
             photo = tab.current
             suggestion = tab.suggestion(photo) if photo else None
