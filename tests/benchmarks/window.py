@@ -65,7 +65,7 @@ class Curator:
         return max(self.press("R"), self.longest_stall(lambda: not self.session.turning_page))
 
     def open_tab(self, tab):
-        return max(self.press(f"Ctrl+{self.space.pages.index(tab) + 1}"), self.settle())
+        return max(self.press(f"Ctrl+{self.space.pages.index(tab)}"), self.settle())
 
 
 def report_keys(what, times):
