@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -154,20 +155,25 @@ def _soon(context: QWidget, run: Callable[[], object], _checked: bool = False) -
     QTimer.singleShot(0, context, run)
 
 
+def show_as_rows(table: QTableView, name: str, row_height: int) -> None:
+    """A list with columns, and no spreadsheet."""
+    table.setAccessibleName(name)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setTabKeyNavigation(False)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(row_height)
+
+
 class Table(QTableWidget):
     def __init__(self, name: str, headings: Sequence[str]) -> None:
         super().__init__(0, len(headings))
         self._rows: Sequence[Sequence[object]] = []
-        self.setAccessibleName(name)
+        show_as_rows(self, name, self.fontMetrics().height() + 7)
         self.setHorizontalHeaderLabels(list(headings))
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setResizeContentsPrecision(MEASURED_ROWS)

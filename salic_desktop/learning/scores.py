@@ -15,6 +15,12 @@ def logit(p: float) -> float:
     return float(np.log(p / (1 - p)))
 
 
+def log_odds(chances: np.ndarray | float) -> np.ndarray:
+    """Finite even for a certainty."""
+    clipped = np.clip(chances, 1e-4, 1 - 1e-4)
+    return np.log(clipped / (1 - clipped))
+
+
 def informativeness(margin: ArrayLike) -> np.ndarray:
     """P(S|V), Eq. 6: 1 on the hyperplane, and 0 from the edge of the margin outwards."""
     return np.maximum(0, 1 - np.abs(margin))

@@ -4,6 +4,7 @@ import numpy as np
 
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
+from salic_desktop.learning.scores import log_odds
 from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
 
@@ -22,6 +23,5 @@ def trust_for(library: Library, task: Task) -> Trust:
         answers = np.array(library.concepts.surveyed_answers(), float).reshape(-1, 4)
         concepts, photos, chances, values = answers[loaded.has(answers[:, 1])].T
         settings = survey_for(library, task).settings[loaded.rows(photos)]
-        chances = chances.clip(1e-4, 1 - 1e-4)
-        loaded.trust = mark, Trust.of(concepts, np.log(chances / (1 - chances)), settings, values > 0)
+        loaded.trust = mark, Trust.of(concepts, log_odds(chances), settings, values > 0)
     return loaded.trust[1]

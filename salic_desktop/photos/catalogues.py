@@ -12,7 +12,6 @@ from typing import NamedTuple
 from salic_desktop.errors import SalicError
 from salic_desktop.photos.tags import CATALOGUE, CATALOGUE_CAPTION, Tag, plain_keyword
 
-DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
 SQLITE_MAGIC = b"SQLite format 3\0"
 USUAL_NAMES = "digikam4.db", "library.db", "*.lrcat"
 DARKTABLE_PAIR = "library.db", "data.db"
@@ -26,11 +25,6 @@ class Entry(NamedTuple):
     path: str  # below that
     taken: str | None
     tags: list[Tag]
-
-
-class Catalogue(NamedTuple):
-    manager: str
-    entries: list[Entry]
 
 
 def is_catalogue(path: Path) -> bool:
@@ -61,7 +55,7 @@ def stamp(path: Path) -> str:
     return ";".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(Path.stat, _files(path)))
 
 
-def read(path: Path) -> Catalogue:
+def read(path: Path) -> list[Entry]:
     """From a copy, so that its own program may have it open, and no lock or journal of ours ever touches it."""
     for _ in range(TRIES):
         with tempfile.TemporaryDirectory(prefix="salic-") as scratch:
@@ -72,14 +66,14 @@ def read(path: Path) -> Catalogue:
     raise SalicError(f"{path.name} keeps changing. Try again when its program is idle.")
 
 
-def _read_copy(path: Path) -> Catalogue:
+def _read_copy(path: Path) -> list[Entry]:
     try:
         with contextlib.closing(sqlite3.connect(path)) as db:
             db.text_factory = lambda content: content.decode(errors="replace")
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-            for table, (manager, entries) in READERS.items():
+            for table, entries in READERS.items():
                 if table in tables:
-                    return Catalogue(manager, list(entries(db, path)))
+                    return list(entries(db, path))
     except sqlite3.Error as error:
         raise SalicError(f"{path.name} is damaged, or from a version that this app cannot read: {error}.") from error
     raise SalicError(f"{path.name} is a database, but no catalogue of digiKam, darktable or Lightroom Classic.")
@@ -151,8 +145,8 @@ def _lightroom(db: sqlite3.Connection, _path: Path) -> Iterator[Entry]:
     return (Entry(root, path, taken, tags[image]) for image, root, path, taken in db.execute(sql))
 
 
-READERS: dict[str, tuple[str, Callable[[sqlite3.Connection, Path], Iterator[Entry]]]] = {
-    "AlbumRoots": (DIGIKAM, _digikam),
-    "film_rolls": (DARKTABLE, _darktable),
-    "AgLibraryRootFolder": (LIGHTROOM, _lightroom),
+READERS: dict[str, Callable[[sqlite3.Connection, Path], Iterator[Entry]]] = {
+    "AlbumRoots": _digikam,
+    "film_rolls": _darktable,
+    "AgLibraryRootFolder": _lightroom,
 }

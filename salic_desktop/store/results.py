@@ -153,9 +153,6 @@ class Results:
         """As of the last survey."""
         return KEYWORDS.select(self._db)
 
-    def keyword(self, word: str) -> Keyword | None:
-        return KEYWORDS.get(self._db, word)
-
     def save_keywords(self, keywords: Iterable[Keyword]) -> None:
         with self._db.transaction():
             self._db.write("DELETE FROM keywords")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.basics import tip
+from salic_desktop.gui.basics import show_as_rows, tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.photo_grid import Index
 from salic_desktop.workflows.measure.keyword_rows import Row
@@ -125,14 +125,8 @@ class KeywordTable(QTableView):
         self._sorted.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setModel(self._sorted)
         self.setItemDelegateForColumn(PICTURES, _Pictures(self))
-        self.setAccessibleName("Keywords")
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        show_as_rows(self, "Keywords", ROW_HEIGHT)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

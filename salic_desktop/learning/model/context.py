@@ -6,6 +6,7 @@ Each photo is left out of its own group's count, so nothing vouches for itself.
 import numpy as np
 
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.scores import log_odds
 
 
 def diligence(verdicts: np.ndarray, matches: np.ndarray, tagged: np.ndarray) -> float:
@@ -39,14 +40,9 @@ def from_groups(pool: Pool, known: np.ndarray, shares: np.ndarray) -> np.ndarray
         if (alike := _likeness_within(sizes, sums, float(weights @ values**2))) > 0:
             doubt = (1 - alike) / alike  # a group is averaged with this many ordinary photos
             share = (sums[groups] - weights * values + doubt * overall) / (sizes[groups] - weights + doubt)
-            total[rows] += alike * (_log_odds(share) - _log_odds(overall))
+            total[rows] += alike * (log_odds(share) - log_odds(overall))
             credit[rows] += alike
     return total / credit
-
-
-def _log_odds(share: np.ndarray | float) -> np.ndarray:
-    clipped = np.clip(share, 1e-4, 1 - 1e-4)
-    return np.log(clipped / (1 - clipped))
 
 
 def _likeness_within(sizes: np.ndarray, sums: np.ndarray, squares: float) -> float:

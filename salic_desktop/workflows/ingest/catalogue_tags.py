@@ -76,7 +76,7 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
 
 
 def _collect(library: Library, path: Path, tags: dict[File, list[Tag]]) -> str:
-    entries = [entry for entry in catalogues.read(path).entries if has_photo_suffix(entry.path)]
+    entries = [entry for entry in catalogues.read(path) if has_photo_suffix(entry.path)]
     matched, tagged = _match(library, entries), set()
     for place, file in matched.items():
         tags[file] += (found := tidied(entries[place].tags))

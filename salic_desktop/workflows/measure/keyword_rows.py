@@ -1,6 +1,5 @@
 """Every concept and keyword in one list, from what is stored. Nothing here trains."""
 
-import math
 from typing import NamedTuple
 
 from salic_desktop.learning.route import Stage
@@ -9,8 +8,7 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.wording import counted
 from salic_desktop.workflows.publish import proposing
-
-EXAMPLES = 4
+from salic_desktop.workflows.teach.adopting import EXAMPLES
 
 
 class Row(NamedTuple):
@@ -56,7 +54,7 @@ def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> 
     low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
     state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
     examples = row.examples or tuple(library.results.proposed_photos(concept.id)[0][-EXAMPLES:])
-    right = None if low is None else math.floor(100 * low + 1e-6) / 100
+    right = None if low is None else proposing.whole_percent(low) / 100
     return row._replace(
         state=state, examples=examples, found=summary.total, right=right, gain=None if is_done else summary.gain
     )

@@ -7,6 +7,7 @@ import numpy as np
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NothingToLearnFrom, SalicError
 from salic_desktop.learning.model import hints
+from salic_desktop.learning.model.fitting import FOLDS
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
@@ -17,7 +18,6 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.teach import annotators, deciding
 from salic_desktop.workflows.teach.annotators import CLASSIFIER, MACHINES, NAME, TAGS, TRUTH
 
-FOLDS = 4
 TITLES = {TAGS: "the tags", CLASSIFIER: "the classifier", NAME: "the name's text vector", TRUTH: "the imported truth"}
 Verdicts = dict[int, bool]
 

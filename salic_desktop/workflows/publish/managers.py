@@ -8,9 +8,9 @@ from pathlib import Path
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues, sidecars
-from salic_desktop.photos.catalogues import DARKTABLE, DIGIKAM, LIGHTROOM
 from salic_desktop.photos.names import is_raw, suffix_of
 
+DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
 IMMICH, APPLE, EMBEDDED_ONLY, OTHER = "immich", "apple", "embedded", "other"
 EXIFTOOL, OSXPHOTOS = "exiftool", "osxphotos"
 SAMPLE = 40

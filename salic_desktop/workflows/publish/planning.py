@@ -161,9 +161,10 @@ class _Planner:
         intent.wanted = {one: TagEdit(one, self._keywords[one], True) for one in self.earning.get(photo, ())}
         answers = self._answers.get(photo, {})
         owned = tags.owners(file_tags.stored(self._library, file)) if answers else []
+        owners_keywords = tags.keywords(owned)
         for concept, value in answers.items():
             keyword = self._owners_keywords[concept]
-            if self._leaves_to_owner(file, tags.keywords(owned), keyword, value):
+            if self._leaves_to_owner(file, owners_keywords, keyword, value):
                 continue
             sources = {source for text, source in owned if is_same_keyword(text, keyword)} & set(tags.KEYWORD_SOURCES)
             if value and sources and sources <= {CSV, CATALOGUE} and concept not in intent.wanted:

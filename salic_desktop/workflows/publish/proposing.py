@@ -65,8 +65,7 @@ class Choice:
             return "You confirmed each one." if self.photos else ""
         if self.figures is None:
             return "Too few of them have been checked to say how many are right."
-        # Rounded down: a sample cannot show perfection.
-        low, likely = (math.floor(100 * share + 1e-6) for share in (self.figures.precision_low, self.figures.precision))
+        low, likely = whole_percent(self.figures.precision_low), whole_percent(self.figures.precision)
         return f"At least {low}% are right" + (f", probably {likely}%." if likely > low else ".")
 
     @property
@@ -79,6 +78,11 @@ class Choice:
         left = f"About {missing:,} may still be missing" if missing else "Probably none is missing"
         needs = " Confirming a sample will add many." if self.waiting else ""
         return left + (f", or as many as {most:,}." if most > missing else ".") + needs
+
+
+def whole_percent(share: float) -> int:
+    """Rounded down: a sample cannot show perfection."""
+    return math.floor(100 * share + 1e-6)
 
 
 def roughly(count: float) -> int:

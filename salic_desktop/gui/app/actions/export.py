@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle, run_on_concept
+from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle
 from salic_desktop.gui.app.actions.concept import check_new_photos
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.dialogs.write_tags import WriteTagsDialog
@@ -65,12 +65,8 @@ def unwrite_tags(space: Workspace) -> None:
 
 
 def _export(space: Workspace, export: Callable[[Library, Concept, Path, Task], None], name: str) -> None:
-    if name:
-        run_on_concept(
-            space,
-            lambda library, concept, task: export(library, concept, Path(name), task),
-            lambda _: space.session.said.emit(f"Exported to {name}"),
-        )
+    if concept := space.session.concept:
+        _export_library(space, lambda library, path, task: export(library, concept, path, task), name)
 
 
 @MENU.action("Labels as CSV…", when=has_idle_concept, starts_group=True)
