@@ -4,7 +4,7 @@ import mmap
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from PIL import ExifTags, Image, TiffImagePlugin
@@ -21,6 +21,8 @@ IPTC_KEYWORD_BYTES = 64
 PHOTOSHOP_IPTC = 0x0404
 WINDOWS_CAPTIONS = ExifTags.Base.XPTitle, ExifTags.Base.XPSubject, ExifTags.Base.XPComment
 PACKET_START, PACKET_END = b"<x:xmpmeta", b"</x:xmpmeta>"
+EXTENSION = b"http://ns.adobe.com/xmp/extension/\0"
+MOST_EXTENSION_BYTES = 1_000_000  # a longer one is a phone's depth map
 TIFF_STARTS = b"II*\0", b"MM\0*"
 
 
@@ -40,7 +42,14 @@ class Embedded:
             return found
         packet = self._info.get("xmp") or self._png_profile("xmp") or self._from_jpeg_xl[0]
         packet = packet.encode() if isinstance(packet, str) else bytes(packet)
-        return [packet.strip(b"\0 \n")] if packet.strip(b"\0 \n") else []
+        return list(filter(None, (packet.strip(b"\0 \n"), self._extension_of(packet))))
+
+    def _extension_of(self, packet: bytes) -> bytes:
+        """What does not fit in one JPEG segment. Each part has a digest that the packet names, a size and an offset."""
+        segments = (content for _, content in getattr(self._image, "applist", ()) if content.startswith(EXTENSION))
+        parts = (content.removeprefix(EXTENSION) for content in segments)
+        whole = b"".join(part[40:] for part in sorted(part for part in parts if part[:32] in packet))
+        return whole if len(whole) <= MOST_EXTENSION_BYTES else b""
 
     @cached_property
     def exif(self) -> Image.Exif:
@@ -88,9 +97,12 @@ class Embedded:
 
     def read(self) -> Metadata:
         """One damaged block hides neither the others nor the picture."""
-        found = _guarded("XMP", lambda: sum((from_xmp(packet, EMBEDDED) for packet in self.packets), Metadata()))
+        found = _guarded("XMP", self._from_xmp)
         in_xmp = [tag.text for tag in found.tags]
         return found + _guarded("IPTC", lambda: self._from_iptc(in_xmp)) + _guarded("EXIF", self._from_exif)
+
+    def _from_xmp(self) -> Metadata:
+        return sum((_guarded("XMP", partial(from_xmp, packet, EMBEDDED)) for packet in self.packets), Metadata())
 
     def iptc_keywords(self, in_xmp: list[str]) -> list[str]:
         """Without those that are only a poorer spelling of one in the XMP."""
@@ -122,7 +134,12 @@ def _guarded(kind: str, read: Callable[[], Metadata]) -> Metadata:
 
 
 def _is_spoilt(text: str, whole: str) -> bool:
-    """IPTC cuts a long keyword short, and has a question mark for each letter that its code page lacks."""
+    """IPTC cuts a long keyword short, and has a question mark for each letter that its code page lacks.
+
+    Some tools also encode it twice.
+    """
+    if text != whole and text in (whole.encode().decode(page, "replace") for page in ("cp1252", "latin-1")):
+        return True
     if len(text) < len(whole):
         return len(text.encode()) >= IPTC_KEYWORD_BYTES - 3 and whole.startswith(text)
     pairs = zip(text, whole, strict=False)
