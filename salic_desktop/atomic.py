@@ -1,7 +1,5 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
-import errno
-import io
 import os
 import shutil
 import zlib
@@ -10,12 +8,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
+def scratch_for(target: Path) -> Path:
+    """The same name every time, so that trying again clears away what a crash left."""
+    return target.with_name(f".salic-{zlib.crc32(os.fsencode(target.name)):08x}.part")
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch path beside `target`, which takes its place if the block succeeds."""
     target = target.resolve()  # write through a link instead of replacing it
-    # The same name every time, so that trying again clears away what a crash left.
-    scratch = target.with_name(f".salic-{zlib.crc32(os.fsencode(target.name)):08x}.part")
+    scratch = scratch_for(target)
     try:
         scratch.unlink(missing_ok=True)
         yield scratch
@@ -37,27 +39,22 @@ def write_atomically(target: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
-def write_in_place(target: Path, content: bytes) -> None:
-    """For a small XML file of the user's, whose owner, attributes and links a replacement would lose.
-
-    It goes in by one system call, padded with white space, once a full disk has had its chance to refuse.
-    """
-    is_new = not target.exists()
-    try:
-        with target.open("xb" if is_new else "r+b", buffering=0) as file:
-            length = file.seek(0, os.SEEK_END)
-            _write_whole(file, b"" if is_new else b" " * (len(content) - length))
-            file.seek(0)
-            _write_whole(file, content.ljust(length))
-            file.truncate(len(content))
-            os.fsync(file.fileno())
-    except OSError as error:
-        if is_new and not isinstance(error, FileExistsError):
-            with suppress(OSError):
-                target.unlink()
-        raise
+def keep_attributes(original: Path, replacement: Path) -> None:
+    """Its owner and extended attributes, as far as the system lets this user pass them on."""
+    with suppress(OSError):
+        status = original.stat()
+        if hasattr(os, "chown"):
+            os.chown(replacement, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+    with suppress(OSError):
+        shutil.copystat(original, replacement)
+        os.utime(replacement)  # photo managers notice a change by this time
 
 
-def _write_whole(file: io.FileIO, content: bytes) -> None:
-    if file.write(content) < len(content):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def sync_folder(folder: Path) -> None:
+    """A file's new name survives a power cut only once its folder is on the disk. Windows needs no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -127,7 +127,11 @@ def concepts(library: Path, as_json: bool) -> None:
         say_how_much_is_read(opened)
         records, spellings = [], Spellings(opened)
         for one in overview.standings(opened):
-            found = proposing.current(opened, one.concept, progress()).summary(one.concept.id, "")
+            choice, written = (
+                proposing.current(opened, one.concept, progress()),
+                opened.sidecars_seen.written(one.concept.id),
+            )
+            found = choice.summary(one.concept.id, "")
             (precision, precision_low), figures = proposing.precision_of(found), proposing.figures_of(found)
             records.append(
                 {
@@ -138,6 +142,8 @@ def concepts(library: Path, as_json: bool) -> None:
                     "predicted": one.predicted and one.predicted.value,
                     "actual": one.actual and one.actual.value,
                     "proposals": found.total,
+                    "written": len(written),
+                    "pending": len(proposing.pending(opened, one.concept, choice.photos)),
                     "precision": precision,
                     "precision_low": precision_low,
                     "recall": figures and figures.recall,

@@ -47,7 +47,7 @@ concept_argument = click.argument("concept")
 manager_option = click.option(
     "--manager",
     type=click.Choice(
-        ["darktable", "digikam", "immich", "lightroom", "apple", "embedded", "other"], case_sensitive=False
+        ["darktable", "digikam", "immich", "lightroom", "bridge", "apple", "embedded", "other"], case_sensitive=False
     ),
     help="Your photo manager. Default: the one last named, or a guess from the files.",
 )

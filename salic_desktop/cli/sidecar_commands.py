@@ -37,6 +37,7 @@ MOST_EXPLAINED = 5  # concepts with nothing to write
 @manager_option
 @click.option("--marked/--no-marked", default=None, help="Write SALIC|dog (SALIC) in place of your own keyword.")
 @click.option("--remove-wrong", is_flag=True, help="Take your own keyword out of the sidecar where you answered no.")
+@click.option("--withdraw", is_flag=True, help="Also take off written tags that the app has come to doubt.")
 @json_option
 def write_tags(
     library: Path,
@@ -47,10 +48,12 @@ def write_tags(
     manager: str | None,
     marked: bool | None,
     remove_wrong: bool,
+    withdraw: bool,
     as_json: bool,
 ) -> None:
     """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
-    from salic_desktop.workflows.publish import managers, planning, proposing, write_back
+    from salic_desktop.workflows.publish import planning, proposing, write_back
+    from salic_desktop.workflows.sidecars import managers
     from salic_desktop.workflows.teach import concepts
 
     with open_library(library, writable=yes) as opened:
@@ -60,6 +63,7 @@ def write_tags(
             managers.MANAGERS[manager] if manager else managers.of(opened),
             bool(opened.meta.marked_style) if marked is None else marked,
             remove_wrong,
+            withdraw,
         )
         choices = proposing.for_writing(opened, chosen, task, threshold, promise)
         plan, names = planning.plan(opened, choices, task, options), {one.id: one.name for one in chosen}
@@ -70,6 +74,7 @@ def write_tags(
         )
         show(records, as_json)
         _say_what_was_found(choices)
+        _list_doubted(plan, names)
         if not choices:
             say("The library has no concept yet. Make some with `salic adopt` or `salic concept`.")
         _explain(opened, plan, is_named=bool(manager))
@@ -82,8 +87,6 @@ def write_tags(
             return
         managers.remember(opened, manager or opened.meta.manager, options.is_marked)
         written, problems = write_back.write(opened, plan, task)
-        if concept is None and not problems:
-            opened.meta.seen_up_to = opened.pictures.latest()
         if written and options.manager.steps:
             say(options.manager.steps)
         _report("Wrote", written, problems)
@@ -100,10 +103,19 @@ def _say_what_was_found(choices: "dict[Concept, Choice]") -> None:
         say(f"{len(idle):,} concepts have no tags to add. `salic next` gives the page that would find most.")
 
 
+def _list_doubted(plan: "Plan", names: dict[int, str]) -> None:
+    if plan.doubts and not plan.options.withdraw:
+        for concept, files in plan.doubted.items():
+            for file in dict.fromkeys(files):
+                say(f"Written, but now in doubt: “{names[concept]}” on {file.path}")
+        count = counted(plan.doubts, "written tag", "written tags")
+        say(f"{count} would not be written today. Answer for each, or take all off with --withdraw.")
+
+
 def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
     if plan.missing:
         say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
-    if taken_out := sum(not value for said in plan.from_manager.values() for value in said.values()):
+    if taken_out := plan.from_manager.count(False):
         say(f"{counted(taken_out, 'tag was', 'tags were')} taken out in another program, which counts as a no.")
     if plan.wrong and not plan.options.remove_wrong:
         sidecars = counted(plan.wrong, "sidecar has", "sidecars have")

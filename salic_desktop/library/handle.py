@@ -50,6 +50,9 @@ class Library(Store):
             if writable:
                 self.keeper = Keeper(self, tell)
                 opened.callback(self.keeper.close)
+                if news := self.meta.news:
+                    tell(Notice(news))
+                    self.meta.news = ""
             self._opened = opened.pop_all()
 
     @staticmethod
@@ -127,13 +130,15 @@ class Library(Store):
 
     def is_as_read(self, file: File) -> bool:
         """Another picture may have taken its name since the last scan."""
+        return bool(self.stamp_if_as_read(file, self.locate(file)))
+
+    def stamp_if_as_read(self, file: File, path: Path) -> str:
         with contextlib.suppress(OSError):
-            path = self.locate(file)
             if (stamp := scan.file_stamp(path)) == file.stamp:
-                return file.status != REPLACED
+                return "" if file.status == REPLACED else stamp
             has_same_size = stamp.partition(":")[0] == file.stamp.partition(":")[0]
-            return has_same_size and scan.file_digest(path) == file.digest
-        return False
+            return stamp if has_same_size and scan.file_digest(path) == file.digest else ""
+        return ""
 
     def locate(self, file: File) -> Path:
         return self.catalogue.roots()[file.folder] / file.path

@@ -13,7 +13,7 @@ from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import Pool
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import leaf_of
+from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept, Label
 from salic_desktop.task import Task

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from salic_desktop.learning.evidence import joined_forms
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import KEYWORD_SOURCES, are_namesakes, leaf_of, marked_keyword, plain_keyword
+from salic_desktop.photos.keyword_paths import are_namesakes, is_flat, leaf_of
+from salic_desktop.photos.tags import KEYWORD_SOURCES, marked_keyword, plain_keyword
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 
@@ -17,13 +18,19 @@ class Spellings:
 
     @cached_property
     def _paths(self) -> list[str]:
-        """To each level of each keyword, the commonest last. One in a hierarchy outranks a flat echo."""
-        paths: Counter[str] = Counter()
-        for text, count in self._library.tags.spellings(KEYWORD_SOURCES, self._only).items():
+        """To each level of each keyword, the commonest last. A flat word counts only where it is no echo of a path."""
+        counts, paths, echoes = (
+            self._library.tags.spellings(KEYWORD_SOURCES, self._only),
+            Counter[str](),
+            Counter[str](),
+        )
+        for text, count in counts.items():
             levels = text.split("|")
-            for depth in range(1, len(levels) + 1):
+            for depth in range(2, len(levels) + 1):
                 paths["|".join(levels[:depth])] += count
-        return sorted(paths, key=lambda path: ("|" in path, paths[path], path))
+            paths[levels[0]] += count
+            echoes.update(dict.fromkeys(levels[1:], count))
+        return sorted(paths, key=lambda path: (paths[path] - echoes[path], "|" in path, path))
 
     @cached_property
     def by_word(self) -> dict[str, str]:
@@ -32,7 +39,8 @@ class Spellings:
     @cached_property
     def namesakes(self) -> dict[str, str]:
         """By folded path: the rarer keywords whose word also stands on another branch."""
-        return {fold(path): path for path in self._paths if are_namesakes(path, self.by_word[fold(leaf_of(path))])}
+        usual = {fold(leaf_of(path)): path for path in self._paths if not is_flat(path)}
+        return {fold(path): path for path in self._paths if are_namesakes(path, usual.get(fold(leaf_of(path)), path))}
 
     def owners_keyword(self, concept: Concept) -> str:
         if concept.keyword:

@@ -44,6 +44,7 @@ class Neighbours:
         self._names = set(names)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         self._duplicates: dict[str, list[str]] = defaultdict(list)
+        self.has_xmp = any(name.strip().lower().endswith(".xmp") for name in self._names)
         for name in sorted(self._names):
             self._by_stem[caseless(stem_of(name))].append(name)
             if (found := DARKTABLE_DUPLICATE.fullmatch(name)) and stem_of(name) not in self._names:

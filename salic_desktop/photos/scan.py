@@ -54,6 +54,11 @@ def changed_at(sidecar_stamp: str) -> str:
     return sidecar_stamp.partition(";")[0]
 
 
+def last_modified(stamp: str, sidecar_stamp: str) -> float:
+    """Of a photo or any of its sidecars, in seconds since 1970."""
+    return max(int(one.split(":")[1]) for one in (stamp, *sidecar_stamp.split(";")[1:])) / 1e9
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()[:32]

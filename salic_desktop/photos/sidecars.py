@@ -25,6 +25,13 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def content_of(path: Path) -> bytes | None:
+    try:
+        return read_bytes(path)
+    except FileNotFoundError:
+        return None
+
+
 def read(paths: list[Path]) -> tuple[Metadata, Metadata]:
     """What outranks the photo, and what only fills its gaps: a photo manager puts a corrected time in its XMP."""
     found = {True: Metadata(), False: Metadata()}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, levels, without_echoes
 from salic_desktop.photos.text import fold, tidy
 
 EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER = "embedded", "sidecar", "csv", "caption", "folder"
@@ -32,10 +33,6 @@ class Tag(NamedTuple):
     source: str
 
 
-def leaf_of(keyword: str) -> str:
-    return keyword.rpartition("|")[2]
-
-
 def plain_keyword(name: str) -> str:
     """A name as one level of a hierarchy."""
     return name.replace("|", "¦")
@@ -54,23 +51,23 @@ def is_marked(keyword: str) -> bool:
 def tidied(tags: Iterable[Tag]) -> list[Tag]:
     """The tags once each per source, without any that a tool keeps for itself. A marked keyword becomes a mark."""
     paths = [(_levels(part), tag.source) for tag in tags for part in _unjoined(tag)]
-    internal = [levels for levels, _ in paths if levels and _is_internal(levels)]
-    owned = [levels for levels, _ in paths if len(levels) > 1 and not _is_internal(levels)]
+    internal = [path for path, _ in paths if path and _is_internal(path)]
+    owned = [path for path, _ in paths if len(path) > 1 and not _is_internal(path)]
     # darktable also lists each level of its own tags as a flat keyword.
-    echoes = {level for levels in internal for level in levels} - {level for levels in owned for level in levels}
+    echoes = {level for path in internal for level in path} - {level for path in owned for level in path}
     kept: dict[tuple[str, str], Tag] = {}
-    for levels, source in filter(lambda path: path[0], paths):
-        texts = ["|".join(levels), levels[-1]]
+    for path, source in filter(lambda pair: pair[0], paths):
+        texts = ["|".join(path), path[-1]]
         if source in MARKS:
             texts = texts[:1]
-        elif fold(levels[-1]).endswith(COMPANION_MARK.lower()) and source in KEYWORD_SOURCES:
-            texts, source = [levels[-1][: -len(COMPANION_MARK)]], WRITTEN
-        elif is_marked(levels[-1]) and source in KEYWORD_SOURCES:
-            texts, source = [f"{INFERRED_BRANCH}|{levels[-1]}"], WRITTEN
+        elif fold(path[-1]).endswith(COMPANION_MARK.lower()) and source in KEYWORD_SOURCES:
+            texts, source = [path[-1][: -len(COMPANION_MARK)]], WRITTEN
+        elif is_marked(path[-1]) and source in KEYWORD_SOURCES:
+            texts, source = [f"{INFERRED_BRANCH}|{path[-1]}"], WRITTEN
         elif (
-            _is_internal(levels)
-            or (len(levels) == 1 and levels[0] in echoes)
-            or (source in CAPTION_SOURCES and CAMERA_CAPTION.fullmatch(fold(levels[0])))
+            _is_internal(path)
+            or (len(path) == 1 and path[0] in echoes)
+            or (source in CAPTION_SOURCES and CAMERA_CAPTION.fullmatch(fold(path[0])))
         ):
             continue
         for text in texts:
@@ -91,55 +88,48 @@ def _levels(tag: Tag) -> list[str]:
     return [level for level in map(tidy, parts) if level]
 
 
-def _is_internal(levels: list[str]) -> bool:
-    return fold(levels[0]) in INTERNAL_BRANCHES or is_marked(levels[-1])
-
-
-def _forms(written: str) -> set[str]:
-    """The leaves that a written keyword may have by now. digiKam takes a slash in it for a level."""
-    leaf = fold(leaf_of(written))
-    return {leaf, leaf.rpartition("/")[2].strip()}
-
-
-def is_same_keyword(text: str, written: str) -> bool:
-    return fold(leaf_of(text)) in _forms(written)
-
-
-def are_namesakes(first: str, second: str) -> bool:
-    """One word on two branches, as People|Rose and Flowers|Rose. A path that only skips levels is the same keyword."""
-    (*above_first, first_leaf), (*above_second, second_leaf) = fold(first).split("|"), fold(second).split("|")
-    shared = set(above_first) & set(above_second)
-    return first_leaf == second_leaf and shared not in (set(above_first), set(above_second))
+def _is_internal(path: list[str]) -> bool:
+    return fold(path[0]) in INTERNAL_BRANCHES or is_marked(path[-1])
 
 
 def owners(tags: Iterable[Tag]) -> list[Tag]:
     """Without what this app wrote, wherever other tools have put it since."""
     tags = list(tags)
-    apps = {form for text, source in tags if source == WRITTEN for form in _forms(text)}
-    implied = {fold(text) for text, source in tags if source == IMPLIED}
+    unmarked = [tag for tag in tags if tag.source not in MARKS]
+    if len(unmarked) == len(tags):
+        return tags
+    apps = {levels(text) for text, source in tags if source == WRITTEN}
+    echoes = {levels(leaf_of(text)) for text, _ in tags if levels(text) in apps}
+    echoes.update(levels(text) for text, source in tags if source == IMPLIED)
+    paths = (tag for tag in unmarked if not is_flat(tag.text) and levels(tag.text) not in apps)
+    owners_words = {(levels(leaf_of(text)), source) for text, source in paths}
 
-    def is_the_apps(text: str) -> bool:
-        return fold(leaf_of(text)) in apps or fold(text) in implied
+    def is_the_apps(text: str, source: str) -> bool:
+        if not is_flat(text):
+            return levels(text) in apps
+        return levels(text) in apps | echoes and (levels(text), source) not in owners_words
 
-    unmarked = (tag for tag in tags if tag.source not in MARKS)
-    return [
-        tag for tag in unmarked if not ((apps or implied) and tag.source in KEYWORD_SOURCES and is_the_apps(tag.text))
-    ]
+    return [tag for tag in unmarked if not (tag.source in KEYWORD_SOURCES and is_the_apps(*tag))]
+
+
+def from_sources(tags: Iterable[Tag], *sources: str) -> list[str]:
+    return [text for text, source in tags if source in sources]
+
+
+def is_among(keyword: str, texts: Iterable[str]) -> bool:
+    """By its path, or by its word in a list that has no hierarchy for it."""
+    texts = list(texts)
+    if any(is_same(text, keyword) for text in texts):
+        return True
+    return any(is_same(text, leaf_of(keyword)) for text in without_echoes(texts) if is_flat(text))
 
 
 def written(tags: Iterable[Tag]) -> list[str]:
     """The keywords that this app wrote, and that are still there."""
     tags = list(tags)
-    in_files = [text for text, source in tags if source in (SIDECAR, EMBEDDED)]
+    in_files = from_sources(tags, SIDECAR, EMBEDDED)
     marks = (text for text, source in tags if source == WRITTEN and Tag(text, TAKEN_OUT) not in tags)
-    present = (mark for mark in marks if is_marked(mark) or any(is_same_keyword(text, mark) for text in in_files))
-    return [_as_it_is_now(mark, in_files) for mark in present]
-
-
-def _as_it_is_now(written: str, in_files: list[str]) -> str:
-    """The owner may have moved it to another branch."""
-    moved = (text for text in in_files if are_namesakes(text, written))
-    return written if written in in_files else next(moved, written)
+    return [mark for mark in marks if is_marked(mark) or is_among(mark, in_files)]
 
 
 def keywords(tags: Iterable[Tag]) -> list[str]:

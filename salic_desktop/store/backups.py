@@ -24,6 +24,7 @@ from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, OPINIONS, ROU
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import DOUBTS
+from salic_desktop.store.owners_edits import REMOVALS
 from salic_desktop.store.results import PREDICTIONS
 from salic_desktop.store.table import Key, Table
 
@@ -44,6 +45,7 @@ GIVEN: list[Table[Any]] = [
     OPINIONS,
     PREDICTIONS,
     DOUBTS,
+    REMOVALS,
 ]
 KEPT_META: tuple[str, ...] = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept", "uid"
 KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered"

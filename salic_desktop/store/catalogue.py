@@ -166,6 +166,18 @@ class Catalogue:
         chosen = json.dumps(ids[:: max(1, len(ids) // count)])
         return FILES.select(self._db, "id IN (SELECT value FROM json_each(?))", chosen)
 
+    def sample_with_sidecars(self, count: int) -> list[tuple[int, str, int]]:
+        """The folder, path and photo of files that had a sidecar when they were read, spread over the library."""
+        sql = """SELECT folder, path, photo FROM files
+                 WHERE id BETWEEN ?1 AND ?2 AND status = 'ok' AND instr(sidecar_stamp, ';')"""
+        rows = [row for rows in self._db.slices("files", sql, size=5000) for row in rows]
+        return rows[:: max(1, len(rows) // count)]
+
+    def files_with_ids(self, ids: Iterable[int]) -> list[File]:
+        ids, listed = sorted(ids), "id IN (SELECT value FROM json_each(?))"
+        runs = (json.dumps(ids[start : start + PAGE_ROWS]) for start in range(0, len(ids), PAGE_ROWS))
+        return [file for run in runs for file in FILES.select(self._db, listed, run)]
+
     def latest_file(self) -> int:
         return int(self._db.value("SELECT max(id) FROM files") or 0)
 
@@ -190,9 +202,7 @@ class Catalogue:
 
     def _where(self, condition: str) -> list[File]:
         sql = f"SELECT id FROM files WHERE id BETWEEN ?1 AND ?2 AND {condition}"
-        listed = "id IN (SELECT value FROM json_each(?))"
-        ids = (json.dumps([id for (id,) in rows]) for rows in self._db.slices("files", sql, size=5000))
-        return [file for some in ids for file in FILES.select(self._db, listed, some)]
+        return self.files_with_ids(id for rows in self._db.slices("files", sql, size=5000) for (id,) in rows)
 
     def files_of_photos_after(self, photo: int) -> list[File]:
         return self._where(f"status = 'ok' AND photo > {int(photo)}")

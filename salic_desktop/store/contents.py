@@ -11,9 +11,11 @@ from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import Doubts
 from salic_desktop.store.history import History
 from salic_desktop.store.meta import Meta
+from salic_desktop.store.owners_edits import OwnersEdits
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.store.results import Results
 from salic_desktop.store.sidecar_journal import SidecarJournal
+from salic_desktop.store.sidecars_seen import SidecarsSeen
 from salic_desktop.store.tags import Tags
 
 
@@ -23,6 +25,7 @@ class Store:
         self.catalogue, self.tags, self.pictures, self.doubts = Catalogue(db), Tags(db), Pictures(db), Doubts(db)
         self.concepts, self.answers, self.results = Concepts(db), Answers(db), Results(db)
         self.history, self.sidecar_journal = History(db), SidecarJournal(db)
+        self.sidecars_seen, self.owners_edits = SidecarsSeen(db), OwnersEdits(db)
 
     @property
     def path(self) -> Path:

@@ -24,6 +24,7 @@ def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False, r
     with ours.history.step(name) as step:
         bringer = _Bringer(ours, theirs, step)
         bringer.bring_csv_tags(prefer_theirs=their_settings)
+        bringer.bring_removals()
         return sum(bringer.merge(concept, their_settings, revive) for concept in bringer.their_concepts)
 
 
@@ -34,6 +35,7 @@ def replace(ours: Store, theirs: Store, name: str) -> None:
             step.put(concept._replace(deleted=True))
         bringer = _Bringer(ours, theirs, step)
         bringer.bring_csv_tags(prefer_theirs=True)
+        bringer.bring_removals()
         for concept in bringer.their_concepts:
             bringer.replace(concept)
 
@@ -53,6 +55,10 @@ class _Bringer:
         wanted = {key: tags for key, tags in theirs.items() if key not in ours or (prefer_theirs and tags != ours[key])}
         if wanted:
             meta.waiting_csv_tags, meta.import_unfinished = meta.waiting_csv_tags | wanted, True
+
+    def bring_removals(self) -> None:
+        for removal in self._theirs.owners_edits.all():
+            self._ours.owners_edits.add(removal._replace(photo=self._photo(removal.photo)))
 
     def merge(self, theirs: Concept, their_settings: bool, revive: bool) -> int:
         ours, verdicts = self._counterpart(theirs), _verdicts(self._theirs, theirs).values()

@@ -60,6 +60,8 @@ class Meta:
     uid = _Entry(0)  # the same in every copy, and in the record of each sidecar that it writes
     manager = _Entry("")  # the curator's photo manager, once they have said
     marked_style = _Entry(0)
+    unfinished_write = _Entry(0)  # the batch of a write to sidecars that was interrupted
+    news = _Entry("")  # what an upgrade changed, until the curator has been told
 
     revision = _Entry(0)  # grows whenever photos, tags or vectors change
     mark = _Entry(0)  # new at every commit

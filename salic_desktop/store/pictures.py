@@ -58,7 +58,7 @@ class Pictures:
         """The new photo, about which nobody has said anything, is the old one."""
         with self._db.transaction():
             self._db.note_photos_changed()
-            for table in "files", "appearances", "suggestions", "sidecar_writes":
+            for table in "files", "appearances", "suggestions", "sidecar_journal":
                 self._db.write(f"UPDATE OR IGNORE {table} SET photo = ? WHERE photo = ?", old, new)
             self._db.write("UPDATE photos SET same_as = ?1 WHERE id = ?2 OR same_as = ?2", old, new)
             if not keep_picture and self.is_encoded(new):

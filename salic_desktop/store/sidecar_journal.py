@@ -1,41 +1,26 @@
-"""What write-tags did to each sidecar, recorded before it is done, so that it can be undone."""
+"""What write-tags did to each sidecar, so that it can be undone. An entry counts only once its file has changed."""
 
-from collections import defaultdict
+import json
 from collections.abc import Iterable
-from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from salic_desktop.store.database import Database
 from salic_desktop.store.table import Table
 
 
 class SidecarWrite(NamedTuple):
+    id: int | None
     batch: int
-    path: str
     photo: int
+    path: str
     before: bytes | None  # None if the sidecar did not exist
     after_digest: str
+    edits: tuple[Any, ...]
+    unsettled: bool = True  # the file is being written or restored, and may be either way
     stuck: bool = False  # an undo has failed
 
 
-class Kind(StrEnum):
-    """Whose keyword an edit adds or removes."""
-
-    CLAIMED = "claimed"  # the app's, with its entry in the sidecar's record
-    RESTATED = "restated"  # the owner's, from a CSV or a catalogue
-    UNRECORDED = "unrecorded"  # the app's, from before there was a record, or after another tool dropped it
-    OWNERS = "owners"
-    LEFT_OVER = "left over"  # the owner took it out, but their tool missed a list
-
-
-class TagEdit(NamedTuple):
-    concept: int
-    tag: str
-    added: bool
-    kind: str = Kind.CLAIMED
-
-
-WRITES = Table("sidecar_writes", SidecarWrite, ["batch", "path"])
+WRITES = Table("sidecar_journal", SidecarWrite, ["id"])
 
 
 class SidecarJournal:
@@ -43,47 +28,38 @@ class SidecarJournal:
         self._db = db
 
     def latest_batch(self) -> int:
-        return int(self._db.value("SELECT max(batch) FROM sidecar_writes") or 0)
+        return int(self._db.value("SELECT max(batch) FROM sidecar_journal") or 0)
 
     def batches(self) -> list[int]:
         """The latest first."""
-        return [batch for (batch,) in self._db.rows("SELECT DISTINCT batch FROM sidecar_writes ORDER BY 1 DESC")]
+        return [batch for (batch,) in self._db.rows("SELECT DISTINCT batch FROM sidecar_journal ORDER BY 1 DESC")]
 
-    def record(self, write: SidecarWrite, edits: Iterable[TagEdit]) -> None:
-        sql = "INSERT OR REPLACE INTO sidecar_tags (batch, path, concept, tag, added, kind) VALUES (?, ?, ?, ?, ?, ?)"
-        with self._db.transaction():
-            WRITES.save(self._db, write)
-            self._db.write_many(sql, [(write.batch, write.path, *edit) for edit in edits])
+    def ids(self, batch: int) -> list[int]:
+        """The latest first."""
+        return [id for (id,) in self._db.rows("SELECT id FROM sidecar_journal WHERE batch = ? ORDER BY id DESC", batch)]
 
-    def standing(self) -> dict[int, dict[tuple[int, str], set[str]]]:
-        """By photo, each concept and tag that has been written and not removed since, with its sidecars' paths."""
-        sql = """SELECT photo, concept, tag, added, path FROM sidecar_writes JOIN sidecar_tags USING (batch, path)
-                 WHERE kind NOT IN (?, ?) ORDER BY batch"""
-        written: dict[int, dict[tuple[int, str], set[str]]] = defaultdict(dict)
-        for photo, concept, tag, added, path in self._db.rows(sql, Kind.OWNERS, Kind.LEFT_OVER):
-            if added:
-                written[photo].setdefault((concept, tag), set()).add(path)
-            else:
-                written[photo].pop((concept, tag), None)
-        return written
+    def entries(self, ids: Iterable[int]) -> list[SidecarWrite]:
+        return WRITES.select(self._db, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", json.dumps(list(ids)))
+
+    def unsettled(self) -> list[SidecarWrite]:
+        return WRITES.select(self._db, "unsettled")
+
+    def save(self, write: SidecarWrite) -> SidecarWrite:
+        added = WRITES.save(self._db, write)
+        return write if write.id else write._replace(id=added)
+
+    def settle(self, write: SidecarWrite) -> None:
+        self._db.write("UPDATE sidecar_journal SET unsettled = 0 WHERE id = ?", write.id)
+
+    def forget(self, write: SidecarWrite) -> None:
+        WRITES.delete(self._db, write.id)
+
+    def created(self) -> set[int]:
+        """The photos that this library made a sidecar for."""
+        return {photo for (photo,) in self._db.rows("SELECT photo FROM sidecar_journal WHERE before IS NULL")}
 
     def made_and_left(self, digest: str, photo: int) -> bool:
-        """Whether this library made a sidecar for the photo, and wrote the content with this digest last."""
-        sql = """SELECT 1 FROM sidecar_writes AS last JOIN sidecar_writes AS first USING (path)
-                 WHERE last.photo = ? AND last.after_digest = ? AND first.before IS NULL"""
+        """Whether this library made a sidecar for the photo, and once wrote the content with this digest there."""
+        sql = """SELECT 1 FROM sidecar_journal AS last JOIN sidecar_journal AS first USING (photo, path)
+                 WHERE photo = ? AND last.after_digest = ? AND first.before IS NULL"""
         return bool(self._db.value(sql, photo, digest))
-
-    def paths(self, batch: int) -> list[str]:
-        return [path for (path,) in self._db.rows("SELECT path FROM sidecar_writes WHERE batch = ?", batch)]
-
-    def entry(self, batch: int, path: str) -> tuple[SidecarWrite, list[TagEdit]]:
-        (write,) = WRITES.select(self._db, "batch = ? AND path = ?", batch, path)
-        sql = "SELECT concept, tag, added, kind FROM sidecar_tags WHERE batch = ? AND path = ?"
-        rows = self._db.rows(sql, batch, path)
-        return write, [TagEdit(concept, tag, bool(added), kind) for concept, tag, added, kind in rows]
-
-    def mark_stuck(self, write: SidecarWrite) -> None:
-        WRITES.save(self._db, write._replace(stuck=True))
-
-    def forget(self, batch: int, path: str) -> None:
-        WRITES.delete(self._db, batch, path)

@@ -66,9 +66,10 @@ class Tags:
             file for rows in self._db.slices("files", sql, json.dumps(list(sources)), size=5000) for (file,) in rows
         }
 
-    def taken_out(self) -> list[tuple[int, str]]:
-        """(photo, keyword) for each written keyword that has gone from its sidecar."""
-        return self._db.rows("SELECT photo, text FROM tags JOIN files ON file = id WHERE source = 'taken out'")
+    def files_marked(self, mark: str) -> set[int]:
+        """The source is spelt out, so that SQLite can use that mark's own index."""
+        assert mark in ("written", "taken out")
+        return set(json.loads(self._db.value(f"SELECT json_group_array(file) FROM tags WHERE source = '{mark}'")))
 
     def word_counts(self) -> list[tuple[str, int]]:
         """The commonest first."""

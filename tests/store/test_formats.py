@@ -9,7 +9,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from samples import by_file, digests, labelled, packet, photo_ids, save_clip
+from curating import Curator
+from samples import by_file, digests, exiftool, labelled, packet, photo_ids, retag, save_clip
 
 from salic_desktop.library.handle import Library
 from salic_desktop.store import concepts as tables
@@ -198,3 +199,50 @@ def test_the_backup_of_an_upgraded_library_has_its_csv_tags(worked, task):
     with Library(path) as library:
         importing.rescan(library, task)
         assert by_file(library)["27.jpg"]["tags"] == ["rex"]
+
+
+format_3 = pytest.mark.parametrize("worked", [3], indirect=True)
+
+
+@format_3
+def test_format_3_opens_whole_and_its_invented_noes_are_set_aside(worked, task):
+    """Its one true no from a photo manager is on removed.jpg."""
+    (path, expected), told = worked, []
+    invented = dict.fromkeys(["overwritten.jpg", "refiled.jpg", "interrupted.jpg"], True)
+    assert not any(expected["answers"][name] for name in invented)
+    with Library(path, tell=told.append) as library:
+        curator = Curator(library, path.with_name("pictures"), task)
+        assert {name: one["tags"] for name, one in by_file(library).items()} == {
+            one["file"]: one["tags"] for one in expected["photos"]
+        }
+        assert curator.answers() == expected["answers"] | invented and "3 missing tags for your no" in told[0].text
+        assert not library.db.rows("PRAGMA foreign_key_check") and len(library.sidecars_seen.written(1)) == 4
+        library.history.undo()
+        assert curator.answers() == expected["answers"]
+        library.history.redo()
+        curator.rescan()
+        assert not curator.write()[1] and curator.answers() == expected["answers"] | invented
+        tagged = {name for name, one in by_file(library).items() if one["written"]}
+        assert tagged == {f"{stem}.jpg" for stem in ("made", "embedded", "owners", "overwritten", "interrupted")}
+    Library(path, tell=told.append).close()
+    assert len(told) == 1
+
+
+@format_3
+def test_sidecars_of_format_3_are_refreshed_heard_and_undone(worked, task):
+    pictures = worked[0].with_name("pictures")
+    with Library(worked[0]) as library:
+        (curator := Curator(library, pictures, task)).rescan()
+        assert [one.file.path for one in curator.plan().changes if one.action == "refresh"] == ["embedded.jpg"]
+        retag(pictures / "embedded.jpg", "-xmp:description=")
+        retag(pictures / "made.jpg.xmp", "-subject-=Dog")
+        curator.rescan()
+        curator.write()
+        refreshed = exiftool(pictures / "embedded.jpg.xmp")
+        assert refreshed["CreateDate"].endswith("+08:00") and "Description" not in refreshed
+        assert curator.answers()["made.jpg"] is False and not curator.plan().changes
+        while library.sidecar_journal.batches():
+            assert not curator.undo()[1]
+    left = {path.name: exiftool(path).get("Subject") for path in pictures.glob("*.xmp")}
+    kept = {"owners": ["kept"], "interrupted": ["kept"], "overwritten": ["trip"], "refiled": ["Rex"]}
+    assert left == {f"{stem}.jpg.xmp": keywords for stem, keywords in kept.items()}

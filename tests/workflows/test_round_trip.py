@@ -4,16 +4,15 @@ import csv
 import os
 import shlex
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
-from samples import by_file, digests, exiftool, import_in_darktable, packet, photo_ids, retag, save_clip, save_dng, tool
+from curating import lists
+from samples import digests, exiftool, import_in_darktable, packet, photo_ids, retag, save_clip, save_dng, tool
 
 from salic_desktop.cli.main import main
-from salic_desktop.library.handle import Library
-from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import handing_over, managers, planning, proposing, write_back
+from salic_desktop.workflows.publish import handing_over, proposing
+from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import adopting, concepts, deciding
 
 IN_XMP = "-xmp:rating=4 -xmp:label=Red -xmp:title=Pier -xmp:description=Calm -xmp:creator=Owner -xmp:rights=Mine"
@@ -21,60 +20,6 @@ IN_XMP += " -xmp:subject=Cat -xmp:hierarchicalsubject=Animals|Cat"
 IN_OTHERS = "-iptc:objectname=Pier -iptc:caption-abstract=Calm -exif:artist=Owner -exif:copyright=Mine"
 IN_OTHERS += " -iptc:keywords=sea -exif:datetimeoriginal=2019:07:14T10:22:31"
 IN_SIDECAR = "-xmp:rating=2 -xmp:label=Blue -xmp:title=Quay -xmp:subject=boat -xmp:datetimeoriginal=2018:01:02T03:04:05"
-
-
-class Curator:
-    def __init__(self, library, photos, task):
-        self.library, self.photos, self.task = library, photos, task
-
-    def say(self, name="dog", **answers):
-        """By each photo's stem."""
-        importing.import_folder(self.library, self.photos, self.task)
-        concept = concepts.find(self.library, name) or concepts.create(self.library, name)
-        ids = {path.rpartition("/")[2].partition(".")[0]: photo for path, photo in photo_ids(self.library).items()}
-        deciding.answer(self.library, concept, {ids[stem]: value for stem, value in answers.items()})
-
-    def plan(self, manager=managers.OTHER, **options):
-        choices = proposing.for_writing(self.library, self.library.concepts.all(), self.task, promise=1)
-        return planning.plan(self.library, choices, self.task, planning.Options(managers.MANAGERS[manager], **options))
-
-    def write(self, *manager, **options):
-        return write_back.write(self.library, self.plan(*manager, **options), self.task)
-
-    def undo(self):
-        return write_back.undo(self.library, self.task)
-
-    def rescan(self):
-        return importing.rescan(self.library, self.task)
-
-    def listed(self, name):
-        return sorted(by_file(self.library)[name]["tags"]), by_file(self.library)[name]["written"]
-
-
-@pytest.fixture
-def curator(library, photos, task):
-    return Curator(library, photos, task)
-
-
-@pytest.fixture
-def other(tmp_path, photos, task):
-    with Library.open_or_create(tmp_path / "other.salic", "dinov2") as opened:
-        yield Curator(opened, photos, task)
-
-
-@pytest.fixture
-def sidecar(curator, photos):
-    """Of a.jpg, which has “old” embedded, and has been given “dog”."""
-    save_clip(photos / "a.jpg", 1, ["old"])
-    curator.say(a=True)
-    assert curator.write() == (1, [])
-    time.sleep(0.02)  # file times are coarser than the clock
-    return photos / "a.jpg.xmp"
-
-
-def lists(path):
-    read = exiftool(path)
-    return [read.get(name, []) for name in ("Subject", "HierarchicalSubject", "TagsList")]
 
 
 def seen_by_darktable(folder, settings):
@@ -173,13 +118,21 @@ def test_taking_it_out_in_a_photo_manager_is_a_no(curator, other, sidecar, resca
 
 
 def test_putting_it_back_there_is_a_yes(curator, sidecar):
+    retag(sidecar, "-xmp:subject-=dog")
+    curator.rescan()
+    retag(sidecar, "-xmp:subject+=dog")
+    content = sidecar.read_bytes()
+    curator.write()
+    assert sidecar.read_bytes() == content and curator.answers() == {"a.jpg": True}
+    assert curator.undo() == (1, []) and lists(sidecar) == [["old", "dog"]] * 3  # they typed that one
+
+
+def test_a_sidecar_that_comes_back_from_a_backup_is_no_yes(curator, sidecar):
     content = sidecar.read_bytes()
     retag(sidecar, "-xmp:subject-=dog")
     curator.rescan()
-    time.sleep(0.02)
     sidecar.write_bytes(content)
-    curator.write()
-    assert sidecar.read_bytes() == content and list(curator.library.concepts.answered(1).values()) == [True]
+    assert curator.write() == (1, []) and curator.answers() == {"a.jpg": False} and not sidecar.exists()
 
 
 def test_what_was_copied_follows_the_photo_and_the_owners_edits_stay(curator, sidecar, photos):
@@ -290,13 +243,16 @@ def test_names_that_differ_in_case_get_a_sidecar_each(curator, photos):
         assert curator.write() == (1, []) and (photos / f"{name}.xmp").exists() and not curator.plan().changes
 
 
-def test_a_rewritten_sidecar_keeps_its_links_and_attributes(curator, sidecar, tmp_path):
+def test_a_rewritten_sidecar_keeps_its_attributes_and_parts_from_its_hard_links(curator, sidecar, tmp_path):
     (tmp_path / "link").hardlink_to(sidecar)
     sidecar.chmod(0o640)
     before = sidecar.stat()
     curator.say("park", a=True)
     curator.write()
-    assert b"park" in (tmp_path / "link").read_bytes() and sidecar.stat()[:6] == before[:6]
+    now = sidecar.stat()
+    assert b"park" in sidecar.read_bytes() and b"park" not in (tmp_path / "link").read_bytes()
+    assert (now.st_mode, now.st_uid, now.st_gid) == (before.st_mode, before.st_uid, before.st_gid)
+    assert now.st_mtime_ns > before.st_mtime_ns
 
 
 def test_wrong_keywords_are_offered_removed_and_put_back(curator, photos):
@@ -363,11 +319,8 @@ def test_a_keyword_on_another_branch_or_below_is_never_touched(curator, photos, 
         tool("exiftool", f"-subject={path.split('|')[-1]}", f"-hierarchicalsubject={path}", photos / f"{stem}.jpg.xmp")
     curator.say("Rose", a=False, c=False, d=True, e=False)
     plan = curator.plan(remove_wrong=True)
-    assert [change.file.path for change in plan.changes] == ["a.jpg"]
-    assert [line.rpartition(" has ")[2] for line in sorted(plan.out_of_reach)] == [
-        "“People|Rose”.",
-        "“Flowers|Rose|Red”.",
-    ]
+    assert {change.file.path: change.action for change in plan.changes} == {"a.jpg": "remove", "d.jpg": "add"}
+    assert [line.rpartition(" has ")[2] for line in plan.out_of_reach] == ["“Flowers|Rose|Red”."]
     flower, person = adopting.adopt(curator.library, ["rose", "people|rose"], task)
     assert (flower.name, flower.keyword, person.name, person.keyword) == (
         "Rose",

@@ -33,13 +33,13 @@ def test_sidecars_are_previewed_merged_readable_by_exiftool_and_undone(library, 
     concept, before = teach(library, photos, task, ["new.jpg", "old.jpg"], ["no.jpg"]), digests(photos)
     plan = planned(library, concept, task)
     assert {change.sidecar.name: change.action for change in plan.changes} == {
-        "new.jpg.xmp": "create",
+        "new.xmp": "create",
         "old.xmp": "add",
     }
     assert digests(photos) == before
 
     assert write_back.write(library, plan, task) == (2, [])
-    for sidecar, own in ("new.jpg.xmp", "embedded"), ("old.xmp", "kept"):
+    for sidecar, own in ("new.xmp", "embedded"), ("old.xmp", "kept"):
         read = exiftool(photos / sidecar)
         assert (read["Subject"], read["HierarchicalSubject"]) == ([own, NAME], [own, NAME])
         assert read["TagsList"] == [own, NAME]
@@ -91,7 +91,7 @@ def test_everything_else_in_real_sidecars_survives(shared, library, photos, task
         return {
             (node.tag, (node.text or "").strip(), *sorted(node.attrib.items()))
             for node in nodes
-            if isinstance(node.tag, str)
+            if isinstance(node.tag, str) and not node.tag.endswith("xmpmeta")  # which names the last program to save it
         }
 
     before = {path: facts(path) for path in photos.glob("*.xmp")}

@@ -1,5 +1,6 @@
-"""Seeing the photos that would get tags, for one concept or all, and writing their sidecars."""
+"""Seeing the tags that a write would add and remove, for one concept or all, and writing their sidecars."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
@@ -21,11 +22,17 @@ from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import managers, planning, proposing, write_back
+from salic_desktop.workflows.publish import planning, proposing, write_back
+from salic_desktop.workflows.publish.planning import ADD, REMOVE
 from salic_desktop.workflows.publish.proposing import Choice
+from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import concepts, scheduling
 
-KEYS = "Least sure first. N leaves one out, Space enlarges, Ctrl+Z undoes."
+KEYS = "Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes."
+ALL_WRITTEN = "Every tag that was found is in the sidecars already."
+NONE_YET = "No photo would be tagged yet. Close this, and press Continue."
+DOUBT = "doubt"
+MARKS = {ADD: ("+ Add", "yes"), REMOVE: ("− Remove", "no"), DOUBT: ("? In doubt, stays", "overridden")}
 
 
 class WriteTagsDialog(Dialog):
@@ -41,17 +48,17 @@ class WriteTagsDialog(Dialog):
         self._listed: list[Concept] = []
         self._rules: dict[Concept, tuple[float | None, float | None]] = {}  # that were changed here
         self._plan: planning.Plan | None = None
-        self._chosen: set[int] = set()
+        self._actions: dict[Concept, dict[int, str]] = {}  # what happens to each photo, in the order shown
         self._answers = 0  # given here, and so to be taken back from here
         self.summary, self.files = label(look="heading", wrap=True), label(look="muted", wrap=True)
         for words in self.summary, self.files:
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
-        self.list = Table("Concepts", ["Concept", "Tags"])
+        self.list = Table("Concepts", ["Concept", "Changes"])
         self.list.setFixedWidth(210)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         leave_keys_with_photos(self.list)
-        self.grid = PhotoGrid(session, "Photos that would be tagged", self._card)
+        self.grid = PhotoGrid(session, "Photos whose tags would change", self._card)
         self.picture, self._views = PictureView(session), QStackedWidget()
         self._views.addWidget(self.grid)
         self._views.addWidget(self.picture)
@@ -100,10 +107,17 @@ class WriteTagsDialog(Dialog):
             self.list.selectRow(place)
 
     def _card(self, photo: int) -> Card:
-        card = named_card(self._session, photo)
-        if photo in self._chosen:
-            return card
-        return replace(card, dimmed=True) if card.badge else Card("Left out", "muted", True, caption=card.caption)
+        card, action = named_card(self._session, photo), self._actions.get(self._concept, {}).get(photo)
+        answer = self._session.value_of(photo) if card.badge and not card.tentative else None
+        if action is None or (action == ADD and answer is False):
+            return replace(card, dimmed=True) if card.badge else Card("No change", "muted", True, caption=card.caption)
+        badge, tone = MARKS[action]
+        return Card(
+            badge + " · you said yes" * (action == ADD and bool(answer)),
+            tone,
+            tentative=answer is None,
+            caption=card.caption,
+        )
 
     def _answer(self, value: bool) -> None:
         self._record(self.grid.selected(), value)
@@ -148,23 +162,29 @@ class WriteTagsDialog(Dialog):
         self.files.setText("Reading the sidecars…")
         self.write.setEnabled(False)
 
-        def choose(task: Task) -> dict[Concept, Choice]:
+        def choose(task: Task) -> tuple[dict[Concept, Choice], dict[Concept, list[int]]]:
             overview.update_some(library, chosen, task)
-            return {
+            choices = {
                 one: proposing.for_writing(library, [one], task, *rules.get(one, (None, None)))[one] for one in chosen
             }
+            return choices, {one: proposing.pending(library, one, choice.photos) for one, choice in choices.items()}
 
-        def show(choices: dict[Concept, Choice]) -> None:
-            self._show_choices(choices, afresh)
+        def show(found: tuple[dict[Concept, Choice], dict[Concept, list[int]]]) -> None:
+            self._choices = choices = found[0]
+            if afresh:  # the library's own count serves until the sidecars have been read
+                self._show_actions({one: dict.fromkeys(photos, ADD) for one, photos in found[1].items()}, afresh)
             self._session.aside.start(
                 lambda task: planning.plan(library, choices, task, options, after), self._show_plan, self._fail
             )
 
         self._session.aside.start(choose, show, self._fail)
 
-    def _show_choices(self, choices: dict[Concept, Choice], afresh: bool) -> None:
-        self._choices = choices
-        counts = {concept: sum(map(self._is_new, choice.photos)) for concept, choice in choices.items()}
+    def _show_actions(self, actions: dict[Concept, dict[int, str]], afresh: bool) -> None:
+        choices = self._choices
+        self._actions = {
+            one: {photo: what for photo, what in its.items() if self._is_new(photo)} for one, its in actions.items()
+        }
+        counts = {concept: len(its) for concept, its in self._actions.items()}
         ranked = sorted((concept for concept in counts if counts[concept]), key=lambda concept: -counts[concept])
         self._listed = list(dict.fromkeys([*self._listed, *ranked]))  # each keeps its place
         self.list.blockSignals(True)
@@ -184,7 +204,7 @@ class WriteTagsDialog(Dialog):
             self._choices[concept],
             self._rules.get(concept, (concept.threshold, concept.promise)),
         )
-        photos = list(filter(self._is_new, choice.photos))
+        photos = list(self._actions[concept])
         if session.concept is None or session.concept.id != concept.id:
             session.select(concept.id)
         if afresh and not self.rule.threshold.isSliderDown():
@@ -195,10 +215,11 @@ class WriteTagsDialog(Dialog):
         self.summary.setText(
             f"{text} {session.library.how_much_is_read()}".strip()
             if photos or self._is_for_one
-            else "No tags to add yet."
+            else "No tag needs a change."
         )
-        self.grid.empty_text = "No photo would be tagged yet. Close this, and press Continue."
-        self._chosen, kept = set(photos), [] if afresh else self.grid.photos
+        is_all_written = any(choice.photos for choice in self._choices.values())
+        self.grid.empty_text = ALL_WRITTEN if is_all_written else NONE_YET
+        kept = [] if afresh else self.grid.photos
         self.grid.set_photos(list(dict.fromkeys(kept + photos)), keep_place=not afresh)
         if self.grid.photos and self.grid.current is None:
             self.grid.go_to(0)
@@ -214,8 +235,7 @@ class WriteTagsDialog(Dialog):
         self.files.setText(f"{plan}{cannot}{keyword} The Export menu can undo it.")
         self.options.show_plan(plan)
         self.write.setEnabled(bool(plan.changes or plan.from_manager))
-        if self._is_for_one and self._chosen and not plan.changes and not plan.problems:
-            self.summary.setText(f"All {len(self._chosen):,} photos already have the tag.")
+        self._show_actions(_actions_of(plan), afresh=False)
 
     def _ask_for_look(self) -> None:
         if self.look.isVisible():
@@ -231,8 +251,6 @@ class WriteTagsDialog(Dialog):
             elif promise:
                 concepts.set_promise(library, concept, promise)
         managers.remember(library, plan.options.manager.id, plan.options.is_marked)
-        if len(self._concepts) == len(library.concepts.all()):
-            library.meta.seen_up_to = library.pictures.latest()
         self.accept()
         session.run(
             lambda task: write_back.write(library, plan, task),
@@ -243,3 +261,20 @@ class WriteTagsDialog(Dialog):
         self._session.aside.drop()
         self._session.changed.disconnect(self._follow)
         super().done(result)
+
+
+def _actions_of(plan: planning.Plan) -> dict[Concept, dict[int, str]]:
+    """Removals first, then additions with the least sure first, and then the tags in doubt."""
+    changed: dict[tuple[int, bool], dict[int, str]] = defaultdict(dict)
+    for change in plan.changes:
+        for number, action in change.by_concept.items():
+            changed[number, action != REMOVE][change.file.photo or 0] = REMOVE if action == REMOVE else ADD
+    actions = {}
+    for concept, photos in plan.tagged.items():
+        removals, additions = changed[concept.id, False], changed[concept.id, True]
+        doubted = (file.photo or 0 for file in plan.doubted.get(concept.id, ()))
+        in_order = {photo: ADD for photo in photos if photo in additions} | additions
+        actions[concept] = (
+            removals | in_order | {one: DOUBT for one in doubted if one not in removals and one not in additions}
+        )
+    return actions

@@ -10,10 +10,11 @@ from salic_desktop.gui.basics import Actions, action_button, column, label, like
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import SCORES, draw_picture
 from salic_desktop.gui.widgets.chart import Chart, Series
-from salic_desktop.photos.tags import leaf_of, words, written
+from salic_desktop.library import stored_tags
+from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.tags import words, written
 from salic_desktop.store.concepts import Suggestion
 from salic_desktop.store.history import Changes
-from salic_desktop.workflows.ingest import file_tags
 
 NOTABLE_PULL = 0.05
 SIDES = {"Suggested yes": True, "Suggested no": False}
@@ -25,7 +26,7 @@ SCATTER_HINT = (
 def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
     """The photo's words, from the strongest pull for the concept to the strongest against."""
     catalogue, pulls = session.library.catalogue, session.insight.pulls if session.insight else {}
-    found = words(tag for file in catalogue.files_of(photo) for tag in file_tags.stored(session.library, file))
+    found = words(tag for file in catalogue.files_of(photo) for tag in stored_tags.of(session.library, file))
     return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
 
 
@@ -111,7 +112,7 @@ class SidePanel(QWidget):
             item = QListWidgetItem(f"{'▲' if pull > 0 else '▼'} {word} {abs(pull):.1f}" if notable else word)
             item.setForeground(QColor(c.muted if not notable else c.yes if pull > 0 else c.overridden))
             self.tags.addItem(item)
-        added = {one for file in files if not hidden for one in written(file_tags.stored(session.library, file))}
+        added = {one for file in files if not hidden for one in written(stored_tags.of(session.library, file))}
         self.tags.addItems([f"✎ {leaf_of(keyword)}" for keyword in sorted(added)])
         if photo and not (pulls or added or hidden):
             self.tags.addItem("No tags")

@@ -19,9 +19,10 @@ from salic_desktop.learning.measure.promise import DEFAULT_PROMISE, ONLY_CONFIRM
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.wording import counted
-from salic_desktop.workflows.publish import managers
 from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
-from salic_desktop.workflows.publish.planning import Options, Plan
+from salic_desktop.workflows.publish.planning import Plan
+from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.sidecars.wishes import Options
 
 PROMISES = 0.8, 0.85, 0.9, 0.95, 0.99
 
@@ -80,31 +81,44 @@ class SidecarOptions(QWidget):
         self.marked = check_box("Mark them as SALIC's", bool(library.meta.marked_style))
         self.marked.setToolTip(tip("Write SALIC|dog (SALIC) in place of your own keyword"))
         self.remove_wrong, self.warning = QCheckBox(), label(look="notice", wrap=True)
+        self.withdraw = QCheckBox()
+        self.withdraw.setToolTip(tip("They were written earlier, but would not be today. Otherwise they stay."))
         self.out_of_reach = button("", self._list_out_of_reach)
-        for part in self.remove_wrong, self.warning, self.out_of_reach:
+        for part in self.remove_wrong, self.withdraw, self.warning, self.out_of_reach:
             part.hide()
-        leave_keys_with_photos(self.manager, self.marked, self.remove_wrong)
-        for signal in self.manager.currentIndexChanged, self.marked.toggled, self.remove_wrong.toggled:
+        leave_keys_with_photos(self.manager, self.marked, self.remove_wrong, self.withdraw)
+        for signal in (
+            self.manager.currentIndexChanged,
+            self.marked.toggled,
+            self.remove_wrong.toggled,
+            self.withdraw.toggled,
+        ):
             signal.connect(self.changed)
         question = (
             label("Photo manager") if library.meta.manager else label("Which photo manager do you use?", "heading")
         )
         self.setLayout(
             column(
-                row(question, self.manager, self.marked, self.remove_wrong, self.out_of_reach, STRETCH), self.warning
+                row(question, self.manager, self.marked, self.remove_wrong, self.withdraw, self.out_of_reach, STRETCH),
+                self.warning,
             )
         )
 
     @property
     def chosen(self) -> Options:
         return Options(
-            managers.MANAGERS[self.manager.currentData()], self.marked.isChecked(), self.remove_wrong.isChecked()
+            managers.MANAGERS[self.manager.currentData()],
+            self.marked.isChecked(),
+            self.remove_wrong.isChecked(),
+            self.withdraw.isChecked(),
         )
 
     def show_plan(self, plan: Plan) -> None:
         self._out_of_reach = plan.out_of_reach
         self.remove_wrong.setText(f"Remove {counted(plan.wrong, 'keyword')} that I answered no to")
         self.remove_wrong.setVisible(bool(plan.wrong))
+        self.withdraw.setText(f"Withdraw {counted(plan.doubts, 'tag')} now in doubt")
+        self.withdraw.setVisible(bool(plan.doubts))
         self.out_of_reach.setText(f"{len(plan.out_of_reach):,} out of reach…")
         self.out_of_reach.setVisible(bool(plan.out_of_reach))
         show_text(self.warning, plan.warning)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from salic_desktop.photos.tags import CAPTION, Tag, leaf_of
+from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.tags import CAPTION, Tag
 from salic_desktop.photos.xmp.packet import Packet, named
 
 SUBJECT, HIERARCHY, TAGS_LIST = map(named, ("dc:subject", "lr:hierarchicalSubject", "digiKam:TagsList"))
@@ -23,8 +24,10 @@ CAPTIONS = list(map(named, ("dc:description", "dc:title", "photoshop:Headline", 
 
 
 def tags_in(packet: Packet, source: str) -> list[Tag]:
+    lists = packet.lists({*FLAT, *BARRED, *SLASHED, *JOINED, *CAPTIONS})
+
     def values(names: list[str]) -> list[str]:
-        return [value for name in names for value in packet.values(name)]
+        return [value for name in names for value in lists.get(name, ())]
 
     flat, barred = values(FLAT), values(BARRED)
     # "AC/DC" is one keyword when another list spells it whole.
@@ -48,20 +51,3 @@ def _categories(text: str) -> Iterator[str]:
 def entry_for(keyword: str, name: str) -> str:
     """How one of the three lists spells a keyword."""
     return leaf_of(keyword) if name == SUBJECT else keyword.replace("|", "/") if name == TAGS_LIST else keyword
-
-
-def is_entry_for(entry: str, keyword: str, name: str) -> bool:
-    """Wherever in the hierarchy it has been moved to, and in any case."""
-    entry, leaf = entry.strip().lower(), leaf_of(keyword).lower()
-    return entry == leaf or entry.endswith(f"{'/' if name in SLASHED else '|'}{leaf}")
-
-
-def completed(lists: dict[str, list[str]]) -> dict[str, list[str]]:
-    """All three lists. One that is absent has what a tool would have fallen back on."""
-    flat, slashed = lists.get(SUBJECT, []), lists.get(TAGS_LIST, [])
-    from_slashed = [entry if entry in flat else entry.replace("/", "|") for entry in slashed]
-    paths = lists.get(HIERARCHY) or from_slashed or flat
-    if not lists.get(HIERARCHY):
-        levels = {level for path in paths for level in path.split("|")}
-        paths = [*paths, *(entry for entry in flat if entry not in levels and entry not in paths)]
-    return {name: lists.get(name) or [entry_for(path, name) for path in paths] for name in LISTS}

@@ -2,7 +2,8 @@
 
 import copy
 import hashlib
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 
 from lxml import etree
 
@@ -39,6 +40,10 @@ def named(name: str) -> str:
 
 RDF, DESCRIPTION, ITEM = map(named, ("rdf:RDF", "rdf:Description", "rdf:li"))
 OF_RDF = named("rdf:")
+TOOLKIT = "{adobe:ns:meta/}xmptk"
+FRACTION = re.compile(r"(-?\d{1,18})/([1-9]\d{0,18})")
+ANGLE = re.compile(r"(\d{1,3}),(\d{1,2}(?:\.\d+)?)(?:,(\d{1,2}(?:\.\d+)?))?([NSEW])")
+MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
 EMPTY = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}"/></x:xmpmeta>'.encode()
 
 
@@ -46,12 +51,29 @@ def _is_property(name: object) -> bool:
     return isinstance(name, str) and name.startswith("{") and not name.startswith(OF_RDF) and name != LANGUAGE
 
 
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:12]
+
+
+def _canonical(text: str) -> str:
+    """darktable writes positions, heights and times back in its own way."""
+    if found := FRACTION.fullmatch(text):
+        return f"{int(found[1]) / int(found[2]):.4g}"
+    if found := ANGLE.fullmatch(text):
+        return f"{int(found[1]) + float(found[2]) / 60 + float(found[3] or 0) / 3600:.4f}{found[4]}"
+    if found := MOMENT.fullmatch(text):
+        return f"{found[1]}-{found[2]}-{found[3]}T{found[4]}{found[5] or ':00'}"
+    return text
+
+
 class Packet:
     def __init__(self, content: bytes = EMPTY) -> None:
         """libxml2 itself refuses nesting deeper than 256."""
         parser = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False)
         try:
-            root = etree.fromstring(content.removesuffix(b"\0") if content.startswith(b"<?x") else content, parser)
+            root = etree.fromstring(
+                content.removesuffix(b"\0") if content.startswith((b"<?", b"<x")) else content, parser
+            )
         except etree.XMLSyntaxError as error:
             raise SalicError(f"it is not valid XML ({error.msg})") from error
         if root.getroottree().docinfo.doctype:
@@ -77,14 +99,30 @@ class Packet:
         found = (name for one in self._descriptions for name in (*one.attrib, *(field.tag for field in one)))
         return list(dict.fromkeys(filter(_is_property, found)))
 
-    def values(self, name: str) -> list[str]:
-        """The text of a simple property, or of each item of a list."""
-        found = []
+    @property
+    def toolkit(self) -> str:
+        """The program that saved it last."""
+        return str(self._rdf.getroottree().getroot().get(TOOLKIT, ""))
+
+    @toolkit.setter
+    def toolkit(self, name: str) -> None:
+        self._rdf.getroottree().getroot().set(TOOLKIT, name)
+
+    def lists(self, names: Collection[str]) -> dict[str, list[str]]:
+        """The text of each of those simple properties that it has, or of each item of such a list."""
+        found: dict[str, list[str]] = {}
         for description in self._descriptions:
-            found.append(description.get(name))
-            for field in description.iterfind(name):
-                found += [item.text for item in field.findall(f"*/{ITEM}") or [field]]
-        return [text for text in found if text and text.strip()]
+            texts = [(name, text) for name, text in description.items() if name in names]
+            for field in (field for field in description if field.tag in names):
+                items = [item for container in field for item in container if item.tag == ITEM]
+                texts += [(field.tag, item.text) for item in items or [field]]
+            for name, text in texts:
+                if text and text.strip():
+                    found.setdefault(name, []).append(text)
+        return found
+
+    def values(self, name: str) -> list[str]:
+        return self.lists([name]).get(name, [])
 
     def first(self, name: str) -> str:
         return next(iter(self.values(name)), "").strip()
@@ -107,13 +145,27 @@ class Packet:
                 return field
         return None
 
-    def digest(self, name: str) -> str:
-        """Of the property's values alone, which another program keeps however it lays them out."""
+    def texts(self, name: str) -> list[str]:
         field = self._field(name)
         nodes = [] if field is None else list(field.iter("{*}*"))
         texts = [(node.text or "").strip() for node in nodes]
         texts += [text for node in nodes for key, text in node.attrib.items() if _is_property(key)]
-        return hashlib.sha256("\0".join(sorted(filter(None, texts))).encode()).hexdigest()[:12]
+        return sorted(filter(None, texts))
+
+    def digest(self, name: str) -> str:
+        """Of the property's values alone, which another program keeps however it lays them out or spells a number."""
+        return _digest(map(_canonical, self.texts(name)))
+
+    def has_digest(self, name: str, digest: str) -> bool:
+        """Sidecars from library format 3 have digests of the values as they were spelt."""
+        return digest in (self.digest(name), _digest(self.texts(name)))
+
+    def count_structures(self, name: str) -> int:
+        """The most that any one list within the property has."""
+        field = self._field(name)
+        items = () if field is None else field.iter(ITEM)
+        lists = [item.getparent() for item in items if len(item) or any(map(_is_property, item.attrib))]
+        return max(map(len, lists), default=0)
 
     def remove(self, name: str) -> None:
         for description in self._descriptions:

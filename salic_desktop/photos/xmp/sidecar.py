@@ -1,192 +1,159 @@
-"""A sidecar, with this app's record of which keywords it added and which of the photo's own values it copied.
+"""A sidecar: its keyword lists, the app's record, and everything else, which stays as it is."""
 
-Most tools take a sidecar for the photo's whole record, so one that the app makes starts as a copy of that record.
-"""
+import contextlib
+from collections.abc import Iterator
+from functools import cached_property
 
-from typing import NamedTuple
+from salic_desktop.photos.keyword_paths import is_below, is_same, leaf_of, levels
+from salic_desktop.photos.tags import IMPLIED, TAKEN_OUT, WRITTEN, Tag
+from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, TAGS_LIST
+from salic_desktop.photos.xmp.lists import EVERY_LIST, KeywordLists
+from salic_desktop.photos.xmp.packet import Packet
+from salic_desktop.photos.xmp.record import ORIGIN, OWN, PROPERTIES, Claim, Record
 
-from salic_desktop.photos.tags import IMPLIED, TAKEN_OUT, WRITTEN, Tag, is_marked, leaf_of
-from salic_desktop.photos.xmp import keywords
-from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, TAGS_LIST, entry_for, is_entry_for
-from salic_desktop.photos.xmp.packet import Packet, named
-
-ADDED, RESTATED = named("salic:Added"), named("salic:Restated")
-IMPLIED_LEVELS = named("salic:Implied")  # the levels above an added keyword, which tools list as keywords too
-COPIED, COPIED_KEYWORDS = named("salic:Copied"), named("salic:CopiedKeywords")
-SEEDED = named("salic:Seeded")  # the lists that the app began
-ORIGIN = named("salic:Origin")  # in a sidecar that follows its photo: a mark of what was last copied
-KEYWORDS_ONLY = " keywords"
-OWN = named("salic:")
-SHORT_NAMES = dict(zip(LISTS, ("dc", "lr", "digiKam"), strict=True))
-
-
-class Claim(NamedTuple):
-    """A keyword that a library's concept wrote."""
-
-    library: str
-    concept: str
-    keyword: str
-    restated: bool = False  # the owner had it already, but in a CSV or a catalogue alone
+DARKTABLE = "{http://darktable.sf.net/}"
+DARKTABLE_VERSION, DARKTABLE_IMPORT = f"{DARKTABLE}xmp_version", f"{DARKTABLE}import_timestamp"
+YEAR_1_TO_1970 = 62_135_596_800  # seconds
+WANTED = frozenset((*EVERY_LIST, *PROPERTIES, DARKTABLE_VERSION, DARKTABLE_IMPORT))
+TOOLKIT = "SALIC Desktop"
 
 
 class Sidecar:
     def __init__(self, content: bytes | None = None) -> None:
-        self.packet = Packet(content) if content and content.strip() else Packet()
-        entries = ((entry.split(" ", 2), name) for name in (ADDED, RESTATED) for entry in self.packet.values(name))
-        self.claims = [Claim._make([*parts, name == RESTATED]) for parts, name in entries if len(parts) == 3]
+        self.is_blank = not (content and content.strip())
+        self._stored: dict[str, list[str]] = {}
+        if content and not self.is_blank:
+            self.packet = Packet(content)
+            self._stored = self.packet.lists(WANTED)
+        self.lists, self.record = KeywordLists(self._stored), Record(self._stored)
+
+    @cached_property
+    def packet(self) -> Packet:
+        """That of a new sidecar, which a preview never needs."""
+        return Packet()
 
     def __bytes__(self) -> bytes:
-        for name in ADDED, RESTATED:
-            claims = (claim for claim in self.claims if claim.restated == (name == RESTATED))
-            self.packet.set_list(name, (" ".join(claim[:3]) for claim in claims))
+        self._store(self.lists)
+        if self.is_saved_by_darktable:  # which must not seem to have saved the app's keywords too
+            self.packet.toolkit = TOOLKIT
+        for name, entries in self.record.lists.items():
+            self._store_list(name, entries)
+        if (origin := self.record.origin_entry) != self.packet.first(ORIGIN):
+            self.packet.set_text(ORIGIN, origin)
         return bytes(self.packet)
 
-    @property
-    def origin(self) -> str:
-        return self.packet.first(ORIGIN).removesuffix(KEYWORDS_ONLY)
+    @contextlib.contextmanager
+    def editing_properties(self) -> Iterator[Packet]:
+        """Some of which are keyword lists."""
+        self._store(self.lists)
+        yield self.packet
+        self._stored = self.packet.lists(WANTED)
+        self.lists = KeywordLists(self._stored)
+
+    def _store(self, lists: KeywordLists) -> None:
+        for name, entries in lists.entries.items():
+            self._store_list(name, entries)
+
+    def _store_list(self, name: str, entries: list[str]) -> None:
+        if entries != self._stored.get(name, []):
+            self.packet.set_list(name, entries, "Seq" if name == TAGS_LIST else "Bag")
+            self._stored[name] = list(entries)
 
     @property
-    def has_keyword_lists(self) -> bool:
-        return any(name in self.packet for name in LISTS)
+    def is_saved_by_darktable(self) -> bool:
+        """Programs that edit darktable's sidecar afterwards leave its properties, but sign with their own toolkit."""
+        return DARKTABLE_VERSION in self._stored and "Exiv2" in self.packet.toolkit
 
-    def _has(self, keyword: str, name: str) -> bool:
-        return any(is_entry_for(entry, keyword, name) for entry in self.packet.values(name))
+    @property
+    def has_darktables_keywords(self) -> bool:
+        """No program but this app has saved it since darktable did."""
+        return self.is_saved_by_darktable or (DARKTABLE_VERSION in self._stored and self.packet.toolkit == TOOLKIT)
 
-    def holds(self, keyword: str) -> bool:
-        """A tool that deletes a keyword may leave it in a list that it does not know."""
-        return all(self._has(keyword, name) for name in LISTS if name == SUBJECT or name in self.packet)
+    @property
+    def darktable_import_time(self) -> float:
+        """In seconds since 1970. darktable 4 counts microseconds since the year 1."""
+        text = next(iter(self._stored.get(DARKTABLE_IMPORT, ())), "").strip()
+        count = int(text[:20]) if text.isdecimal() else 0
+        return count / 1e6 - YEAR_1_TO_1970 if count > 1e15 else count
 
-    def mentions(self, keyword: str) -> bool:
-        return any(self._has(keyword, name) for name in LISTS)
-
-    def add(self, keyword: str) -> None:
+    @property
+    def unclaimed(self) -> KeywordLists:
+        """The owner's keywords, and the copies of the photo's own."""
+        lists = self.lists.without([claim.keyword for claim in self.record.claims], self.record.implied)
         for name in LISTS:
-            if not self._has(keyword, name):
-                self._set(name, [*self.packet.values(name), entry_for(keyword, name)])
-
-    def remove(self, keyword: str) -> None:
-        """Also from the lists into which other tools may have spread it."""
-        for name in {*LISTS, *keywords.SLASHED, *keywords.BARRED}:
-            if self._has(keyword, name):
-                self._set(name, [entry for entry in self.packet.values(name) if not is_entry_for(entry, keyword, name)])
-
-    def _set(self, name: str, entries: list[str]) -> None:
-        self.packet.set_list(name, entries, "Seq" if name == TAGS_LIST else "Bag")
+            lists[name].extend(set(self.record.copied[name]).intersection(self.lists[name]).difference(lists[name]))
+        return lists
 
     def claim(self, claim: Claim) -> None:
-        above = [level for level in claim.keyword.split("|")[:-1] if not self._has(level, SUBJECT)]
-        self.packet.set_list(IMPLIED_LEVELS, [*self.packet.values(IMPLIED_LEVELS), *above])
-        self.claims = [*(other for other in self.claims if other[:3] != claim[:3]), claim]
-        self.add(claim.keyword)
+        """It replaces any claim on that keyword that the owner has taken out, which would otherwise seem put back."""
+        if not self.lists.holds(claim.keyword):
+            self.record.claims = [one for one in self.record.claims if not is_same(one.keyword, claim.keyword)]
+        flat = set(map(levels, self.lists[SUBJECT] + self.record.implied))
+        self.record.implied += [level for level in claim.keyword.split("|")[:-1] if levels(level) not in flat]
+        self.record.claims.append(claim)
+        self.lists.add(claim.keyword)
 
-    def withdraw(self, claim: Claim) -> None:
-        """The keyword stays while another library or concept has a claim on it."""
-        self.claims = [other for other in self.claims if other[:3] != claim[:3]]
-        if not any(is_entry_for(other.keyword, claim.keyword, SUBJECT) for other in self.claims):
-            self.remove(claim.keyword)
-        implied = self.packet.values(IMPLIED_LEVELS)
-        paths = [*self.packet.values(keywords.HIERARCHY), *(other.keyword for other in self.claims)]
-        unused = set(implied) - {level for path in paths for level in path.split("|")}
-        self._set(SUBJECT, [entry for entry in self.packet.values(SUBJECT) if entry not in unused])
-        self.packet.set_list(IMPLIED_LEVELS, [level for level in implied if level not in unused])
+    def withdraw(self, claim: Claim, keep_keyword: bool = False) -> None:
+        """The keyword stays while another claim has it, or the photo itself does."""
+        record = self.record
+        record.claims = [other for other in record.claims if other != claim]
+        is_needed = any(is_same(other.keyword, claim.keyword) for other in record.claims)
+        if not (keep_keyword or is_needed or KeywordLists(record.copied).mentions(claim.keyword)):
+            self.lists.remove(claim.keyword)
+        still_above = {level for other in record.claims for level in levels(other.keyword)}
+        if not is_needed and any(is_below(other.keyword, claim.keyword) for other in record.claims):
+            record.implied.append(leaf_of(claim.keyword))
+        spent = [level for level in record.implied if not still_above.issuperset(levels(level))]
+        self.lists.remove_unused(spent)
+        record.implied = [level for level in record.implied if level not in spent]
 
-    def _copies(self) -> dict[str, str]:
-        """The digest that each copied property had. One that differs now has become the owner's."""
-        return {name: digest for digest, _, name in (entry.partition(" ") for entry in self.packet.values(COPIED))}
-
-    def _copied_keywords(self, name: str) -> list[str]:
-        entries = (entry.partition(" ") for entry in self.packet.values(COPIED_KEYWORDS))
-        return [entry for short, _, entry in entries if short == SHORT_NAMES[name]]
-
-    def _owners_entries(self, name: str) -> list[str]:
-        copied = self._copied_keywords(name)
-        entries = (entry for entry in self.packet.values(name) if entry not in copied)
-        return [entry for entry in entries if not any(is_entry_for(entry, one.keyword, name) for one in self.claims)]
-
-    def follow(self, record: Packet, origin: str, whole: bool = True) -> None:
-        """Bring the copy of the photo's own record up to date, or only that of its keywords."""
-        copies = self._copies()
-        unedited = [name for name, digest in copies.items() if self.packet.digest(name) == digest]
-        for name in unedited:
-            self.packet.remove(name)
-            del copies[name]
-        for name in record.names if whole else ():
-            if name not in (*LISTS, *copies) and name not in self.packet:
-                self.packet.copy_from(record, name)
-                copies[name] = record.digest(name)
-        self.packet.set_list(COPIED, (f"{digest} {name}" for name, digest in copies.items()))
-        self.packet.set_text(ORIGIN, origin if whole else origin + KEYWORDS_ONLY)
-        self._copy_keywords({name: record.values(name) for name in LISTS}, list(LISTS))
+    def is_copy(self, name: str) -> bool:
+        """A copied property that has been edited since has become the owner's."""
+        return name in self.record.digests and self.packet.has_digest(name, self.record.digests[name])
 
     @property
-    def follows_all(self) -> bool:
-        return bool(self.origin) and not self.packet.first(ORIGIN).endswith(KEYWORDS_ONLY)
-
-    def take_lists_for_copies(self) -> None:
-        """In one that the app made before it kept a record. Its marked keywords were all that it added."""
-        entries = ((short, entry) for name, short in SHORT_NAMES.items() for entry in self.packet.values(name))
-        self.packet.set_list(COPIED_KEYWORDS, (f"{short} {entry}" for short, entry in entries if not is_marked(entry)))
-
-    def seed_lists(self) -> None:
-        """In the owner's own sidecar. A new list would hide the keywords of the list that a tool had been reading."""
-        begun = self.packet.values(SEEDED)
-        seeded = [name for name in LISTS if SHORT_NAMES[name] in begun or not self.packet.values(name)]
-        self.packet.set_list(SEEDED, map(SHORT_NAMES.__getitem__, seeded))
-        self._copy_keywords({name: self._owners_entries(name) for name in LISTS if name not in seeded}, seeded)
-
-    def _copy_keywords(self, lists: dict[str, list[str]], names: list[str]) -> None:
-        """A copy that the owner has deleted from one list goes from the others, and stays deleted."""
-        wanted, record = keywords.completed(lists), []
-        deleted = [
-            leaf_of(entry.replace("/", "|") if name == TAGS_LIST else entry)
-            for name in names
-            for entry in self._copied_keywords(name)
-            if entry not in self.packet.values(name) and (name == SUBJECT or name in self.packet)
-        ]
-        for name in names:
-            copied = self._copied_keywords(name)
-            others = [entry for entry in self.packet.values(name) if entry not in copied]
-            copies = [entry for entry in wanted[name] if entry not in others]
-            kept = [entry for entry in copies if not any(is_entry_for(entry, leaf, name) for leaf in deleted)]
-            present = [entry for entry in self.packet.values(name) if entry in others or entry in kept]
-            self._set(name, list(dict.fromkeys([*present, *kept])))
-            record += [f"{SHORT_NAMES[name]} {entry}" for entry in copies]
-        self.packet.set_list(COPIED_KEYWORDS, record)
-
-    @property
-    def is_husk(self) -> bool:
+    def adds_nothing(self) -> bool:
         """The app made it, and it now says nothing that the photo does not."""
-        copies = self._copies()
-        is_edited = any(self.packet.digest(name) != digest for name, digest in copies.items())
-        is_edited |= any(set(self.packet.values(name)) != set(self._copied_keywords(name)) for name in LISTS)
-        has_more = any(name not in (*copies, *LISTS) and not name.startswith(OWN) for name in self.packet.names)
-        return self.follows_all and not (self.claims or is_edited or has_more)
+        record = self.record
+        if record.claims or not record.copies_all:
+            return False
+        self._store(self.lists)
+        others = (name for name in self.packet.names if name not in LISTS and not name.startswith(OWN))
+        return all(map(self._lists_only_copies, LISTS)) and all(map(self.is_copy, {*others, *record.digests}))
+
+    def _lists_only_copies(self, name: str) -> bool:
+        return set(self.lists[name]) == set(self.record.copied[name])
 
     def tidy(self) -> None:
         """Once the last claim has gone from the owner's own sidecar, so does all else that the app put there."""
-        if self.claims or self.follows_all:
+        if self.record.claims or self.record.copies_all:
             return
-        for name in LISTS:
-            if self._copied_keywords(name) and not self._owners_entries(name):
-                self.packet.remove(name)
-        for name in (name for name in self.packet.names if name.startswith(OWN)):
-            self.packet.remove(name)
+        if self.record.origin and not all(map(self._lists_only_copies, LISTS)):
+            return  # the photo's keywords must stay beside the owner's, and so go on following it
+        for name in filter(self._lists_only_copies, LISTS):
+            self.lists[name].clear()
+        self.record = Record({})
+        self.packet.remove(ORIGIN)
 
     def without_copies(self) -> Packet:
-        """What it says beyond the photo's own record. This uses the sidecar up."""
-        for name, digest in self._copies().items():
-            if self.packet.digest(name) == digest:
-                self.packet.remove(name)
-        restated = [claim.keyword for claim in self.claims if claim.restated]
-        for name in LISTS:
-            copied = self._copied_keywords(name)
-            self._set(name, [entry for entry in self.packet.values(name) if entry not in copied])
-        for keyword in restated:
-            self.remove(keyword)
+        """What it says beyond the photo's own record, a CSV or a catalogue. This uses the sidecar up."""
+        for name in filter(self.is_copy, self.record.digests):
+            self.packet.remove(name)
+        self._store(self.own_lists)
         return self.packet
+
+    @property
+    def own_lists(self) -> KeywordLists:
+        """Without what is only a copy of the photo's keywords, a CSV's or a catalogue's."""
+        own = KeywordLists(self.lists.entries)
+        for name in filter(self.record.copied.get, LISTS):
+            own.entries[name] = [entry for entry in own[name] if entry not in self.record.copied[name]]
+        restated = [claim.keyword for claim in self.record.claims if claim.restated]
+        return own.without(restated, self.record.implied if restated else ())
 
     def marks(self) -> list[Tag]:
         """The record as tags, which keep what the app wrote from being taken for the owner's."""
-        written = [Tag(claim.keyword, WRITTEN) for claim in self.claims if not claim.restated]
-        taken_out = [Tag(claim.keyword, TAKEN_OUT) for claim in self.claims if not self.holds(claim.keyword)]
-        return written + taken_out + [Tag(level, IMPLIED) for level in self.packet.values(IMPLIED_LEVELS)]
+        claims = self.record.claims
+        written = [Tag(claim.keyword, WRITTEN) for claim in claims if not claim.restated]
+        taken_out = [Tag(claim.keyword, TAKEN_OUT) for claim in claims if not self.lists.holds(claim.keyword)]
+        return written + taken_out + [Tag(level, IMPLIED) for level in self.record.implied]

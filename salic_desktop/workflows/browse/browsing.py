@@ -68,8 +68,8 @@ def _text_tower(encoder: str, models: ModelFolder) -> Describe | None:
 def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, np.ndarray]:
     """Photos that probably lack the concept's tag, and those that probably carry it wrongly; surest first."""
     loaded = library.loaded(task)
-    checks = loaded.rows(library.concepts.check_photos(concept.id))
-    missing, wrong = doubtful_tags(learner_for(library, concept, task), AUDIT_LENGTH, checks)
+    settled = loaded.rows([*library.concepts.check_photos(concept.id), *library.sidecars_seen.written(concept.id)])
+    missing, wrong = doubtful_tags(learner_for(library, concept, task), AUDIT_LENGTH, settled)
     return loaded.photos[missing], loaded.photos[wrong]
 
 

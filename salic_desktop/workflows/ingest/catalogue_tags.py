@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop.errors import SalicError, describe
+from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues
 from salic_desktop.photos.capture import moment, same_moment
@@ -67,10 +68,11 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
             notes.append(f"A catalogue was not read, and its earlier tags are kept: {describe(error)}")
             del stamps[name]
     had = library.tags.files_with(file_tags.OF_CATALOGUES)
+    edited = set(tags) if any(known[name] not in ("", stamps[name]) for name in stamps) else set()
     for file in (file for file in library.catalogue.files() if file.id in had) if had else ():
-        earlier = (tag for tag in file_tags.stored(library, file) if tag.source in file_tags.OF_CATALOGUES)
+        earlier = (tag for tag in stored_tags.of(library, file) if tag.source in file_tags.OF_CATALOGUES)
         tags[file] += earlier if len(stamps) < len(known) else []
-    file_tags.replace(library, file_tags.OF_CATALOGUES, tags, task)
+    file_tags.replace(library, file_tags.OF_CATALOGUES, tags, task, edited)
     library.meta.catalogues = known | stamps
     return notes
 

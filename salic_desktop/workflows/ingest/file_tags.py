@@ -1,9 +1,11 @@
 """Keeping each file's tags, from the file itself, from a CSV or a catalogue, and from its folders."""
 
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
+from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import (
     CATALOGUE,
@@ -11,13 +13,9 @@ from salic_desktop.photos.tags import (
     CSV,
     FOLDER,
     IMPLIED,
-    KEYWORD_SOURCES,
     WRITTEN,
     Tag,
     is_marked,
-    is_same_keyword,
-    tidied,
-    words,
 )
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
@@ -29,25 +27,35 @@ LASTING = CSV, WRITTEN, IMPLIED, *OF_CATALOGUES
 
 
 def from_csv(library: Library, file: File) -> list[Tag]:
-    return [tag for tag in stored(library, file) if tag.source == CSV]
-
-
-def stored(library: Library, file: File) -> list[Tag]:
-    return [Tag(*tag) for tag in library.tags.of(file.id)]
+    return [tag for tag in stored_tags.of(library, file) if tag.source == CSV]
 
 
 def lasting(library: Library, file: File) -> list[Tag]:
     """What reading the file again would not give. Another tool may drop a sidecar's record of what was written."""
-    return [tag for tag in stored(library, file) if tag.source in LASTING and not is_marked(tag.text)]
+    return [tag for tag in stored_tags.of(library, file) if tag.source in LASTING and not is_marked(tag.text)]
 
 
-def save_read_tags(library: Library, folder: Folder, file: File, tags: list[Tag]) -> None:
-    save(library, file, [*tags, *_folder_names(folder, file)])
+def save_read_tags(
+    library: Library,
+    folder: Folder,
+    file: File,
+    tags: list[Tag],
+    former: File | None = None,
+    edited_at: float | None = None,
+) -> None:
+    """`former` is its record from before it moved."""
+    earlier, tags = stored_tags.of(library, former) if former else None, [*tags, *_folder_names(folder, file)]
+    is_complete = not library.meta.catalogues and not file.reason
+    stored_tags.save(library, file, tags, is_complete=is_complete, earlier=earlier, edited_at=edited_at)
+    if former:
+        library.sidecars_seen.pass_on(former.id, file.id)
 
 
 def inherit_tags(library: Library, heir: File, gone: File) -> None:
+    library.sidecars_seen.pass_on(gone.id, heir.id)
     if inherited := lasting(library, gone):
-        save(library, heir, stored(library, heir) + inherited)
+        tags = stored_tags.of(library, heir) + inherited
+        stored_tags.save(library, heir, tags, is_complete=not library.meta.catalogues)
 
 
 def use_folder_names(library: Library, folder: Folder, wanted: bool, task: Task) -> Folder:
@@ -75,7 +83,7 @@ def apply_held_csv(library: Library, task: Task, keep: bool = False) -> tuple[in
         for name, texts in rows:
             for file in matches.files(name):
                 tags[file] += [Tag(text, CSV) for text in texts]
-        replace(library, [CSV], tags, task)
+        replace(library, [CSV], tags, task, edited=tags)
         tagged.update(file for file in tags if tags[file])
         if matches.unmatched:
             notes.append(matches.complaint())
@@ -102,33 +110,19 @@ def back_up_csv_tags(library: Library) -> None:
     library.meta.csv_tags = tags
 
 
-def replace(library: Library, sources: Sequence[str], tags: dict[File, list[Tag]], task: Task) -> None:
-    files = list(tags)
+def replace(
+    library: Library, sources: Sequence[str], tags: dict[File, list[Tag]], task: Task, edited: Container[File] = ()
+) -> None:
+    """Where a file is among the `edited`, a keyword that it loses is one that the owner removed."""
+    files, is_complete = list(tags), CATALOGUE in sources or not library.meta.catalogues
     for start in range(0, len(files), COMMIT_EVERY):
         task.report("Reading tags", start, len(files))
         with library.transaction():
             for file in files[start : start + COMMIT_EVERY]:
-                others = [tag for tag in stored(library, file) if tag.source not in sources]
-                save(library, file, others + tags[file], has_read_catalogues=CATALOGUE in sources)
+                others = [tag for tag in stored_tags.of(library, file) if tag.source not in sources]
+                edited_at = time.time() if file in edited else None
+                stored_tags.save(library, file, others + tags[file], is_complete=is_complete, edited_at=edited_at)
 
 
 def _folder_names(folder: Folder, file: File) -> list[Tag]:
     return [Tag(name, FOLDER) for name in file.path.split("/")[:-1]] if folder.names_are_tags else []
-
-
-def save(library: Library, file: File, tags: list[Tag], has_read_catalogues: bool = False) -> None:
-    assert file.id is not None
-    tags = tidied(tags)
-    if any(tag.source in (WRITTEN, IMPLIED) for tag in tags) and (has_read_catalogues or not library.meta.catalogues):
-        tags = _without_spent_marks(tags)
-    if set(tags) != set(library.tags.of(file.id)):
-        library.tags.replace(file.id, tags, words(tags))
-
-
-def _without_spent_marks(tags: list[Tag]) -> list[Tag]:
-    """Once a written keyword has gone from everywhere, it is the owner's if it comes back."""
-    present = [tag.text for tag in tags if tag.source in KEYWORD_SOURCES]
-    marks = (tag.text for tag in tags if tag.source == WRITTEN)
-    alive = {mark for mark in marks if is_marked(mark) or any(is_same_keyword(text, mark) for text in present)}
-    above = {level for mark in alive for level in mark.split("|")[:-1]}
-    return [tag for tag in tags if tag.text in {WRITTEN: alive, IMPLIED: above}.get(tag.source, [tag.text])]

@@ -18,7 +18,7 @@ from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.ingest import catalogue_tags, encoding, file_tags, folders, following, ordering, recording
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
-from salic_desktop.workflows.teach import taken_out
+from salic_desktop.workflows.sidecars import listening
 
 NO_TAGS = (
     "No photo has a keyword. digiKam, darktable and Lightroom keep theirs in a catalogue (digikam4.db, library.db or "
@@ -41,6 +41,7 @@ class ImportReport:
     in_doubt: int = 0
     notes: list[str] = field(default_factory=list)
     advice: str = ""
+    files_read: set[int] = field(default_factory=set)
 
     def __str__(self) -> str:
         counts = (
@@ -120,7 +121,7 @@ def _update(
         if library.meta.catalogues:
             report.notes += catalogue_tags.read_all(library, task, again=bool(report.read or was_unfinished))
         report.notes += unmatched + encoding.encode_words(library, task)
-        report.notes += taken_out.note_from_rescan(library)
+        report.notes += listening.after_scan(library, task, None if was_unfinished else report.files_read)
     finally:
         library.importing = None
         importing.end()
@@ -186,8 +187,8 @@ def _read(library: Library, reader: Reader, changed: list[scan.Found], task: Tas
         with in_parallel(library, reader.read, ordering.in_reading_order(library, group, unread)) as readings:
             for batch in _in_batches(readings, task, done, len(changed)):
                 with library.transaction():
-                    for reading in batch:
-                        recording.record(library, folder, reading)
+                    files = [recording.record(library, folder, reading) for reading in batch]
+                report.files_read.update(file.id for file in files if file and file.id)
                 if library.importing:
                     library.importing.stored(unread.get(reading.found.path, (None,))[0] for reading in batch)
                 failures = sum(bool(reading.failure) for reading in batch)

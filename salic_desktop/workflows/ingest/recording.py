@@ -1,6 +1,7 @@
 """Storing a file that has been read, under the photo that it shows."""
 
 from salic_desktop.library.handle import Library
+from salic_desktop.photos import scan
 from salic_desktop.photos.names import is_raw
 from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, SKIPPED, File, Folder
 from salic_desktop.workflows.ingest import file_tags, folders
@@ -15,11 +16,11 @@ def skip(library: Library, folder: Folder, path: str, reason: str) -> None:
     library.catalogue.save_file(before._replace(status=SKIPPED, reason=reason))
 
 
-def record(library: Library, folder: Folder, reading: Reading) -> None:
+def record(library: Library, folder: Folder, reading: Reading) -> File | None:
     found, catalogue = reading.found, library.catalogue
     if reading.failure:
         skip(library, folder, found.path, reading.failure)
-        return
+        return None
     before = catalogue.file_at(folder.id, found.path)
     listed = before.photo if before and before.is_unread and before.stamp == found.stamp else None
     photo = _store_photo(library, reading, listed)
@@ -55,10 +56,20 @@ def record(library: Library, folder: Folder, reading: Reading) -> None:
         catalogue.save_stamps(file)
     else:
         file = catalogue.save_file(file)
-    file_tags.save_read_tags(library, folder, file, reading.metadata.tags + lasting)
+    former = None if before and not before.is_unread else gone
+    edited_at = _edit_time(before or gone, file)
+    file_tags.save_read_tags(library, folder, file, reading.metadata.tags + lasting, former, edited_at)
     # One that was replaced in this scan has yet to be compared with the file that took its place.
     if gone and (gone.status != REPLACED or gone.compared):
         catalogue.forget_file(gone.id)
+    return file
+
+
+def _edit_time(earlier: File | None, file: File) -> float | None:
+    """When the owner last changed its keywords. None where a sidecar has gone or cannot be read, which is no edit."""
+    if earlier is None or file.reason or file.sidecar_stamp.count(";") < earlier.sidecar_stamp.count(";"):
+        return None
+    return scan.last_modified(file.stamp, file.sidecar_stamp)
 
 
 def _store_photo(library: Library, reading: Reading, listed: int | None) -> int:

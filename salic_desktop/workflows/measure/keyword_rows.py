@@ -21,7 +21,9 @@ class Row(NamedTuple):
     lacking: float | None = None
     examples: tuple[int, ...] = ()
     concept: Concept | None = None
-    found: int | None = None
+    found: int | None = None  # the sum of the next two
+    written: int | None = None
+    pending: int | None = None
     right: float | None = None  # a lower bound
     gain: float | None = None
 
@@ -49,22 +51,27 @@ def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> 
     row = row._replace(spelling=concept.name if has_own_name else concept.keyword or row.spelling)
     if not (summary := library.results.latest_proposals(concept.id)):
         return row._replace(state="Working…")
+    written, photos = library.sidecars_seen.written(concept.id), library.results.proposed_photos(concept.id)[0]
+    pending = len(set(photos) - written)
+    row = row._replace(found=len(written) + pending, written=len(written), pending=pending)
     if figures := proposing.figures_of(summary):
-        row = row._replace(lacking=summary.total + proposing.roughly(figures.missing))
+        row = row._replace(lacking=pending + proposing.roughly(figures.missing))
     low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
     state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
-    examples = row.examples or tuple(library.results.proposed_photos(concept.id)[0][-EXAMPLES:])
+    examples = row.examples or tuple(photos[-EXAMPLES:])
     right = None if low is None else proposing.whole_percent(low) / 100
-    return row._replace(
-        state=state, examples=examples, found=summary.total, right=right, gain=None if is_done else summary.gain
-    )
+    return row._replace(state=state, examples=examples, right=right, gain=None if is_done else summary.gain)
 
 
 def headline(listed: list[Row]) -> str:
     concepts = [row for row in listed if row.concept]
     adoptable = [row for row in listed if row.learnable and not row.concept]
     if found := [row.found for row in concepts if row.found]:
-        return f"Found {counted(sum(found), 'more tag')}, for {len(found):,} of {counted(len(concepts), 'concept')}."
+        text = f"Found {counted(sum(found), 'more tag')}, for {len(found):,} of {counted(len(concepts), 'concept')}."
+        if not (written := sum(row.written or 0 for row in concepts)):
+            return text
+        pending = sum(found) - written
+        return f"{text} {written:,} written, {pending:,} pending." if pending else f"{text} All are written."
     if concepts:
         return f"{counted(len(concepts), 'concept')}, and no tags to add yet."
     if owned := [row for row in adoptable if row.photos]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from salic_desktop.errors import NoPhotos, NothingToLearnFrom
 from salic_desktop.learning.measure.promise import Figures
 from salic_desktop.learning.route import FULL_PAGE, Prospect, Stage
-from salic_desktop.library import relatives
+from salic_desktop.library import relatives, stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.paths import completion_for, path_for
 from salic_desktop.library.surveys import survey_for
@@ -118,7 +118,7 @@ def choose(
     figures = route.outlook.figures(route.count) if route.is_vouched_for and route.stage != Stage.EXAMPLES else None
     choice = Choice(concept.name, unseen + confirmed, len(unseen), figures, route.stage, route.waiting)
     choice = replace(choice, to_check=photos[route.to_check].tolist(), prospect=route.prospect)
-    choice = choice.without(set(library.concepts.disputed(concept.id)))
+    choice = choice.without({*library.concepts.disputed(concept.id), *stored_tags.removed_by_owner(library, concept)})
     return replace(choice, trust=str(completion.trust)) if completion else choice
 
 
@@ -137,6 +137,12 @@ def current(library: Library, concept: Concept, task: Task) -> Choice:
         return choose(library, concept, task)
     except NoPhotos:
         return Choice(concept.name, [])
+
+
+def pending(library: Library, concept: Concept, photos: Sequence[int]) -> list[int]:
+    """Those whose sidecars do not have the tag yet, as far as the library has seen."""
+    written = library.sidecars_seen.written(concept.id)
+    return [photo for photo in photos if photo not in written]
 
 
 def for_writing(

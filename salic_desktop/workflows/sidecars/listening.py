@@ -1,32 +1,87 @@
-"""A written keyword that the owner takes out of a sidecar, in their photo manager, is a no."""
+"""Taking in what the owner did in their photo manager: a written keyword that they took out is a no."""
 
+import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Sequence
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import is_same_keyword, marked_keyword
-from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import Concept
+from salic_desktop.photos.tags import TAKEN_OUT, WRITTEN
+from salic_desktop.photos.xmp.sightings import State
+from salic_desktop.store.answers import Answer, Purpose
+from salic_desktop.store.concepts import PERSON, Concept
+from salic_desktop.store.database import new_id
+from salic_desktop.task import Task
 from salic_desktop.wording import counted
+from salic_desktop.workflows.sidecars import putting
+from salic_desktop.workflows.sidecars.memory import Memory
+from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visitor, by_photo
+from salic_desktop.workflows.sidecars.wishes import Options, Wishes
 from salic_desktop.workflows.teach import deciding
 
-
-def note(library: Library, said: Mapping[Concept, Mapping[int, bool]]) -> None:
-    if said:
-        deciding.answer_many(library, said, Purpose.MANAGER, "Answers from the photo manager")
+COMMIT_EVERY = 500
 
 
-def note_from_rescan(library: Library) -> list[str]:
-    """Each counts once, so that an undo or a later yes stands. Returns notes for the curator."""
+def take_in(memory: Memory, photos: Sequence[PhotoVisit]) -> list[bool]:
+    """Store what was seen and heard, as one step of undo. Returns the answers that now count."""
+    library = memory.library
     said: dict[Concept, dict[int, bool]] = defaultdict(dict)
-    concepts = library.concepts.all()
-    for photo, keyword in library.tags.taken_out():
-        for concept in concepts:
-            if is_same_keyword(concept.keyword or concept.name, keyword) or keyword == marked_keyword(concept.name):
-                is_known = any(answer.purpose == Purpose.MANAGER for answer in library.answers.on(concept.id, photo))
-                verdict = library.concepts.verdict(concept.id, photo)
-                if not is_known and (verdict is None or verdict.value is not False):
-                    said[concept][photo] = False
-    note(library, said)
-    count = counted(sum(map(len, said.values())), "written keyword was", "written keywords were")
-    return [f"{count} taken out in another program, which counts as a no. Undo takes that back."] if said else []
+    with library.transaction():
+        for one in photos:
+            for key, (value, stands) in one.heard.items():
+                concept = memory.concepts[key]
+                verdict = library.concepts.verdict(concept.id, one.photo)
+                if stands and not (verdict and verdict.answer and verdict.value == value):
+                    said[concept][one.photo] = value
+                else:  # it changes no label, but is logged so that it is never heard again
+                    library.answers.add(
+                        Answer(new_id(), concept.id, one.photo, value, PERSON, Purpose.MANAGER, time=time.time())
+                    )
+            for file, ending in one.vanished:
+                library.sidecars_seen.forget(file.id, ending)
+            for visit in one.visits:
+                if visit.outcome.seen_if_left != visit.seen:
+                    memory.save(visit.file, visit.path, visit.outcome.seen_if_left)
+        if said:
+            deciding.answer_many(library, said, Purpose.MANAGER, "Answers from the photo manager")
+    return [value for values in said.values() for value in values.values()]
+
+
+def after_scan(library: Library, task: Task, read: Collection[int] | None) -> list[str]:
+    """For the files that have been `read` again, or else all. Returns notes for the curator."""
+    tags = library.tags
+    concerned = library.sidecars_seen.files() | tags.files_marked(WRITTEN)
+    # A concept may have been made since one of these was first seen.
+    concerned = (concerned if read is None else concerned.intersection(read)) | tags.files_marked(TAKEN_OUT)
+    if not concerned and not library.sidecar_journal.unsettled():
+        return []
+    visitor = Visitor(wishes := Wishes(library, Options.of(library)))
+    putting.settle(wishes.memory)
+    groups = list(by_photo(library.catalogue.files_with_ids(concerned)).values())
+    news = [one for files in task.each("Reading sidecars", groups) if (one := visitor.visit(files)).has_news]
+    overwritten = sum(map(_newly_overwritten, news))
+    return notes(take_in(wishes.memory, news), overwritten)
+
+
+def _newly_overwritten(photo: PhotoVisit) -> int:
+    count = 0
+    for visit in photo.visits:
+        was_held = {one.claim for one in visit.seen.sightings if one.state == State.HELD}
+        still_known = {one.claim for one in visit.outcome.sightings if one.state != State.OVERWRITTEN}
+        count += len(was_held - still_known)
+    return count
+
+
+def notes(answers: Sequence[bool], overwritten: int) -> list[str]:
+    said = []
+    if noes := answers.count(False):
+        count = counted(noes, "written keyword was", "written keywords were")
+        said.append(f"{count} taken out in another program, which counts as a no. Undo takes that back.")
+    if yeses := answers.count(True):
+        said.append(f"{counted(yeses, 'keyword was', 'keywords were')} put back there, which counts as a yes.")
+    if overwritten:
+        count = counted(overwritten, "written keyword has", "written keywords have")
+        said.append(
+            f"{count} gone from sidecars that another program saved over. That is no answer: the next write "
+            "puts them back, unless you answer no here."
+        )
+    return said

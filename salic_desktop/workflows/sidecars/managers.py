@@ -12,6 +12,8 @@ from salic_desktop.photos.names import is_raw, suffix_of
 
 DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
 IMMICH, APPLE, EMBEDDED_ONLY, OTHER = "immich", "apple", "embedded", "other"
+BRIDGE = "bridge"
+ADOBE = LIGHTROOM, BRIDGE
 EXIFTOOL, OSXPHOTOS = "exiftool", "osxphotos"
 SAMPLE = 40
 # Tools write each other's keyword lists too, so these are marks that only their own maker leaves.
@@ -31,7 +33,7 @@ class Manager:
     export: str = ""  # what it can take where it ignores sidecars
 
     def reads_sidecar_of(self, photo: str) -> bool:
-        return not self.export or (self.id == LIGHTROOM and is_raw(photo) and suffix_of(photo) != "dng")
+        return not self.export or (self.id in ADOBE and is_raw(photo) and suffix_of(photo) != "dng")
 
 
 _ALL = (
@@ -48,10 +50,12 @@ _ALL = (
         DIGIKAM,
         "digiKam",
         "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. Then "
-        "select the albums, and choose Album → Reread Metadata From Files.",
+        "open Tools → Maintenance, tick only “Sync Metadata and Database”, and choose the direction from the files to "
+        "the database.",
         "digiKam's reread replaces ratings and captions that only its catalogue holds. Unless it writes them already, "
         "first tick each kind under Settings → Configure digiKam → Metadata → Behavior, choose “Write to XMP sidecar "
-        "only” under Sidecars, and then Album → Write Metadata to Files.",
+        "only” under Sidecars, and then run “Sync Metadata and Database” under Tools → Maintenance, from the database "
+        "to the files.",
     ),
     Manager(
         IMMICH,
@@ -68,7 +72,8 @@ _ALL = (
         EXIFTOOL,
     ),
     Manager(APPLE, "Apple Photos", "", export=OSXPHOTOS),
-    Manager(EMBEDDED_ONLY, "Windows Explorer or Bridge", "", export=EXIFTOOL),
+    Manager(BRIDGE, "Adobe Bridge", "In Bridge, choose View → Refresh in each folder.", export=EXIFTOOL),
+    Manager(EMBEDDED_ONLY, "Windows Explorer", "", export=EXIFTOOL),
     Manager(
         OTHER, "Another, or none", "Have your photo manager read the photos' metadata again, with XMP sidecars on."
     ),

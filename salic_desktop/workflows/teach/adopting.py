@@ -11,7 +11,7 @@ from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.library.surveys import survey_for
-from salic_desktop.photos.tags import are_namesakes, leaf_of
+from salic_desktop.photos.keyword_paths import are_namesakes, leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import Concept

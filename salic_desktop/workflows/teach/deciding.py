@@ -184,6 +184,8 @@ def _record(
     latest, labels = current_round(library, concept), store.labels(concept.id, only=values)
     checks = {check.photo: check for check in store.checks(concept.id)}
     on_page = {item.photo: item for item in page(library, concept)}
+    # What the owner did to a file counts unless an answer is later, so there even a repeated answer is news.
+    contested = library.sidecars_seen.among(values) | library.owners_edits.among(values) if source == PERSON else set()
     for photo, value in values.items():
         said = Answer(new_id(), concept.id, photo, value, source, purpose, sitting.annotator, time.time(), seconds)
         earlier, item = labels.get(photo), None if purpose in RULINGS else on_page.get(photo)
@@ -191,7 +193,7 @@ def _record(
             continue
         is_second = item is not None and item.purpose == Purpose.AGAIN
         is_again = is_second and value is not None and _awaits_answer(library, on_page[photo])
-        is_again |= purpose == Purpose.SETTLE
+        is_again |= purpose == Purpose.SETTLE or (photo in contested and value is not None)
         if check := checks.get(photo):
             asked_as = purpose if purpose in RULINGS else Purpose.AGAIN if is_second else Purpose.CHECK
             _answer_check(library, step, check, said._replace(purpose=asked_as), is_again)

@@ -1,0 +1,97 @@
+"""What a library wants of one photo's sidecars, and the edits that may follow from it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from salic_desktop.photos.keyword_paths import Levels, levels
+from salic_desktop.photos.tags import Tag
+from salic_desktop.photos.xmp.packet import Packet
+from salic_desktop.photos.xmp.record import Claim
+
+
+class Naming(NamedTuple):
+    """A concept's keywords."""
+
+    written: str  # by this write: one of the other two
+    owners: str
+    marked: str
+
+
+class Vocabulary:
+    """A library's concepts, by the ids that they have in a sidecar's record."""
+
+    def __init__(self, library: str, namings: Mapping[str, Naming], writing: Collection[str] = ()) -> None:
+        self.library, self.namings, self.writing = library, namings, frozenset(writing)
+        self._by_keyword: dict[Levels, list[str]] = defaultdict(list)
+        for concept, naming in namings.items():
+            for keyword in {levels(naming.owners), levels(naming.marked)}:
+                self._by_keyword[keyword].append(concept)
+
+    def concepts_of(self, claim: Claim) -> list[str]:
+        """The one that wrote it, and then any that have its keyword: it may have been made again, or elsewhere."""
+        writer = [claim.concept] if claim.library == self.library and claim.concept in self.namings else []
+        return writer + [one for one in self._by_keyword.get(levels(claim.keyword), ()) if one not in writer]
+
+
+class Answered(NamedTuple):
+    """What the library has heard about one concept on one photo. Times are in seconds since 1970."""
+
+    in_app: float = 0  # when a person last answered here
+    from_manager: bool | None = None  # what was last inferred from a sidecar
+    from_manager_time: float = 0
+
+
+class Kind(StrEnum):
+    CLAIMED = "claimed"  # the app's keyword, with its entry in the record
+    UNRECORDED = "unrecorded"  # the app's keyword, whose entry another tool has dropped
+    OWNERS = "owners"
+    LEFT_OVER = "left over"  # the owner took it out, but their tool missed a list
+    SPENT = "spent"  # only the entry in the record
+
+
+class Edit(NamedTuple):
+    concept: str
+    claim: Claim
+    added: bool
+    kind: Kind = Kind.CLAIMED
+
+    @property
+    def keyword(self) -> str:
+        return self.claim.keyword
+
+
+class Undo(NamedTuple):
+    """A write that is to be taken back."""
+
+    edits: Sequence[Edit]
+    before: bytes | None
+    after_digest: str
+
+
+class Original(NamedTuple):
+    """The photo's own record, which a sidecar must not hide."""
+
+    mark: str  # changes when the record may have
+    read: Callable[[], Packet]
+    shows_until_listed: bool  # the photo manager shows its keywords until this sidecar has any
+    is_unrecorded_copy: Callable[[], bool]  # the app made this sidecar before it kept a record
+
+
+class Wants(NamedTuple):
+    """Concepts go by their ids in the record. With nothing asked for, a sidecar is only listened to."""
+
+    vocabulary: Vocabulary
+    picture: str  # the mark of the photo as it is now
+    is_its_picture: Callable[[str], bool]  # for a mark that may be from before an edit
+    answered: Callable[[str], Answered]
+    owned: Callable[[], Sequence[Tag] | None]  # the owner's keywords; None while some have yet to be read
+    now: int = 0  # milliseconds since 1970
+    add: Collection[str] = ()
+    restate: Collection[str] = ()  # the owner has these in a CSV or a catalogue alone
+    answers: Mapping[str, bool] = {}  # a person's
+    withdraw_doubted: bool = False
+    remove_wrong: bool = False
+    undo: Undo | None = None
+    original: Original | None = None

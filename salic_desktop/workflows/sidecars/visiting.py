@@ -1,0 +1,183 @@
+"""Reading one photo's sidecars, and reconciling each. Nothing here writes."""
+
+import functools
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from salic_desktop.errors import SalicError, describe
+from salic_desktop.photos import scan, sidecars
+from salic_desktop.photos.names import Neighbours, is_raw, stem_of
+from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
+from salic_desktop.store.catalogue import OK, File
+from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.sidecars.memory import ending_of, unpack_seen
+from salic_desktop.workflows.sidecars.wishes import Wishes
+
+FAILURES = SalicError, OSError, ValueError
+CHANGED = "is missing or has changed. Rescan, and write again."
+
+
+class Visit(NamedTuple):
+    file: File
+    path: Path
+    seen: Seen
+    outcome: Outcome
+    is_changing: bool
+    photo: Path | None = None
+    stamp: str = ""  # of the photo, when it was found to be as the library read it
+
+
+@dataclass
+class PhotoVisit:
+    """To all the sidecars of all its files."""
+
+    photo: int
+    visits: list[Visit] = field(default_factory=list)
+    vanished: list[tuple[File, str]] = field(default_factory=list)  # the endings of sidecars that were once seen
+    problems: list[str] = field(default_factory=list)
+    heard: dict[str, Heard] = field(default_factory=dict)
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.heard or self.vanished) or any(one.outcome.seen_if_left != one.seen for one in self.visits)
+
+
+def by_photo(files: Iterable[File]) -> dict[int, list[File]]:
+    grouped = defaultdict(list)
+    for file in files:
+        if file.photo and file.status == OK:
+            grouped[file.photo].append(file)
+    return grouped
+
+
+def left_alone(path: Path, error: Exception) -> str:
+    return f"{path} was left alone: {describe(error)}."
+
+
+def found_at(path: Path) -> Found:
+    content = sidecars.content_of(path)
+    return Found(content, 0 if content is None else path.stat().st_mtime)
+
+
+def _shared(beside: Neighbours, photo: str) -> list[str]:
+    return [] if beside.owns_short(photo) else beside.short(photo)
+
+
+class Visitor:
+    """It lists each folder once, so it serves for one pass over the library."""
+
+    def __init__(self, wishes: Wishes, seen: Mapping[int, Mapping[str, str]] | None = None) -> None:
+        """Without all that was `seen`, it asks the library about each file."""
+        self.wishes, self._library, self._seen = wishes, wishes.library, seen
+        self._roots = self._library.catalogue.roots()
+        self._is_listening_only = not wishes.vocabulary.writing
+        self._folder = functools.cache(self._read_folder)
+
+    def _read_folder(self, root: int, name: str) -> tuple[Path, Neighbours, bool]:
+        folder = self._roots[root] / name
+        try:
+            names = os.listdir(folder)  # noqa: PTH208  (a Path for each name takes far longer)
+        except FileNotFoundError:
+            names = []
+        return folder, Neighbours(names), scan.is_in_apple_library(folder)
+
+    def visit(self, files: Sequence[File]) -> PhotoVisit:
+        """What the owner did in one sidecar holds for the photo's others."""
+        first = self._visit(files, {})
+        if len(first.visits) > 1 and (standing := {key: one.value for key, one in first.heard.items() if one.stands}):
+            return self._visit(files, standing)
+        return first
+
+    def _visit(self, files: Sequence[File], heard: Mapping[str, bool]) -> PhotoVisit:
+        result = PhotoVisit(files[0].photo or 0)
+        for file in files:
+            try:
+                self._visit_file(file, heard, result)
+            except OSError as error:
+                if self.wishes.may_tag(file) or self._seen_in(file):
+                    result.problems.append(left_alone(self._roots[file.folder] / file.path, error))
+        # Where a photo's sidecars differ, the one that was saved last has the last word.
+        telling = (visit for visit in result.visits if visit.outcome.heard)
+        for visit in sorted(telling, key=lambda visit: visit.outcome.found.modified):
+            result.heard |= visit.outcome.heard
+        return result
+
+    def _seen_in(self, file: File) -> Mapping[str, str]:
+        return self._library.sidecars_seen.of(file.id) if self._seen is None else self._seen.get(file.id or 0, {})
+
+    def _visit_file(self, file: File, heard: Mapping[str, bool], result: PhotoVisit) -> None:
+        parent, _, name = file.path.rpartition("/")
+        folder, beside, is_apples = self._folder(file.folder, parent)
+        existing, seen = beside.own_xmp(name) if beside.has_xmp else [], dict(self._seen_in(file))
+        if not (existing or seen or self.wishes.may_tag(file)):
+            return
+        wants, photo = self.wishes.of(file, heard), folder / name
+        is_tagging = bool(wants.add or wants.restate)
+        if is_apples:
+            result.problems += [f"{photo} was left alone: {scan.APPLE_ADVICE}."] * is_tagging
+            return
+        shared, stamp = _shared(beside, name), self._library.stamp_if_as_read(file, photo)
+        targets = dict.fromkeys(existing, shared)
+        if is_tagging and (new := self._name_of_new(name, beside, existing)):
+            targets[new] = shared + existing
+        visits = []
+        for sidecar, others in targets.items():
+            path = folder / sidecar
+            stored = seen.pop(ending_of(file, path), None)
+            has_work = bool(is_tagging or stored or False in wants.answers.values())
+            try:
+                found = found_at(path) if sidecar in existing else Found()
+                if has_work or b"salic" in (found.content or b""):
+                    hidden = [folder / other for other in others]
+                    if not self._is_listening_only:
+                        wants = wants._replace(
+                            original=self.wishes.original(file, photo, sidecar, found.content, hidden)
+                        )
+                    outcome = reconcile(found, last := unpack_seen(stored), wants)
+                    is_changing = outcome.changes_anything if stamp else bool(outcome.edits)
+                    visits.append(Visit(file, path, last, outcome, is_changing, photo, stamp))
+            except FAILURES as error:
+                result.problems += [left_alone(path, error)] * has_work
+        if not stamp:
+            result.problems += [f"{photo} {CHANGED}"] * any(visit.is_changing for visit in visits)
+            return
+        result.visits += visits
+        result.vanished += [(file, ending) for ending in seen]
+
+    def sidecars_of(self, file: File) -> dict[Path, list[Path]]:
+        """Those that may be written in, each with the ones that it hides."""
+        parent, _, name = file.path.rpartition("/")
+        folder, beside, _ = self._folder(file.folder, parent)
+        return {folder / own: [folder / other for other in _shared(beside, name)] for own in beside.own_xmp(name)}
+
+    def _name_of_new(self, photo: str, beside: Neighbours, existing: list[str]) -> str | None:
+        """Adobe's programs read only IMG.xmp, and only for RAW files. darktable keeps to IMG.ext.xmp."""
+        manager, short, long = self.wishes.options.manager, f"{stem_of(photo)}.xmp", f"{photo}.xmp"
+        may_be_short = beside.owns_short(photo) and not beside.short(photo)
+        if may_be_short and is_raw(photo) and manager.id in managers.ADOBE:
+            return short
+        if existing:
+            return None
+        if not may_be_short or manager.id == managers.DARKTABLE:
+            return long
+        if lead := self._lead_of_short_names[is_raw(photo)]:
+            return short if lead > 0 else long
+        return short if is_raw(photo) and manager.id == managers.OTHER else long
+
+    @functools.cached_property
+    def _lead_of_short_names(self) -> Counter[bool]:
+        """Among the owner's sidecars, for RAW files and for the others."""
+        lead, ours = Counter[bool](), self._library.sidecar_journal.created()
+        for root, path, photo in self._library.catalogue.sample_with_sidecars(managers.SAMPLE * 10):
+            parent, _, name = path.rpartition("/")
+            try:
+                beside = self._folder(root, parent)[1]
+            except OSError:
+                continue
+            if photo not in ours and beside.owns_short(name):
+                lead[is_raw(name)] += bool(beside.short(name)) - bool(beside.long(name))
+        return lead
