@@ -58,8 +58,6 @@ class SidecarJournal:
         """The photos that this library made a sidecar for."""
         return {photo for (photo,) in self._db.rows("SELECT photo FROM sidecar_journal WHERE before IS NULL")}
 
-    def made_and_left(self, digest: str, photo: int) -> bool:
-        """Whether this library made a sidecar for the photo, and once wrote the content with this digest there."""
-        sql = """SELECT 1 FROM sidecar_journal AS last JOIN sidecar_journal AS first USING (photo, path)
-                 WHERE photo = ? AND last.after_digest = ? AND first.before IS NULL"""
-        return bool(self._db.value(sql, photo, digest))
+    def of_photo(self, photo: int) -> list[SidecarWrite]:
+        """The latest first."""
+        return WRITES.select(self._db, "photo = ? ORDER BY id DESC", photo)

@@ -90,3 +90,22 @@ def test_the_write_dialog_holds_still_and_takes_an_answer_back(app):
     app.qtbot.waitUntil(dialog.write.isEnabled)
     assert order[0] not in app.session.labels and dialog.picture.isVisible() and dialog.picture.photo == order[0]
     dialog.reject()
+
+
+def test_a_second_preview_shows_and_marks_only_what_changes(app):
+    def preview():
+        app.press("Ctrl+T")
+        app.qtbot.waitUntil((dialog := app.dialog()).write.isEnabled)
+        return dialog
+
+    rejected = preview().grid.photos[-1]
+    app.press("Ctrl+Return")
+    app.settle()
+    assert "Wrote" in app.dismiss()
+    app.session.answer({rejected: False})
+    app.settle()
+    dialog = preview()
+    badges = [dialog.grid.card(photo).badge for photo in dialog.grid.photos]
+    assert dialog.grid.card(rejected).badge == "− Remove" and badges.count("− Remove") == 1 and len(badges) < 20
+    assert dialog.options.withdraw.isVisible() == ("? In doubt, stays" in badges)
+    dialog.reject()

@@ -285,3 +285,19 @@ def test_the_osxphotos_script_explains_a_missing_library_and_passes_a_moved_file
     else:
         runpy.run_path(script)
         assert photo.keywords == ["dog", "sea"] and "moved.jpg" in capsys.readouterr().out
+
+
+def test_a_sidecar_that_replaced_the_apps_own_is_the_owners(curator, sidecar):
+    sidecar.write_bytes(packet(["mine"], ["mine"]))
+    curator.write()
+    curator.say("park", a=True), curator.write()
+    assert lists(sidecar)[0] == ["mine", "dog", "park"]
+
+
+def test_another_librarys_write_does_not_prove_that_darktable_read_the_tag(curator, other, three, photos, tmp_path):
+    save_in_darktable(photos / "a.jpg", tmp_path / "darktable")
+    curator.rescan(), curator.write()
+    drop_as_darktable_does(photos / "a.jpg.xmp", "dog")
+    other.say("park", a=True), other.write()
+    curator.rescan()
+    assert curator.answers() == three

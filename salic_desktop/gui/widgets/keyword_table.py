@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSortFilterProxyModel, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from salic_desktop.gui import theme
@@ -27,6 +27,7 @@ COLUMNS = {
 }
 NAME, PICTURES, *NUMBERS, STATE = range(len(COLUMNS))
 ROW_HEIGHT, PICTURE_WIDTH, PICTURES_SHOWN = 46, 54, 4
+NARROWEST_NAME, DISPENSABLE = 150, ("Tags a look", "Predictable", "May lack it")
 TOP = QModelIndex()
 
 
@@ -138,9 +139,18 @@ class KeywordTable(QTableView):
         header.resizeSection(PICTURES, PICTURES_SHOWN * PICTURE_WIDTH)
         header.resizeSection(NUMBERS[-2], self.fontMetrics().horizontalAdvance("≥ 100%") + 20)
         header.resizeSection(STATE, self.fontMetrics().horizontalAdvance("Not predictable") + 20)
+        self._widths = {column: header.sectionSize(column) for column in range(PICTURES, len(COLUMNS))}
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.moveSection(PICTURES, 0)
         session.thumbnails.arrived.connect(self._repaint)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The figures that matter least make way for the keyword's name."""
+        super().resizeEvent(event)
+        room = self.viewport().width() - NARROWEST_NAME - sum(self._widths.values())
+        for column in map(list(COLUMNS).index, DISPENSABLE):
+            self.setColumnHidden(column, room < 0)
+            room += self._widths[column]
 
     def _repaint(self) -> None:
         if self.isVisible():

@@ -66,6 +66,6 @@ def _may_be_unread(sidecar: Sidecar, last: Sighting) -> bool:
     if not (sidecar.has_darktables_keywords and lists.has_path(claim.keyword, TAGS_LIST)):
         return False
     is_imported_since = sidecar.darktable_import_time > claim.time / 1000
-    as_late = (other for other in sidecar.record.claims if other.time >= claim.time and not other.restated)
-    has_another = any(lists.has_path(other.keyword, HIERARCHY) for other in as_late)
+    same_write = (other for other in sidecar.record.claims if other.time == claim.time and not other.restated)
+    has_another = any(lists.has_path(other.keyword, HIERARCHY) for other in same_write)
     return not (last.is_in_darktable or (claim.time and (is_imported_since or has_another)))

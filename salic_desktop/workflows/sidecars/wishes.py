@@ -118,5 +118,12 @@ class Wishes:
             "+".join(parts),
             lambda: own_record.of(photo, said, with_long_lists=is_for_digikam),
             self.options.manager.id == managers.IMMICH or (is_short and not is_for_digikam),
-            lambda: self.library.sidecar_journal.made_and_left(digest(content), file.photo or 0),
+            lambda: self._made_and_left(file.photo or 0, content),
         )
+
+    def _made_and_left(self, photo: int, content: bytes | None) -> bool:
+        """Whether this library made the sidecar, and nothing but its own writes has changed it since."""
+        for entry in self.library.sidecar_journal.of_photo(photo):
+            if content is not None and entry.after_digest == digest(content):
+                content = entry.before
+        return content is None
