@@ -3,9 +3,9 @@
 from samples import by_file, exiftool, photo_ids
 
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
+from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.teach import concepts, deciding, proposing
 
 
 class Curator:

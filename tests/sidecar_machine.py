@@ -24,8 +24,8 @@ from salic_desktop.library.handle import Library
 from salic_desktop.photos.xmp.packet import Packet, named
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.publish import planning, write_back
+from salic_desktop.workflows.teach import concepts, deciding, proposing
 
 FLAT, PATHS, SLASHED = LISTS = tuple(map(named, ("dc:subject", "lr:hierarchicalSubject", "digiKam:TagsList")))
 KEYWORDS = {"dog": "Animals|Dog", "rose": "Flowers|Rose", "sea": "sea"}
@@ -61,6 +61,7 @@ class App:
         self.unheard = set()  # taken out since its last look
         self.believed = set()  # it may still take a keyword there for one that an app wrote
         self.removed_since_yes = set()  # the owner's own keyword
+        self.unseen_removals = set()  # of those; a later save would blur whether a yes came after
 
 
 class Game:
@@ -173,11 +174,12 @@ class Game:
         deciding.answer(app.library, concepts.named(app.library, concept), {self.ids[photo]: value})
         app.allowed[photo, concept] = {value}
         app.due.pop((photo, concept), None)
-        app.removed_since_yes.discard((photo, concept))
+        app.removed_since_yes -= {(photo, concept)} - app.unseen_removals
 
     def rescan(self, app, *_):
         importing.rescan(app.library, Task())
         self.has_looked(app)
+        app.unseen_removals.clear()
         app.believed &= self.tags_on_disk()
         for photo, name in self.names.items():
             listed = {tag for tag in by_file(app.library)[name]["tags"] if tag in KEYWORDS.values()}
@@ -281,7 +283,8 @@ class Game:
             app.library, app.due, app.believed = Library(app.path), {}, set(self.ever_written)
             app.allowed = defaultdict(lambda: {None}, {pair: set(labels) for pair, labels in app.backup[1].items()})
             self.may_hear_again(app, list(self.history))
-            app.removed_since_yes |= {pair for pair in self.unowned if pair[0] in PHOTOS}
+            app.removed_since_yes |= self.unowned
+            app.unseen_removals |= self.unowned
 
     def make_concept_again(self, app, _, concept):
         concepts.delete(app.library, concepts.named(app.library, concept))
@@ -362,6 +365,7 @@ class Game:
         self.unowned |= lost
         for app in self.apps:
             app.removed_since_yes |= lost
+            app.unseen_removals |= lost
 
     def delete_own(self, _, photo, __):
         if self.owners[photo]:

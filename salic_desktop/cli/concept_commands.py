@@ -118,10 +118,10 @@ def concept_(
 @json_option
 def concepts(library: Path, as_json: bool) -> None:
     """List the concepts by predicted gain, with their actual gain and how right their proposals are."""
-    from salic_desktop.learning.route import Stage
+    from salic_desktop.learning.tagging.next_round import Stage
     from salic_desktop.library.spellings import Spellings
     from salic_desktop.workflows.measure import overview
-    from salic_desktop.workflows.publish import proposing
+    from salic_desktop.workflows.teach import proposing
 
     with open_library(library, writable=False) as opened:
         say_how_much_is_read(opened)
@@ -183,8 +183,7 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
     """List the page that the window would show now. Answer it with `salic label`."""
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.measure import overview
-    from salic_desktop.workflows.publish import proposing
-    from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, scheduling
+    from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, proposing, scheduling
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)

@@ -29,7 +29,7 @@ class Promise(click.ParamType):
     name = "promise"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        from salic_desktop.learning.measure.promise import ONLY_CONFIRMED
+        from salic_desktop.learning.tagging.policy import ONLY_CONFIRMED
         from salic_desktop.workflows.teach.concepts import check_promise
 
         if str(value).lower() == "confirmed":

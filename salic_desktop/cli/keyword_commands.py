@@ -65,7 +65,7 @@ def adopt(library: Path, names: tuple[str, ...], as_json: bool) -> None:
 @click.argument("source", type=INPUT)
 def carry(library: Path, concept: str, source: Path) -> None:
     """Bring a concept here from another library or an exported model, to teach it further."""
-    from salic_desktop.workflows.teach import carrying
+    from salic_desktop.workflows import carrying
 
     with open_library(library) as opened:
         carried = carrying.carry(opened, source, concept, progress())

@@ -86,8 +86,9 @@ def report(library: Path, out: Path, between: tuple[tuple[str, str], ...], photo
 @manager_option
 def keywords(library: Path, out: Path, manager: str | None) -> None:
     """The tags, for a photo manager that ignores sidecars: an ExifTool file, or a CSV for osxphotos."""
-    from salic_desktop.workflows.publish import handing_over, proposing
+    from salic_desktop.workflows.publish import handing_over
     from salic_desktop.workflows.sidecars import managers
+    from salic_desktop.workflows.teach import proposing
 
     with open_library(library, writable=False) as opened:
         choices = proposing.for_writing(opened, opened.concepts.all(), progress())

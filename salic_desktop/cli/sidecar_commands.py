@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
     from salic_desktop.store.concepts import Concept
     from salic_desktop.workflows.publish.planning import Plan
-    from salic_desktop.workflows.publish.proposing import Choice
+    from salic_desktop.workflows.teach.proposing import Proposed
 
 MOST_EXPLAINED = 5  # concepts with nothing to write
 
@@ -52,9 +52,9 @@ def write_tags(
     as_json: bool,
 ) -> None:
     """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
-    from salic_desktop.workflows.publish import planning, proposing, write_back
+    from salic_desktop.workflows.publish import planning, write_back
     from salic_desktop.workflows.sidecars import managers
-    from salic_desktop.workflows.teach import concepts
+    from salic_desktop.workflows.teach import concepts, proposing
 
     with open_library(library, writable=yes) as opened:
         say_how_much_is_read(opened)
@@ -92,7 +92,7 @@ def write_tags(
         _report("Wrote", written, problems)
 
 
-def _say_what_was_found(choices: "dict[Concept, Choice]") -> None:
+def _say_what_was_found(choices: "dict[Concept, Proposed]") -> None:
     idle = [concept for concept, choice in choices.items() if not choice.photos]
     for concept, choice in choices.items():
         if choice.photos or len(choices) == 1:

@@ -22,7 +22,7 @@ class Source(IntEnum):
     ORACLE = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Columns:
     """Arrays of equal length, selected together."""
 
@@ -39,7 +39,7 @@ class Columns:
         return type(self)(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Labels(Columns):
     values: np.ndarray
     weights: np.ndarray
@@ -82,6 +82,9 @@ class Labels(Columns):
     @property
     def has_both_sides(self) -> bool:
         return bool(self.values.any() and not self.values.all())
+
+
+NO_ROWS, NO_LABELS = np.zeros(0, int), Labels.of([], [])
 
 
 def last_seed_round(rounds: np.ndarray, values: np.ndarray) -> int:

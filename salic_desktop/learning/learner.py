@@ -8,14 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom
-from salic_desktop.learning.evidence import Batch, Labels, Source, Topic, reliability
+from salic_desktop.learning.evidence import NO_ROWS, Batch, Labels, Source, Topic, reliability
 from salic_desktop.learning.model.fitting import Fit, learn
 from salic_desktop.learning.model.oracle import Oracle, teach_oracle
 from salic_desktop.learning.model.selection import distinct_best, for_review, score_pool
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.tuning import DEFAULT, Tuning
 
-NO_ROWS = np.zeros(0, int)
 HANDS_FREE_ROUNDS, HANDS_FREE_PER_SIDE = 5, 10  # as long as five rounds that a person answers
 
 

@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 
 from salic_desktop.errors import NeedsTrueLabels
-from salic_desktop.learning.evidence import Batch, Labels, Source, Topic, reliability
-from salic_desktop.learning.learner import NO_ROWS, Learner
+from salic_desktop.learning.evidence import NO_ROWS, Batch, Labels, Source, Topic, reliability
+from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.paper.svm import bag_of_words_oracle, train_svm
 from salic_desktop.learning.pool import Pool

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,13 +15,19 @@ from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
-from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Label
+from salic_desktop.learning.tagging.proposals import Proposals
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Label
 from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 
 SAMPLE_VALUES = 250_000_000  # a gigabyte
 FEWEST_EXTENDED, MOST_EXTENDED, GROWTH = 10_000, 300_000, 1.2
 SOURCES = {PERSON: Source.PERSON, BULK: Source.BULK, ORACLE: Source.ORACLE}
+
+
+class ProposalsKey(NamedTuple):
+    concept: Concept
+    answers: str  # changes with every answer that bears on it
 
 
 @dataclass
@@ -32,6 +39,7 @@ class Loaded:
     first_size: int = 0  # when its vectors were last read whole
     topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
     learners: dict[tuple[object, ...], Learner] = field(default_factory=dict)
+    proposals: dict[ProposalsKey, Proposals] = field(default_factory=dict)
     trust: tuple[str, Trust] | None = None  # with the mark of the answers that it is from
     survey: Survey | None = None
     surveying: threading.Lock = field(default_factory=threading.Lock)

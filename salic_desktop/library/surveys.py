@@ -22,6 +22,6 @@ def trust_for(library: Library, task: Task) -> Trust:
     if loaded.trust is None or loaded.trust[0] != mark:
         answers = np.array(library.concepts.surveyed_answers(), float).reshape(-1, 4)
         concepts, photos, chances, values = answers[loaded.has(answers[:, 1])].T
-        settings = survey_for(library, task).settings[loaded.rows(photos)]
-        loaded.trust = mark, Trust.of(concepts, log_odds(chances), settings, values > 0)
+        companies = survey_for(library, task).companies[loaded.rows(photos)]
+        loaded.trust = mark, Trust.of(concepts, log_odds(chances), companies, values > 0)
     return loaded.trust[1]

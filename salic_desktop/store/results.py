@@ -34,7 +34,7 @@ class StoredModel(NamedTuple):
     weights: bytes  # little-endian float32, over the encoder's vectors
 
 
-class Proposals(NamedTuple):
+class ProposalSummary(NamedTuple):
     """The figures. The photos themselves are read apart, since a listing needs none."""
 
     concept: int
@@ -71,7 +71,7 @@ class Milestone(NamedTuple):
 PREDICTIONS = Table("predictions", Prediction, ["id"], backed_up=True)
 OUTCOMES = Table("outcomes", Outcome, ["concept"])
 MODELS = Table("models", StoredModel, ["concept"])
-PROPOSALS = Table("proposals", Proposals, ["concept"])
+PROPOSALS = Table("proposals", ProposalSummary, ["concept"])
 KEYWORDS = Table("keywords", Keyword, ["word"])
 MILESTONES = Table("milestones", Milestone, ["looks"])
 
@@ -122,16 +122,16 @@ class Results:
         if self._db.meta("trust") != (noted := f"{mark} {trust}"):
             self._db.set_meta("trust", noted)
 
-    def is_current(self, proposals: Proposals) -> bool:
+    def is_current(self, proposals: ProposalSummary) -> bool:
         basis, _, trust = proposals.basis.partition(" ")
         is_trust_current = not trust or self._db.meta("trust") == f"{self.teaching_mark()} {trust}"
         return basis == self.basis(proposals.concept) and is_trust_current
 
-    def latest_proposals(self, concept: int) -> Proposals | None:
+    def latest_proposals(self, concept: int) -> ProposalSummary | None:
         """They may be behind the labels."""
         return PROPOSALS.get(self._db, concept)
 
-    def proposals(self, concept: int) -> Proposals | None:
+    def proposals(self, concept: int) -> ProposalSummary | None:
         """None unless they are up to date."""
         latest = self.latest_proposals(concept)
         return latest if latest and self.is_current(latest) else None
@@ -143,7 +143,7 @@ class Results:
         )
         return np.frombuffer(blobs[0], "<i4").tolist(), np.frombuffer(blobs[1], "<i4").tolist()
 
-    def save_proposals(self, proposals: Proposals, photos: list[int], to_check: list[int]) -> None:
+    def save_proposals(self, proposals: ProposalSummary, photos: list[int], to_check: list[int]) -> None:
         columns = [*PROPOSALS.columns.values(), "photos", "to_check"]
         sql = f"INSERT OR REPLACE INTO proposals ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
         values = (json.dumps(value) if isinstance(value, tuple) else value for value in proposals)

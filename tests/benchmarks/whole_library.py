@@ -24,8 +24,8 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.browse import searching
 from salic_desktop.workflows.ingest import importing, reading
 from salic_desktop.workflows.measure import keyword_rows, overview
-from salic_desktop.workflows.publish import planning, proposing
-from salic_desktop.workflows.teach import adopting, concepts, deciding, scheduling
+from salic_desktop.workflows.publish import planning
+from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing, scheduling
 
 PAGES, NEW_PHOTOS = 20, 500
 QUERIES = "word7", "word7 OR word8 -word9", "tag:word100", "folder:0012 untagged", "taken:2019-07", "IMG_00123"

@@ -6,12 +6,13 @@ from scipy import sparse
 
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.keywords import regression, survey
-from salic_desktop.learning.keywords.completion import Completion
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
-from salic_desktop.learning.measure import newcomers
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tagging import newcomers, next_round
+from salic_desktop.learning.tagging.proposals import Proposals
+from salic_desktop.learning.tagging.survey_scorer import SurveyScorer
 
 THINGS, ALBUMS, ALBUM_SIZE, WIDTH = 8, 30, 80, 48
 WORDS = [*(f"thing{number}" for number in range(THINGS)), "favourite", "anything"]
@@ -32,8 +33,8 @@ class World:
         self.pool = Pool(self.vectors.copy(), sparse.csr_array(self.tags), WORDS, groupings=[self.albums])
         self.survey = Survey(self.pool)
 
-    def completion(self, thing, labels=NO_LABELS, trust=BORNE_OUT):
-        return Completion(self.survey, self.survey.numbers[WORDS[thing]], labels, trust)
+    def proposals(self, thing, labels=NO_LABELS, trust=BORNE_OUT):
+        return Proposals(SurveyScorer(self.survey, self.survey.numbers[WORDS[thing]], labels, trust))
 
     def answers(self, thing, rows):
         return Labels.of(rows, self.truth[rows, thing], rounds=1)
@@ -75,22 +76,22 @@ def test_the_promise_holds_once_answers_have_borne_the_keywords_out():
     shares, found, missing = [], 0, 0
     for world in map(World, range(4)):
         for thing in range(THINGS):
-            assert world.completion(thing, trust=Trust(np.zeros(3))).count == 0
-            completion = world.completion(thing)
-            right = world.truth[completion.unseen[: completion.count], thing]
-            shares += [right.mean()] if completion.count else []
+            assert world.proposals(thing, trust=Trust(np.zeros(3))).count == 0
+            proposals = world.proposals(thing)
+            right = world.truth[proposals.unseen[: proposals.count], thing]
+            shares += [right.mean()] if proposals.count else []
             found, missing = found + right.sum(), missing + world.truth[~world.keyworded, thing].sum()
     assert np.mean(np.array(shares) >= 0.9) >= 0.9 and found > 0.6 * missing
 
 
 def test_albums_with_no_keywords_wait_for_the_keywords_own_answers():
     world = World(2, bare_albums=10)
-    before = world.completion(0)
+    before = world.proposals(0)
     assert (world.albums[before.unseen[: before.count]] >= 10).all() and len(before.to_check) > 20
-    asked = before.sheet(12, 0)
-    after = world.completion(0, world.answers(0, asked))
+    asked = next_round.sheet(before, 12, 0)
+    after = world.proposals(0, world.answers(0, asked))
     assert (world.albums[after.unseen[: after.count]] < 10).sum() > 20
-    refused = world.completion(0, Labels.of(asked, False, rounds=1))
+    refused = world.proposals(0, Labels.of(asked, False, rounds=1))
     assert (world.albums[refused.unseen[: refused.count]] >= 10).all()
 
 
@@ -104,7 +105,7 @@ def test_answers_lower_the_trust_but_never_raise_it():
 def test_a_careless_owner_is_no_guide():
     world = World(3, diligence=0.35)
     assert not any(world.survey.is_careful_with(world.survey.numbers[word]) for word in WORDS[:THINGS])
-    assert world.completion(0, world.answers(0, world.completion(0).unseen[:24])).is_outgrown
+    assert world.proposals(0, world.answers(0, world.proposals(0).unseen[:24])).scorer.is_outgrown
 
 
 def test_an_import_must_look_like_what_was_vouched_for_or_be_sampled():

@@ -19,8 +19,8 @@ from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import following, importing
 from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import exporting, model_file, planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.publish import exporting, model_file, planning, write_back
+from salic_desktop.workflows.teach import concepts, deciding, proposing, rounds
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -12,8 +12,8 @@ from salic_desktop.library import sitting
 from salic_desktop.library.handle import Library
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.measure import between
-from salic_desktop.workflows.publish import exporting, proposing, report
-from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, rounds
+from salic_desktop.workflows.publish import exporting, report
+from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, proposing, rounds
 
 SECOND = "=<b>Second</b> $x$"
 

@@ -7,8 +7,8 @@ from samples import by_file, digests, import_in_darktable, packet, photo_ids, sa
 
 from salic_desktop.errors import SalicError
 from salic_desktop.workflows.ingest import catalogue_tags, importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.publish import planning, write_back
+from salic_desktop.workflows.teach import concepts, deciding, proposing
 
 DIGIKAM_PHOTOS = "Calvados_Drouin/20210806_165143.jpg", "Deauville/IMG39991.JPG"
 

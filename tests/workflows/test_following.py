@@ -10,8 +10,8 @@ from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import folders, following, importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.teach import deciding
+from salic_desktop.workflows.publish import planning, write_back
+from salic_desktop.workflows.teach import deciding, proposing
 
 
 def cropped(picture):

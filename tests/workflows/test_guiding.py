@@ -4,15 +4,15 @@ import pytest
 from samples import photo_ids, save_clip, taken_at
 
 from salic_desktop.cli.main import main
-from salic_desktop.learning.route import FULL_PAGE, Stage
+from salic_desktop.learning.tagging.next_round import Stage
+from salic_desktop.learning.tagging.policy import FULL_PAGE
 from salic_desktop.library.handle import Library
-from salic_desktop.library.paths import path_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.measure import comparing, overview
-from salic_desktop.workflows.publish import proposing
-from salic_desktop.workflows.teach import concepts, deciding, guiding, label_files
+from salic_desktop.workflows.teach import concepts, deciding, guiding, label_files, proposing
 
 
 def truth_of(library, name):
@@ -50,7 +50,7 @@ def test_a_sheet_confirms_only_what_was_looked_at_and_cannot_be_accepted_in_bulk
     deciding.confirm(demo, concept, [item.photo for item in page[:5]])
     assert guiding.open_page(demo, concept) == page[5:]
     deciding.confirm(demo, concept, [item.photo for item in page if item.purpose == Purpose.CONFIRM][:-1])
-    assert len(path_for(demo, concept, task).outlook.evidence.values) <= FULL_PAGE + 4  # examples and checks
+    assert len(proposals_for(demo, concept, task).calibration.evidence.values) <= FULL_PAGE + 4  # examples and checks
 
 
 def test_a_slip_is_asked_once_more_and_the_second_answer_stands(demo, task):

@@ -11,9 +11,9 @@ from curating import lists
 from samples import digests, exiftool, import_in_darktable, packet, photo_ids, retag, save_clip, save_dng, tool
 
 from salic_desktop.cli.main import main
-from salic_desktop.workflows.publish import handing_over, proposing
+from salic_desktop.workflows.publish import handing_over
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import adopting, concepts, deciding
+from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing
 
 IN_XMP = "-xmp:rating=4 -xmp:label=Red -xmp:title=Pier -xmp:description=Calm -xmp:creator=Owner -xmp:rights=Mine"
 IN_XMP += " -xmp:subject=Cat -xmp:hierarchicalsubject=Animals|Cat"

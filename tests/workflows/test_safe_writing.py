@@ -15,9 +15,9 @@ from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_c
 from salic_desktop.shipped import resource
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.measure import keyword_rows, overview
-from salic_desktop.workflows.publish import handing_over, planning, proposing, write_back
+from salic_desktop.workflows.publish import handing_over, planning, write_back
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.teach import concepts, deciding, proposing
 
 
 @pytest.fixture

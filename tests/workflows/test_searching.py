@@ -5,8 +5,8 @@ from samples import demo_truth, photo_ids, save_clip, taken_at
 from salic_desktop.errors import SalicError
 from salic_desktop.workflows.browse import grouping, query, searching
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.publish import planning, write_back
+from salic_desktop.workflows.teach import concepts, deciding, proposing
 
 PHOTOS = {
     "Trip 2/IMG_9.jpg": ["cat", "beach"],

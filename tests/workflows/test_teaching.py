@@ -12,8 +12,8 @@ from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing, searching
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.measure import checking, comparing, forecasting, overview
-from salic_desktop.workflows.publish import exporting, proposing
-from salic_desktop.workflows.teach import concepts, deciding, label_files, rounds
+from salic_desktop.workflows.publish import exporting
+from salic_desktop.workflows.teach import concepts, deciding, label_files, proposing, rounds
 
 
 def answer_page(library, concept):

@@ -9,12 +9,13 @@ from salic_desktop.library import loaded
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.photos.tags import CSV, Tag
+from salic_desktop.workflows import carrying
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import file_tags, importing
 from salic_desktop.workflows.measure import keyword_rows, overview
-from salic_desktop.workflows.publish import exporting, planning, proposing, write_back
-from salic_desktop.workflows.teach import adopting, annotators, carrying, concepts, deciding, guiding, scheduling
+from salic_desktop.workflows.publish import exporting, planning, write_back
+from salic_desktop.workflows.teach import adopting, annotators, concepts, deciding, guiding, proposing, scheduling
 
 NAMES = "animal", "food", "fruit", "vehicle"
 

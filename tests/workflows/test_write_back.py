@@ -4,8 +4,8 @@ from lxml import etree
 from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, save_dng
 
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.publish import planning, proposing, write_back
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.publish import planning, write_back
+from salic_desktop.workflows.teach import concepts, deciding, proposing, rounds
 
 NAME = "R&D <b>x</b>"
 

@@ -9,7 +9,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.store.concepts import Concept
-from salic_desktop.workflows.teach import carrying
+from salic_desktop.workflows import carrying
 
 
 class CarryDialog(FormDialog):

@@ -16,17 +16,18 @@ from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
 from salic_desktop.gui.widgets.side_panel import PictureView
 from salic_desktop.gui.widgets.write_options import Rule, SidecarOptions
+from salic_desktop.learning.tagging import policy
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import planning, proposing, write_back
+from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.publish.planning import ADD, REMOVE
-from salic_desktop.workflows.publish.proposing import Choice
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, scheduling
+from salic_desktop.workflows.teach import concepts, proposing
+from salic_desktop.workflows.teach.proposing import Proposed
 
 KEYS = "Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes."
 ALL_WRITTEN = "Every tag that was found is in the sidecars already."
@@ -44,7 +45,7 @@ class WriteTagsDialog(Dialog):
         title = f"Write “{literal_title(chosen[0].name)}” to sidecars" if self._is_for_one else "Write tags to sidecars"
         super().__init__(parent, title if after is None else "New since last time")
         self._session, self._concepts, self._after, self._parent = session, chosen, after, parent
-        self._choices: dict[Concept, Choice] = {}
+        self._choices: dict[Concept, Proposed] = {}
         self._listed: list[Concept] = []
         self._rules: dict[Concept, tuple[float | None, float | None]] = {}  # that were changed here
         self._plan: planning.Plan | None = None
@@ -162,14 +163,14 @@ class WriteTagsDialog(Dialog):
         self.files.setText("Reading the sidecars…")
         self.write.setEnabled(False)
 
-        def choose(task: Task) -> tuple[dict[Concept, Choice], dict[Concept, list[int]]]:
+        def choose(task: Task) -> tuple[dict[Concept, Proposed], dict[Concept, list[int]]]:
             overview.update_some(library, chosen, task)
             choices = {
                 one: proposing.for_writing(library, [one], task, *rules.get(one, (None, None)))[one] for one in chosen
             }
             return choices, {one: proposing.pending(library, one, choice.photos) for one, choice in choices.items()}
 
-        def show(found: tuple[dict[Concept, Choice], dict[Concept, list[int]]]) -> None:
+        def show(found: tuple[dict[Concept, Proposed], dict[Concept, list[int]]]) -> None:
             self._choices = choices = found[0]
             if afresh:  # the library's own count serves until the sidecars have been read
                 self._show_actions({one: dict.fromkeys(photos, ADD) for one, photos in found[1].items()}, afresh)
@@ -192,7 +193,7 @@ class WriteTagsDialog(Dialog):
         self.list.selectRow(max(self.list.currentRow(), 0))
         self.list.blockSignals(False)
         waiting = [sum(map(self._is_new, choice.to_check)) for choice in choices.values()]
-        waiting = [count for count in waiting if count >= scheduling.FEWEST_TO_CHECK]
+        waiting = [count for count in waiting if count >= policy.FEWEST_WORTH_A_PAGE]
         self.look.setText(f"Check {sum(waiting):,} more (C)")
         self.look.setVisible(self._after is not None and bool(waiting))
         self._show_concept(afresh)

@@ -11,9 +11,10 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.publish import handing_over, proposing
+from salic_desktop.workflows.publish import handing_over
 from salic_desktop.workflows.publish.planning import Plan
 from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.teach import proposing
 
 
 def report_sidecars(parent: QWidget, verb: str, count: int, problems: list[str], steps: str = "") -> QMessageBox:

@@ -12,7 +12,7 @@ from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, Sal
 from salic_desktop.gui import failures
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.thumbnails import Thumbnails
-from salic_desktop.learning.route import Stage
+from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
@@ -56,7 +56,7 @@ class Session(QObject):
         self.round: Round | None = None
         self.page: list[Suggestion] = []
         self.undecided: set[int] = set()  # of the page
-        self.insight: browsing.Insight | None = None
+        self.insight: browsing.ConceptScores | None = None
         self.notice = ""
         self.undo_name: str | None = None
         self.redo_name: str | None = None
@@ -137,7 +137,7 @@ class Session(QObject):
             work = functools.partial(browsing.insight, self.library, concept)
             self._training.start(work, self._take_insight, _unless_expected, at_once=at_once)
 
-    def _take_insight(self, insight: browsing.Insight | None) -> None:
+    def _take_insight(self, insight: browsing.ConceptScores | None) -> None:
         self.insight = insight
         self.show(Changes(results=True))
         self._update(at_once=True)

@@ -120,7 +120,7 @@ class GainTab(Tab):
             series, "Label at least three photos yes and three no, and a prediction appears here."
         )
 
-    def _show_all(self, measured: list[overview.Standing]) -> None:
+    def _show_all(self, measured: list[overview.ConceptSummary]) -> None:
         if not measured:
             self.scatter.show_series([], NEEDS_CHECKS)
             self.cumulative.show_series([], NEEDS_CHECKS)

@@ -8,9 +8,9 @@ from salic_desktop.gui import theme
 from salic_desktop.gui.basics import Actions, action_button, column, label, points, tip
 from salic_desktop.gui.state.session import Scope, Session
 from salic_desktop.gui.widgets.photo_grid import Index
-from salic_desktop.learning.route import Stage
+from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.store.history import Changes
-from salic_desktop.store.results import Proposals
+from salic_desktop.store.results import ProposalSummary
 from salic_desktop.workflows.measure import overview
 
 
@@ -60,7 +60,7 @@ class ConceptList(QWidget):
         self.setLayout(column(label("Concepts", "heading"), self.list, *buttons, margin=8))
         self.setMinimumWidth(170)
         self._ids: list[int] = []
-        self._standings: dict[int, overview.Standing] = {}
+        self._standings: dict[int, overview.ConceptSummary] = {}
         session.changed.connect(self._follow)
 
     def _follow(self, changes: Changes) -> None:
@@ -100,7 +100,7 @@ class ConceptList(QWidget):
             self._session.select(self._ids[place])
 
 
-def _found(proposals: Proposals | None) -> str:
+def _found(proposals: ProposalSummary | None) -> str:
     if proposals is None:
         return "…"
     return f"{proposals.total:,} found" + (" · done" if proposals.stage == Stage.DONE else "")

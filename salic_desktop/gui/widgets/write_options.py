@@ -15,7 +15,7 @@ from salic_desktop.gui.basics import (
     tell,
     tip,
 )
-from salic_desktop.learning.measure.promise import DEFAULT_PROMISE, ONLY_CONFIRMED
+from salic_desktop.learning.tagging.policy import DEFAULT_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.wording import counted

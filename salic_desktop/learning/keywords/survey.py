@@ -21,7 +21,7 @@ CAREFUL = 0.78  # the diligence from which an owner's keywords are a better guid
 LEARNABLE_FROM, LIFT = 0.15, 1.5  # how well a keyword must be predicted: this, and so many times what chance gives
 
 
-class Setting(IntEnum):
+class Company(IntEnum):
     """Where a photo that lacks a keyword stands. The owner's keywords speak for each kind differently."""
 
     IN_COMPANY = 0  # it has no keywords, but others of its folder or event have
@@ -69,12 +69,12 @@ class Survey:
         self._regression = regression = Regression(pool, carried, self.keyworded)
         self._counts = np.diff(self._carriers.indptr)
         self._rarity = np.log((self._counts + 1) / (self.keyworded.sum() + 1)).astype(np.float32)
-        self.settings, parts = np.full(pool.size, Setting.KEYWORDED, np.int8), []
+        self.companies, parts = np.full(pool.size, Company.KEYWORDED, np.int8), []
         for number, rows in enumerate(regression.blocks):
             progress(number, len(regression.blocks))
             parts.append(_candidates(rows, scores := regression.scores(number)))
-            self.settings[rows] = np.where(scores.company > 0, Setting.IN_COMPANY, Setting.ALONE)
-        self.settings[self.keyworded] = Setting.KEYWORDED
+            self.companies[rows] = np.where(scores.company > 0, Company.IN_COMPANY, Company.ALONE)
+        self.companies[self.keyworded] = Company.KEYWORDED
         found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
 
         tests = np.flatnonzero(self.keyworded[found.rows])

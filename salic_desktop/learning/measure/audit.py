@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from salic_desktop.learning.learner import NO_ROWS, Learner
+from salic_desktop.learning.evidence import NO_ROWS
+from salic_desktop.learning.learner import Learner
 
 CLEARLY_NOT = -2.0  # log odds. An owner's tag is usually right, so it takes more to doubt one than to add one
 

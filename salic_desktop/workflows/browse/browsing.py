@@ -14,10 +14,10 @@ from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.library.paths import completion_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import SHEET, Concept
 from salic_desktop.task import Task
-from salic_desktop.workflows.publish import proposing
+from salic_desktop.workflows.teach import proposing
 
 AUDIT_LENGTH = 200
 CLEAR_FIT, MOST_DESCRIBED = 2.0, 200  # deviations above the library's mean, and photos
@@ -30,9 +30,7 @@ def _ordered(library: Library, photos: np.ndarray, scores: np.ndarray, task: Tas
 
 
 def by_score(library: Library, concept: Concept, photos: np.ndarray, task: Task) -> np.ndarray:
-    completion = completion_for(library, concept, task)
-    scores = completion.surveyed if completion else learner_for(library, concept, task).fit.scores
-    return _ordered(library, photos, scores, task)
+    return _ordered(library, photos, proposals_for(library, concept, task).scores, task)
 
 
 def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task: Task) -> np.ndarray:
@@ -74,7 +72,7 @@ def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, n
 
 
 @dataclass(frozen=True, eq=False)
-class Insight:
+class ConceptScores:
     """What the learner makes of a concept just now, for the window to explain."""
 
     photos: np.ndarray
@@ -82,18 +80,20 @@ class Insight:
     pulls: dict[str, float]
     p_v: np.ndarray  # of a sample of the pool
     p_t: np.ndarray
-    choice: proposing.Choice
+    choice: proposing.Proposed
 
     def probability_of(self, photo: int) -> float | None:
         row = int(np.searchsorted(self.photos, photo))
         return float(self.probability[row]) if row < len(self.photos) and self.photos[row] == photo else None
 
 
-def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
+def insight(library: Library, concept: Concept, task: Task) -> ConceptScores | None:
     loaded, shown = library.loaded(task), library.concepts.latest_round(concept.id)
-    if (shown is None or shown.kind == SHEET) and (completion := completion_for(library, concept, task)):
-        chances = sigmoid(np.where(completion.carries, completion.surveyed, completion.scores))
-        return Insight(loaded.photos, chances, {}, np.zeros(0), np.zeros(0), proposing.current(library, concept, task))
+    if (shown is None or shown.kind == SHEET) and (scorer := proposals_for(library, concept, task).scorer).is_pretested:
+        chances = sigmoid(scorer.scores)
+        return ConceptScores(
+            loaded.photos, chances, {}, np.zeros(0), np.zeros(0), proposing.current(library, concept, task)
+        )
     learner = learner_for(library, concept, task)
     try:
         scores = learner.fit.scores
@@ -101,6 +101,6 @@ def insight(library: Library, concept: Concept, task: Task) -> Insight | None:
         return None
     sample = learner.scored[:: 1 + loaded.pool.size // 1500]
     pulls = dict(zip(loaded.pool.words, learner.oracle.word_pulls.tolist(), strict=True))
-    return Insight(
+    return ConceptScores(
         loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, proposing.current(library, concept, task)
     )

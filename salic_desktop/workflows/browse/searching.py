@@ -14,7 +14,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing, query
 from salic_desktop.workflows.browse.query import Query, Term
 from salic_desktop.workflows.browse.shelf import Shelf, shelf_of
-from salic_desktop.workflows.publish import proposing
+from salic_desktop.workflows.teach import proposing
 
 
 class Found(NamedTuple):
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Found:
-    """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
+    """In natural order. ProposalSummary that `may_be_behind` the latest answers are not worked out again."""
     shelf, parsed = shelf_of(library, task), query.parse(text)
     places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
     if len(places) or not len(shelf.photos) or not query.is_plain(parsed):

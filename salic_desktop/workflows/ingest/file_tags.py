@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 
 from salic_desktop.library import stored_tags
+from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import (
     CATALOGUE,
@@ -19,7 +20,6 @@ from salic_desktop.photos.tags import (
 )
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest.file_names import Matches
 
 COMMIT_EVERY = 200
 OF_CATALOGUES = CATALOGUE, CATALOGUE_CAPTION

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.capture import WHOLE_SECONDS
 from salic_desktop.store import merging
@@ -21,7 +22,6 @@ from salic_desktop.store.history import Changes, Step
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.ingest import file_tags, folders
-from salic_desktop.workflows.ingest.file_names import Matches
 from salic_desktop.workflows.ingest.sameness import Verdict, judge, stored_picture
 
 ALIKE_SKETCHES = 0.8

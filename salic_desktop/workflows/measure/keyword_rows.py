@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from salic_desktop.learning.route import Stage
+from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.wording import counted
-from salic_desktop.workflows.publish import proposing
+from salic_desktop.workflows.teach import proposing
 from salic_desktop.workflows.teach.adopting import EXAMPLES
 
 

@@ -11,21 +11,20 @@ from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for, remember_names
-from salic_desktop.library.paths import completion_for
 from salic_desktop.library.surveys import trust_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.history import Changes
-from salic_desktop.store.results import Outcome, Proposals, StoredModel
+from salic_desktop.store.results import Outcome, ProposalSummary, StoredModel
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
-from salic_desktop.workflows.publish import proposing
-from salic_desktop.workflows.teach import rounds
+from salic_desktop.workflows.teach import proposing, rounds
 
 NONE_WAITING = "No concept is waiting: each needs three labels on each side, and no earlier hands-free run."
 
 
 @dataclass(frozen=True)
-class Standing:
+class ConceptSummary:
     concept: Concept
     yes: int
     no: int
@@ -34,16 +33,16 @@ class Standing:
     predicted: Interval | None  # hands-free
     predicted_for_effort: Interval | None  # for the answers behind `actual`
     actual: Interval | None
-    proposals: Proposals | None  # the latest, which may be behind the labels
+    proposals: ProposalSummary | None  # the latest, which may be behind the labels
 
 
-def standing(library: Library, concept: Concept) -> Standing:
+def standing(library: Library, concept: Concept) -> ConceptSummary:
     """From what is stored."""
     results, counts = library.results, library.concepts.label_counts(concept.id)
     has_seed = counts.yes + counts.no + counts.in_bulk > 0
     prediction = results.prediction(concept.id) if has_seed else None
     outcome = results.outcome(concept.id) if has_seed else None
-    return Standing(
+    return ConceptSummary(
         concept,
         *counts,
         forecasting.expected_gain(prediction) if prediction else None,
@@ -53,12 +52,12 @@ def standing(library: Library, concept: Concept) -> Standing:
     )
 
 
-def ranked(standings: Iterable[Standing]) -> list[Standing]:
+def ranked(standings: Iterable[ConceptSummary]) -> list[ConceptSummary]:
     """Highest predicted gain first."""
     return sorted(standings, key=lambda one: (-one.predicted.value if one.predicted else 1, one.concept.name.lower()))
 
 
-def standings(library: Library) -> list[Standing]:
+def standings(library: Library) -> list[ConceptSummary]:
     return ranked(standing(library, concept) for concept in library.concepts.all())
 
 
@@ -69,7 +68,7 @@ def outdated(library: Library) -> list[Concept]:
 class _Worked(NamedTuple):
     concept: Concept
     basis: str
-    choice: proposing.Choice
+    choice: proposing.Proposed
     model: StoredModel | None = None
     report: checking.GainReport | None = None
 
@@ -110,7 +109,7 @@ def update_some(library: Library, concepts: Sequence[Concept], task: Task, secon
 def _work_out(library: Library, concept: Concept, task: Task) -> _Worked:
     basis, store = library.results.basis(concept.id), library.concepts
     has_learner = not concept.adopted or store.checks(concept.id)
-    if has_learner or (store.labels(concept.id) and not completion_for(library, concept, task)):
+    if has_learner or (store.labels(concept.id) and not proposals_for(library, concept, task).scorer.is_pretested):
         remember_names(library, [concept])
         with contextlib.suppress(NothingToLearnFrom):
             classifier = library.loaded(task).pool.portable(learner_for(library, concept, task).fit.classifier)

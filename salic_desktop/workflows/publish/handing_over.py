@@ -22,9 +22,9 @@ from salic_desktop.store.catalogue import OK, File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
-from salic_desktop.workflows.publish.proposing import Choice
 from salic_desktop.workflows.sidecars.managers import OSXPHOTOS, Manager
 from salic_desktop.workflows.sidecars.memory import signature
+from salic_desktop.workflows.teach.proposing import Proposed
 
 FIELDS = dict(zip(LISTS, ("XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"), strict=True))
 # Teaches ExifTool the app's record, so that what it embeds is never taken for the owner's.
@@ -45,7 +45,7 @@ CONFIG = f"""%Image::ExifTool::UserDefined = (
 SCRIPT = "add_keywords_to_photos.py"
 
 
-def export(library: Library, choices: Mapping[Concept, Choice], manager: Manager, path: Path, task: Task) -> str:
+def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> str:
     """Returns what to do with it."""
     spellings, by_photo = Spellings(library), defaultdict(list)
     for concept, choice in choices.items():

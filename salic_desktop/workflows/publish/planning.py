@@ -19,10 +19,10 @@ from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.publish.proposing import Choice
 from salic_desktop.workflows.sidecars.memory import signature
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visit, Visitor, by_photo
 from salic_desktop.workflows.sidecars.wishes import Options, Wishes
+from salic_desktop.workflows.teach.proposing import Proposed
 
 PLACES = {EMBEDDED: "inside the photo", CSV: "in the tags file", CATALOGUE: "in the photo manager's catalogue"}
 ADD, CREATE, REMOVE, REFRESH = "add", "create", "remove", "refresh"
@@ -94,7 +94,7 @@ class Plan:
 
 
 def plan(
-    library: Library, choices: Mapping[Concept, Choice], task: Task, options: Options | None = None, after: int = 0
+    library: Library, choices: Mapping[Concept, Proposed], task: Task, options: Options | None = None, after: int = 0
 ) -> Plan:
     """One change for each sidecar. Photos whose ids are no later than `after` are left as they are."""
     tagged = {concept: choice.photos for concept, choice in choices.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from salic_desktop.errors import SalicError
-from salic_desktop.learning.measure.promise import HIGHEST_PROMISE, LOWEST_PROMISE, ONLY_CONFIRMED
+from salic_desktop.learning.tagging.policy import HIGHEST_PROMISE, LOWEST_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos.text import fold, tidy

@@ -5,15 +5,18 @@ import contextlib
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
-from salic_desktop.learning.keywords.completion import Completion
-from salic_desktop.learning.path import Path
-from salic_desktop.learning.route import FULL_PAGE, Stage
 from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tagging import next_round, policy
+from salic_desktop.learning.tagging.next_round import Stage
+from salic_desktop.learning.tagging.policy import FULL_PAGE
+from salic_desktop.learning.tagging.proposals import Proposals
+from salic_desktop.learning.tagging.survey_scorer import SurveyScorer
 from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
 from salic_desktop.library.loaded import Loaded
-from salic_desktop.library.paths import completion_for, path_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import HANDS_FREE, SEED, SHEET, Concept, Round, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, SHEET, Concept, Round, Suggestion
 from salic_desktop.task import Task
 from salic_desktop.workflows.measure import checking, forecasting
 from salic_desktop.workflows.teach import annotators, deciding, pages, rounds
@@ -35,30 +38,42 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
     if library.sitting.repeats:
         return Stage.CONFIRM if annotators.turn_page(library, concept) else Stage.DONE
     task.report("Choosing the next photos")
-    if completion := completion_for(library, concept, task):
-        if completion.stage != Stage.DONE:
-            _put_keyword_sheet(library, concept, task, completion, min(count or FULL_PAGE, completion.prospect.looks))
-        return completion.stage
+    if concept.adopted and (surveyed := proposals_for(library, concept, task)).scorer.is_pretested:
+        if (stage := next_round.stage(surveyed)) != Stage.DONE:
+            _put_keyword_sheet(
+                library, concept, task, surveyed, min(count or FULL_PAGE, next_round.plan(surveyed).looks)
+            )
+        return stage
     _, loaded = pages.prepared(library, concept, task)
-    path, latest = path_for(library, concept, task), library.concepts.latest_round(concept.id)
+    proposals, latest = proposals_for(library, concept, task), library.concepts.latest_round(concept.id)
     try:
-        stage = path.stage
+        stage = next_round.stage(proposals, _pages_since_round(library, concept, proposals))
     except NothingToLearnFrom:
-        _look_around(library, concept, task, path, count or FULL_PAGE)
+        _look_around(library, concept, task, proposals, count or FULL_PAGE)
         return Stage.EXAMPLES
     if stage == Stage.ROUND:
         rounds.next_round(library, concept, task, count, blind, only_missing=True)
     elif stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
-        _put_examples(library, concept, task, path, loaded, count or FULL_PAGE)
+        _put_examples(library, concept, task, proposals, loaded, count or FULL_PAGE)
     elif stage != Stage.DONE:
-        _put_sheet(library, concept, task, path, loaded, count or FULL_PAGE)
+        _put_sheet(library, concept, task, proposals, loaded, count or FULL_PAGE)
     return stage
 
 
-def _put_keyword_sheet(library: Library, concept: Concept, task: Task, completion: Completion, count: int) -> None:
-    rows = completion.sheet(count, library.meta.seed)
-    rows = rows[np.argsort(-completion.scores[rows], kind="stable")]
-    chances, surveyed = completion.outlook.chances_at(completion.scores[rows]), sigmoid(completion.surveyed[rows])
+def _pages_since_round(library: Library, concept: Concept, proposals: Proposals) -> int:
+    used = set(proposals.scorer.labels.seen.rounds.tolist())
+    kinds = [one.kind for one in reversed(library.concepts.rounds(concept.id)) if one.number in used]
+    return kinds.index(REVIEW) if REVIEW in kinds else policy.ROUND_EVERY
+
+
+def _put_keyword_sheet(library: Library, concept: Concept, task: Task, proposals: Proposals, count: int) -> None:
+    assert isinstance(proposals.scorer, SurveyScorer)
+    rows = next_round.sheet(proposals, count, library.meta.seed)
+    rows = rows[np.argsort(-proposals.scores[rows], kind="stable")]
+    chances, surveyed = (
+        proposals.calibration.chances_at(proposals.scores[rows]),
+        sigmoid(proposals.scorer.surveyed[rows]),
+    )
     photos, side = library.loaded(task).photos[rows].tolist(), bool(chances.mean() >= 0.5)
     task.stop_if_cancelled()
     with library.history.step(f"Next photos to confirm for “{concept.name}”") as step:
@@ -66,7 +81,7 @@ def _put_keyword_sheet(library: Library, concept: Concept, task: Task, completio
         items = (
             Suggestion(concept.id, number, photo, place, side, *NO_SCORES)._replace(
                 probability=float(chances[place]),
-                purpose=Purpose.AGAIN if rows[place] in completion.slips else Purpose.CONFIRM,
+                purpose=Purpose.AGAIN if rows[place] in proposals.slips else Purpose.CONFIRM,
                 chance=float(surveyed[place]),
             )
             for place, photo in enumerate(photos)
@@ -74,41 +89,59 @@ def _put_keyword_sheet(library: Library, concept: Concept, task: Task, completio
         deciding.put_page(step, Round(concept.id, number, SHEET), items)
 
 
-def _look_around(library: Library, concept: Concept, task: Task, path: Path, count: int) -> None:
+def _look_around(library: Library, concept: Concept, task: Task, proposals: Proposals, count: int) -> None:
     """With no word and no example to go by, any photos will do."""
     latest, loaded = library.concepts.latest_round(concept.id), library.loaded(task)
     if latest is None or latest.kind == SEED:
         rounds.propose_seed(library, concept, task)
         return
-    batch = path.learner.propose_seed(count, library.meta.seed, *pages.off_limits(library, concept, loaded))
+    batch = learner_for(library, concept, task).propose_seed(
+        count, library.meta.seed, *pages.off_limits(library, concept, loaded)
+    )
     with library.history.step(f"Propose examples of “{concept.name}”") as step:
         number = pages.open_round(library, step, concept)
-        items = pages.suggestions(loaded, path.learner, concept, batch, number)
+        items = pages.suggestions(loaded, learner_for(library, concept, task), concept, batch, number)
         deciding.put_page(
             step, Round(concept.id, number, SHEET), (one._replace(purpose=Purpose.CONFIRM) for one in items)
         )
 
 
-def _put_examples(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:
-    batch = path.learner.scored[path.examples(count, library.meta.seed)].on_side(path.scores > 0)
+def _put_examples(
+    library: Library, concept: Concept, task: Task, proposals: Proposals, loaded: Loaded, count: int
+) -> None:
+    batch = (
+        learner_for(library, concept, task)
+        .scored[next_round.examples(proposals, count, library.meta.seed)]
+        .on_side(proposals.scores > 0)
+    )
     task.stop_if_cancelled()
-    pages.put_examples(library, concept, pages.suggestions(loaded, path.learner, concept, batch, 0))
+    pages.put_examples(
+        library, concept, pages.suggestions(loaded, learner_for(library, concept, task), concept, batch, 0)
+    )
 
 
-def _put_sheet(library: Library, concept: Concept, task: Task, path: Path, loaded: Loaded, count: int) -> None:
+def _put_sheet(
+    library: Library, concept: Concept, task: Task, proposals: Proposals, loaded: Loaded, count: int
+) -> None:
     forecasting.ensure_prediction(library, concept, task)
     checks = loaded.rows(_checks_to_ask(library, concept, task, round(CHECK_SHARE * count)))
-    rows = np.setdiff1d(path.sheet(count - len(checks), library.meta.seed), checks)
+    rows = np.setdiff1d(next_round.sheet(proposals, count - len(checks), library.meta.seed), checks)
     rows = np.append(rows, checks)
-    rows = rows[np.argsort(-path.scores[rows], kind="stable")]
+    rows = rows[np.argsort(-proposals.scores[rows], kind="stable")]
     is_check = np.isin(rows, loaded.rows(library.concepts.check_photos(concept.id)))
-    purposes = np.select([np.isin(rows, path.slips), is_check], [Purpose.AGAIN, Purpose.CHECK], Purpose.CONFIRM)
+    purposes = np.select([np.isin(rows, proposals.slips), is_check], [Purpose.AGAIN, Purpose.CHECK], Purpose.CONFIRM)
     # The whole sheet is presumed to be on one side, so that the person clicks only the few that are not.
-    side = np.full(loaded.pool.size, path.outlook.chances_at(path.scores[rows]).mean() >= 0.5)
+    side = np.full(loaded.pool.size, proposals.calibration.chances_at(proposals.scores[rows]).mean() >= 0.5)
     task.stop_if_cancelled()
     with library.history.step(f"Next photos to confirm for “{concept.name}”") as step:
         number = pages.open_round(library, step, concept)
-        items = pages.suggestions(loaded, path.learner, concept, path.learner.scored[rows].on_side(side), number)
+        items = pages.suggestions(
+            loaded,
+            learner_for(library, concept, task),
+            concept,
+            learner_for(library, concept, task).scored[rows].on_side(side),
+            number,
+        )
         items = [item._replace(purpose=purpose) for item, purpose in zip(items, purposes.tolist(), strict=True)]
         deciding.put_page(step, Round(concept.id, number, SHEET), items)
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import tables
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON
 from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest.file_names import Matches
 from salic_desktop.workflows.teach import concepts, deciding
 
 

@@ -1,19 +1,17 @@
 """Continue, for the whole library: the next page of whichever concept gains most for each look."""
 
-from salic_desktop.learning.keywords.trust import FEWEST_ANSWERS, KEYWORD_WEIGHT
-from salic_desktop.learning.route import FULL_PAGE, Stage
+from salic_desktop.learning.tagging import policy
+from salic_desktop.learning.tagging.next_round import Stage
+from salic_desktop.learning.tagging.policy import FULL_PAGE
 from salic_desktop.library.handle import Library
-from salic_desktop.library.paths import completion_for
 from salic_desktop.library.surveys import trust_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Concept
-from salic_desktop.store.results import Milestone, Proposals
+from salic_desktop.store.results import Milestone, ProposalSummary
 from salic_desktop.task import Task
-from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.publish import proposing
-from salic_desktop.workflows.teach import guiding
+from salic_desktop.workflows.teach import guiding, proposing, refreshing
 
 MOST_REFRESHED = 20  # for one page, so that it comes quickly. The others' turn comes with the next
-FEWEST_TO_CHECK = 4  # fewer new photos than this are not worth a page of their own
 
 
 def next_page(
@@ -40,38 +38,40 @@ def _predicted(library: Library, concept: Concept, task: Task) -> float:
     summaries = {
         one: summary for one in library.concepts.all() if (summary := library.results.latest_proposals(one.id))
     }
-    if completion_for(library, concept, task) and not trust_for(library, task).is_borne_out:
+    if proposals_for(library, concept, task).scorer.is_pretested and not trust_for(library, task).is_borne_out:
         waiting = sum(summary.waiting for one, summary in summaries.items() if one.adopted)
-        return 1 + waiting / (FEWEST_ANSWERS + KEYWORD_WEIGHT)
+        return 1 + waiting / (policy.TRUST_ANSWERS + policy.TRUST_PER_KEYWORD)
     return summaries[concept].gain if concept in summaries else 0
 
 
 def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
     """Figures that are out of date are seldom too low, so only the leaders' are worked out again."""
     results = library.results
-    overview.update_some(library, [one for one in concepts if not results.latest_proposals(one.id)], task)
-    overview.update_some(library, concepts[:1], task)
+    refreshing.refresh(library, [one for one in concepts if not results.latest_proposals(one.id)], task)
+    refreshing.refresh(library, concepts[:1], task)
     gains = {concept: _gain(results.latest_proposals(concept.id)) for concept in concepts}
     refreshed: dict[Concept, float] = {}
     for _ in range(len(gains)):
         if (best := max(gains, key=gains.__getitem__)) in refreshed:
             break
-        overview.update(library, best, task)
+        refreshing.refresh(library, [best], task)
         gains[best] = refreshed[best] = _gain(results.latest_proposals(best.id))
         if len(refreshed) >= MOST_REFRESHED and max(refreshed.values()) >= 0:
             break
     return max((one for one in refreshed if gains[one] >= 0), key=gains.__getitem__, default=None)
 
 
-def _gain(summary: Proposals | None) -> float:
-    return proposing.UNTRIED_GAIN if summary is None else -1 if summary.stage == Stage.DONE else summary.gain
+def _gain(summary: ProposalSummary | None) -> float:
+    return proposing.UNTRIED_TAGS_PER_LOOK if summary is None else -1 if summary.stage == Stage.DONE else summary.gain
 
 
 def _most_unchecked(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
-    overview.update_some(library, concepts, task)
+    refreshing.refresh(library, concepts, task)
     seen = library.meta.seen_up_to
     counts = {one: sum(photo > seen for photo in library.results.proposed_photos(one.id)[1]) for one in concepts}
-    return max((one for one in concepts if counts[one] >= FEWEST_TO_CHECK), key=counts.__getitem__, default=None)
+    return max(
+        (one for one in concepts if counts[one] >= policy.FEWEST_WORTH_A_PAGE), key=counts.__getitem__, default=None
+    )
 
 
 def standing(library: Library) -> tuple[int, float]:

@@ -11,18 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tagging import policy
 
-DEFAULT_PROMISE, LOWEST_PROMISE, HIGHEST_PROMISE = 0.9, 0.8, 0.99
-ONLY_CONFIRMED = 1.0
-CONFIDENCE = 0.95  # that a promise is kept, and that a bound holds
-FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF = 6, 3  # answers from among the proposals, before any is proposed unseen
-FEWEST_IN_ALL = 30  # a first page alone leans to the surest photos
-FEW = 20  # proposals, which have no halves worth telling apart
-LEAST_LIKELY = 0.5  # confirmed photos never buy a place for one that is probably wrong
-CURVES, BANDS, STEPS_IN_A_BAND = 3000, 120, 12
-TESTED_CURVES, TESTED_SHIFT, TESTED_SLOPE = 300, 0.7, 0.12
-BEYOND_DOUBT = 0.3  # the deviation of the log of how many are among the photos that no answer speaks for
-MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
+# How finely the sums are worked out. They change no figure by more than its rounding.
+CURVES, PRETESTED_CURVES, BANDS, STEPS_IN_A_BAND = 3000, 300, 120, 12
 
 
 class Evidence(NamedTuple):
@@ -34,6 +26,9 @@ class Evidence(NamedTuple):
 
     def __add__(self, other: "Evidence") -> "Evidence":  # type: ignore[override]
         return Evidence(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+NO_EVIDENCE = Evidence(np.zeros(0), np.zeros(0), np.zeros(0))
 
 
 class Figures(NamedTuple):
@@ -49,7 +44,7 @@ class Curves(NamedTuple):
     slope_below: np.ndarray
     slope_above: np.ndarray
     errors: np.ndarray  # the share of even the surest photos that are wrong
-    luck: np.ndarray  # a normal deviate, for what the photos turn out to be
+    outcome: np.ndarray  # a normal deviate, for what the photos turn out to be
     bands: int = BANDS  # how finely the ranking is cut
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
@@ -60,34 +55,35 @@ class Curves(NamedTuple):
 
 
 @cache
-def any_curves() -> Curves:
+def untested_curves() -> Curves:
     """A fixed sample of the prior, so that the same answers always give the same figures."""
-    shift, slope, bend, errors, luck = np.random.default_rng(0).standard_normal((5, CURVES, 1), np.float32)
-    # Far below the boundary, matches thin out faster than the classifier thinks.
-    below, above = np.exp(0.35 + 0.3 * slope + 0.4 * bend), np.exp(0.3 * slope - 0.3 * bend)
-    return Curves(shift, below, above, sigmoid(1.3 * errors - 4.2), luck)
+    shift, slope, bend, errors, outcome = np.random.default_rng(0).standard_normal((5, CURVES, 1), np.float32)
+    below = np.exp(policy.STEEPER_BELOW + policy.UNTESTED_SLOPE * slope + policy.BEND_BELOW * bend)
+    above = np.exp(policy.UNTESTED_SLOPE * slope - policy.BEND_ABOVE * bend)
+    errors = sigmoid(policy.SURE_ERRORS + policy.SURE_ERRORS_DOUBT * errors)
+    return Curves(policy.UNTESTED_SHIFT * shift, below, above, errors, outcome)
 
 
 @cache
-def tested_curves() -> Curves:
+def pretested_curves() -> Curves:
     """For scores that have been calibrated on the whole library already, so that one concept departs less."""
-    half = np.random.default_rng(0).standard_normal((3, TESTED_CURVES // 2, 1), np.float32)
-    shift, slope, luck = np.concatenate([half, -half], axis=1)
+    half = np.random.default_rng(0).standard_normal((3, PRETESTED_CURVES // 2, 1), np.float32)
+    shift, slope, outcome = np.concatenate([half, -half], axis=1)
     # Averaging shifted curves flattens them, so each is steeper by as much, and their mean is the calibration.
-    slope = np.exp(TESTED_SLOPE * slope) * (1 + np.pi * TESTED_SHIFT**2 / 8) ** 0.5
-    return Curves(TESTED_SHIFT * shift, slope, slope, np.zeros_like(shift), luck, BANDS // 3)
+    slope = np.exp(policy.PRETESTED_SLOPE * slope) * (1 + np.pi * policy.PRETESTED_SHIFT**2 / 8) ** 0.5
+    return Curves(policy.PRETESTED_SHIFT * shift, slope, slope, np.zeros_like(shift), outcome, BANDS // 3)
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Calibration:
     """For the photos that lack the keyword. Proposing `count` means the best so many of the unseen ones."""
 
     scores: np.ndarray  # of the unseen photos, descending
     evidence: Evidence
     confirmed: float
     beyond: float = 0  # how many more are expected among photos that cannot be proposed
-    curves: Curves = field(default_factory=any_curves)
-    fewest: tuple[float, float, float] = FEWEST_IN_ALL, FEWEST_SAMPLED, FEWEST_IN_LOWER_HALF
+    curves: Curves = field(default_factory=untested_curves)
+    fewest: policy.Sampling = policy.UNTESTED_SAMPLING
 
     @cached_property
     def _weights(self) -> np.ndarray:
@@ -122,21 +118,21 @@ class Outlook:
         """Curves × edges: how many of the best so many are right."""
         chances, sizes = self._band_chances, np.diff(self._edges)
         expected, variance = (np.cumsum(part * sizes, axis=1) for part in (chances, chances * (1 - chances)))
-        spread = np.sqrt(variance + (MISFIT * expected) ** 2)
-        return np.pad((expected + self.curves.luck * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
+        spread = np.sqrt(variance + (policy.MISFIT * expected) ** 2)
+        return np.pad((expected + self.curves.outcome * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
 
     def is_sampled(self, count: int) -> bool:
         """Whether enough answers came from among the best `count`. The surest half cannot speak for the other."""
         scores, _, weights = self.evidence
         is_within = scores >= self.scores[count - 1]
-        in_lower_half = is_within & (scores <= self.scores[count // 2]) if count > FEW else is_within
+        in_lower_half = is_within & (scores <= self.scores[count // 2]) if count > policy.FEW_PROPOSALS else is_within
         counts = np.array([weights.sum(), weights @ is_within, weights @ in_lower_half])
         return bool((counts >= self.fewest).all())
 
     def likely(self, promise: float) -> int:
         """The most that would keep the promise on average: what more answers could yet vouch for."""
         precision = (self.confirmed + np.cumsum(self.chances)) / (self.confirmed + np.arange(1, len(self.scores) + 1))
-        return int(np.flatnonzero((precision >= promise) & (self.chances >= LEAST_LIKELY)).max(initial=-1) + 1)
+        return int(np.flatnonzero((precision >= promise) & (self.chances >= policy.LEAST_LIKELY)).max(initial=-1) + 1)
 
     def count_for(self, promise: float) -> int:
         """The most that can be proposed under the promise."""
@@ -144,7 +140,7 @@ class Outlook:
 
     def supported(self, promise: float) -> list[int]:
         """The counts that keep it by the curves alone, wherever the answers came from."""
-        if promise >= ONLY_CONFIRMED:
+        if promise >= policy.ONLY_CONFIRMED:
             return [0]
         most = self.likely(promise)
         coarse = self._keeping(self._edges, promise, most)
@@ -154,7 +150,7 @@ class Outlook:
 
     def _keeping(self, counts: np.ndarray, promise: float, most: int) -> list[int]:
         is_kept = np.floor(self.confirmed + self._right_among(counts)) >= promise * (self.confirmed + counts) - 1e-6
-        is_supported = (self._weights @ is_kept >= CONFIDENCE) & (counts <= most)
+        is_supported = (self._weights @ is_kept >= policy.CONFIDENCE) & (counts <= most)
         return list(counts[is_supported | (counts == 0)].tolist())
 
     def _right_among(self, counts: np.ndarray) -> np.ndarray:
@@ -166,7 +162,7 @@ class Outlook:
     def figures(self, count: int) -> Figures:
         """Of the confirmed photos and the best `count` together."""
         right = self._right_among(np.array([count]))[:, 0]
-        beyond = self.beyond * np.exp(BEYOND_DOUBT * self.curves.luck[:, 0])
+        beyond = self.beyond * np.exp(policy.BEYOND_DOUBT * self.curves.outcome[:, 0])
         found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0) + beyond
         total = self.confirmed + count
         precision, recall = found / total if total else np.ones(len(found)), found / np.maximum(found + missing, 1e-9)
@@ -184,4 +180,4 @@ class Outlook:
 
     def _low(self, values: np.ndarray) -> float:
         order = np.argsort(values)
-        return float(values[order[np.searchsorted(np.cumsum(self._weights[order]), 1 - CONFIDENCE)]])
+        return float(values[order[np.searchsorted(np.cumsum(self._weights[order]), 1 - policy.CONFIDENCE)]])

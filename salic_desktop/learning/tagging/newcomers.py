@@ -6,12 +6,9 @@ import numpy as np
 
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.tagging import policy
 
-FEWEST_SAMPLED = 6
-REFUTED_AT = 0.1  # the chance of so many wrong ones, if the promise held
-STRANGEST = 0.05  # of the earlier likely photos. A newcomer that is further still from every known match is strange
-MOST_STRANGE = 0.5  # of an import's likely photos; with more, the others may be no better
-MOST_COMPARED = 300
+MOST_COMPARED = 300  # bounds the work
 
 
 def unchecked(
@@ -30,16 +27,16 @@ def unchecked(
             continue
         if is_refuted(said, promise):
             waits |= is_new
-        elif len(said) < FEWEST_SAMPLED:
+        elif len(said) < policy.FEWEST_TO_VOUCH:
             is_strange = _is_strange(pool, likely[is_new], likely[likely < rows.start], known[known < rows.start])
-            waits[is_new] = is_strange | (is_strange.mean() > MOST_STRANGE)
+            waits[is_new] = is_strange | (is_strange.mean() > policy.MOST_STRANGE)
     return waits
 
 
 def is_refuted(said: np.ndarray, promise: float) -> bool:
     from scipy.special import bdtr  # slow to load, and needed only after a second import
 
-    return bool(len(said) and bdtr(int(said.sum()), len(said), promise) <= REFUTED_AT + 1e-9)
+    return bool(len(said) and bdtr(int(said.sum()), len(said), promise) <= policy.REFUTED_AT + 1e-9)
 
 
 def _is_strange(pool: Pool, new: np.ndarray, earlier: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -49,4 +46,4 @@ def _is_strange(pool: Pool, new: np.ndarray, earlier: np.ndarray, known: np.ndar
     among_known = matches @ matches.T
     np.fill_diagonal(among_known, -1)
     usual = np.append((earlier @ matches.T).max(axis=1), among_known.max(axis=1) if len(matches) > 1 else np.ones(1))
-    return (pool.unit_rows(new) @ matches.T).max(axis=1) < np.quantile(usual, STRANGEST)
+    return (pool.unit_rows(new) @ matches.T).max(axis=1) < np.quantile(usual, policy.STRANGEST)

@@ -5,23 +5,25 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from salic_desktop.errors import NoPhotos, NothingToLearnFrom
-from salic_desktop.learning.measure.promise import Figures
-from salic_desktop.learning.route import FULL_PAGE, Prospect, Stage
-from salic_desktop.library import relatives, stored_tags
+from salic_desktop.learning.tagging import next_round
+from salic_desktop.learning.tagging.calibration import Figures
+from salic_desktop.learning.tagging.next_round import PagePlan, Stage
+from salic_desktop.learning.tagging.policy import FULL_PAGE
+from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
-from salic_desktop.library.paths import completion_for, path_for
-from salic_desktop.library.surveys import survey_for
+from salic_desktop.library.surveys import survey_for, trust_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Concept
-from salic_desktop.store.results import Proposals
+from salic_desktop.store.results import ProposalSummary
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 
-UNTRIED_GAIN = 1.0  # for each look at a concept that nothing is known about: the curator asked for it
+UNTRIED_TAGS_PER_LOOK = 1.0  # for each look at a concept that nothing is known about: the curator asked for it
 FIRST_LOOKS = 120  # in which a concept's own learner finds about as many photos as the survey thinks are lacking
 
 
 @dataclass(frozen=True)
-class Choice:
+class Proposed:
     """Photos that lack the keyword: first those that nobody saw, least sure first, and then the confirmed ones."""
 
     name: str
@@ -31,22 +33,22 @@ class Choice:
     stage: Stage = Stage.EXAMPLES
     waiting: int = 0  # likely photos that a sample has yet to vouch for
     to_check: list[int] = field(default_factory=list)  # those that are held back until then
-    prospect: Prospect = Prospect(FULL_PAGE, UNTRIED_GAIN)  # noqa: RUF009
+    next_page: PagePlan = PagePlan(FULL_PAGE, UNTRIED_TAGS_PER_LOOK)  # noqa: RUF009
     trust: str = ""  # in the owner's keywords, if it follows from them
 
-    def summary(self, concept: int, basis: str) -> Proposals:
+    def summary(self, concept: int, basis: str) -> ProposalSummary:
         counts, figures = (len(self.photos), self.unseen, self.waiting), tuple(self.figures or ())
-        return Proposals(concept, f"{basis} {self.trust}".strip(), self.stage, *counts, figures, *self.prospect)
+        return ProposalSummary(concept, f"{basis} {self.trust}".strip(), self.stage, *counts, figures, *self.next_page)
 
     @classmethod
-    def stored(cls, library: Library, concept: Concept, summary: Proposals) -> "Choice":
+    def stored(cls, library: Library, concept: Concept, summary: ProposalSummary) -> "Proposed":
         photos, to_check = library.results.proposed_photos(concept.id)
-        stage, prospect = Stage(summary.stage), Prospect(summary.looks, summary.gain)
+        stage, next_page = Stage(summary.stage), PagePlan(summary.looks, summary.gain)
         return cls(
-            concept.name, photos, summary.unseen, figures_of(summary), stage, summary.waiting, to_check, prospect
+            concept.name, photos, summary.unseen, figures_of(summary), stage, summary.waiting, to_check, next_page
         )
 
-    def without(self, photos: Collection[int]) -> "Choice":
+    def without(self, photos: Collection[int]) -> "Proposed":
         unseen = sum(photo not in photos for photo in self.photos[: self.unseen])
         return replace(self, photos=[photo for photo in self.photos if photo not in photos], unseen=unseen)
 
@@ -89,11 +91,11 @@ def roughly(count: float) -> int:
     return round(float(f"{count:.2g}"))
 
 
-def figures_of(summary: Proposals) -> Figures | None:
+def figures_of(summary: ProposalSummary) -> Figures | None:
     return Figures(*summary.figures) if summary.figures else None
 
 
-def precision_of(summary: Proposals) -> tuple[float | None, float | None]:
+def precision_of(summary: ProposalSummary) -> tuple[float | None, float | None]:
     """The estimate and its lower bound."""
     if summary.total and (figures := figures_of(summary)):
         return figures.precision, figures.precision_low
@@ -102,41 +104,52 @@ def precision_of(summary: Proposals) -> tuple[float | None, float | None]:
 
 def choose(
     library: Library, concept: Concept, task: Task, threshold: float | None = None, promise: float | None = None
-) -> Choice:
+) -> Proposed:
     """By the concept's own promise or threshold, unless one is given. A person's answer outranks both."""
     if threshold or promise:
         concept = concept._replace(threshold=threshold, promise=promise)
-    completion, photos = completion_for(library, concept, task), library.loaded(task).photos
-    if concept.adopted and not (completion or concept.threshold or relatives.labels(library, concept)):
-        return Choice(concept.name, [], prospect=_untried(library, concept, task))
-    route = completion or path_for(library, concept, task)
-    confirmed = photos[route.confirmed].tolist()
+    proposals, photos = proposals_for(library, concept, task), library.loaded(task).photos
+    scorer = proposals.scorer
+    if concept.adopted and not (scorer.is_pretested or concept.threshold or len(scorer.labels)):
+        return Proposed(concept.name, [], next_page=_untried(library, concept, task))
+    confirmed = photos[proposals.confirmed].tolist()
     try:
-        unseen = photos[route.unseen[: route.count][::-1]].tolist()
+        unseen = photos[proposals.unseen[: proposals.count][::-1]].tolist()
     except NothingToLearnFrom:
-        return Choice(concept.name, confirmed, prospect=Prospect(FULL_PAGE, UNTRIED_GAIN / (1 + len(route.answers))))
-    figures = route.outlook.figures(route.count) if route.is_vouched_for and route.stage != Stage.EXAMPLES else None
-    choice = Choice(concept.name, unseen + confirmed, len(unseen), figures, route.stage, route.waiting)
-    choice = replace(choice, to_check=photos[route.to_check].tolist(), prospect=route.prospect)
-    choice = choice.without({*library.concepts.disputed(concept.id), *stored_tags.removed_by_owner(library, concept)})
-    return replace(choice, trust=str(completion.trust)) if completion else choice
+        return Proposed(
+            concept.name, confirmed, next_page=PagePlan(FULL_PAGE, UNTRIED_TAGS_PER_LOOK / (1 + len(proposals.answers)))
+        )
+    stage = next_round.stage(proposals)
+    has_figures = proposals.is_vouched_for and stage != Stage.EXAMPLES
+    proposed = Proposed(
+        concept.name,
+        unseen + confirmed,
+        len(unseen),
+        proposals.calibration.figures(proposals.count) if has_figures else None,
+        stage,
+        proposals.waiting,
+        photos[proposals.to_check].tolist(),
+        next_round.plan(proposals),
+        str(trust_for(library, task)) if scorer.is_pretested else "",
+    )
+    return proposed.without({*library.concepts.disputed(concept.id), *stored_tags.removed_by_owner(library, concept)})
 
 
-def _untried(library: Library, concept: Concept, task: Task) -> Prospect:
+def _untried(library: Library, concept: Concept, task: Task) -> PagePlan:
     survey = survey_for(library, task)
     number = survey.numbers.get(concept.word)
-    return Prospect(FULL_PAGE, (FULL_PAGE if number is None else survey.qualities[number].lacking + 1) / FIRST_LOOKS)
+    return PagePlan(FULL_PAGE, (FULL_PAGE if number is None else survey.qualities[number].lacking + 1) / FIRST_LOOKS)
 
 
-def current(library: Library, concept: Concept, task: Task) -> Choice:
+def current(library: Library, concept: Concept, task: Task) -> Proposed:
     """The stored one, or a fresh one where that is behind the labels. Nothing is written."""
     with library.db.turn():
         if summary := library.results.proposals(concept.id):
-            return Choice.stored(library, concept, summary)
+            return Proposed.stored(library, concept, summary)
     try:
         return choose(library, concept, task)
     except NoPhotos:
-        return Choice(concept.name, [])
+        return Proposed(concept.name, [])
 
 
 def pending(library: Library, concept: Concept, photos: Sequence[int]) -> list[int]:
@@ -151,7 +164,7 @@ def for_writing(
     task: Task,
     threshold: float | None = None,
     promise: float | None = None,
-) -> dict[Concept, Choice]:
+) -> dict[Concept, Proposed]:
     """No photo is tagged unseen that has, or would get, the keyword of a concept that excludes it."""
     choices = {}
     for concept in concepts:

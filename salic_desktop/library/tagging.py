@@ -1,0 +1,75 @@
+"""A concept's proposals, from what the library has stored about it. The only choice of a scorer is here."""
+
+import itertools
+
+import numpy as np
+
+from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.tagging import policy
+from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
+from salic_desktop.learning.tagging.proposals import Proposals
+from salic_desktop.learning.tagging.scorers import Scorer
+from salic_desktop.learning.tagging.survey_scorer import SurveyScorer
+from salic_desktop.library import relatives
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.library.loaded import Loaded, ProposalsKey
+from salic_desktop.library.surveys import survey_for, trust_for
+from salic_desktop.store.concepts import Concept
+from salic_desktop.task import Task
+
+KEPT = 3  # the window moves between a few concepts, and each holds several arrays of the library's size
+
+
+def proposals_for(library: Library, concept: Concept, task: Task) -> Proposals:
+    """Nothing is trained until it is asked for a score. `concept` may have another promise than the stored one."""
+    loaded, results = library.loaded(task), library.results
+    key = ProposalsKey(concept, results.teaching_mark() if concept.adopted else results.basis(concept.id))
+    if (proposals := loaded.proposals.get(key)) is None:
+        proposals = _proposals(library, concept, _scorer(library, concept, task), loaded)
+        loaded.proposals = dict([*loaded.proposals.items(), (key, proposals)][-KEPT:])
+    return proposals
+
+
+def _scorer(library: Library, concept: Concept, task: Task) -> Scorer:
+    return _survey_scorer(library, concept, task) or LearnerScorer(learner_for(library, concept, task))
+
+
+def _survey_scorer(library: Library, concept: Concept, task: Task) -> SurveyScorer | None:
+    """For an adopted keyword, while the owner's use of it is a good guide."""
+    if not concept.adopted or concept.tags_for or concept.tags_against or concept.description or concept.carried:
+        return None
+    survey = survey_for(library, task)
+    if (number := survey.numbers.get(concept.word)) is None or not survey.is_careful_with(number):
+        return None
+    labels = library.loaded(task).labels(relatives.labels(library, concept).values())
+    scorer = SurveyScorer(survey, number, labels, trust_for(library, task))
+    return None if scorer.is_outgrown else scorer
+
+
+def _proposals(library: Library, concept: Concept, scorer: Scorer, loaded: Loaded) -> Proposals:
+    store = library.concepts
+    checks, second_looks = store.checks(concept.id), library.answers.second_looks(concept.id)
+    answered = {check.photo: check.value for check in checks if check.value is not None}
+    values = np.array(list(answered.values()), bool)[loaded.has(answered)]
+    # An imported true label is not the person's to reconsider, and nor is an answer that others dispute.
+    settled = [*(check.photo for check in checks if not check.answer), *store.disputed(concept.id)]
+    return Proposals(
+        scorer,
+        promise=concept.promise or policy.DEFAULT_PROMISE,
+        threshold=concept.threshold,
+        checks=Labels.of(loaded.rows(answered), values, rounds=-1),
+        barred=loaded.rows([*store.skipped(concept.id), *settled]),
+        asked_twice=loaded.rows(second_looks),
+        reversals=sum(second_looks.values()),
+        unfinished=store.unfinished_sheets(concept.id),
+        imports=_later_imports(library, concept, loaded),
+    )
+
+
+def _later_imports(library: Library, concept: Concept, loaded: Loaded) -> list[range]:
+    if not (imports := library.meta.imports):
+        return []
+    taught = library.answers.first_time(concept.id) or 0
+    starts = np.searchsorted(loaded.photos, [first for first, when in imports if when > taught]).tolist()
+    return [range(start, end) for start, end in itertools.pairwise([*starts, loaded.pool.size]) if start]
