@@ -30,8 +30,12 @@ def follow(sidecar: Sidecar, original: Packet, whole: bool) -> bool:
 
 
 def _copied(sidecar: Sidecar) -> object:
-    lists = [(set(sidecar.lists[name]), set(sidecar.record.copied[name])) for name in LISTS]
-    return {name: sidecar.packet.texts(name) for name in sidecar.record.digests}, lists
+    properties = {name: sidecar.packet.texts(name) for name in sidecar.record.digests}
+    return properties, _listed(sidecar), [set(sidecar.record.copied[name]) for name in LISTS]
+
+
+def _listed(sidecar: Sidecar) -> list[set[str]]:
+    return [set(sidecar.lists[name]) for name in LISTS]
 
 
 def seed_lists(sidecar: Sidecar, is_adding: bool) -> bool:
@@ -39,14 +43,14 @@ def seed_lists(sidecar: Sidecar, is_adding: bool) -> bool:
 
     Returns whether any copy changed.
     """
-    record, before = sidecar.record, _copied(sidecar)
+    record, before = sidecar.record, _listed(sidecar)
     record.seeded = [name for name in LISTS if name in record.seeded or (is_adding and not sidecar.lists[name])]
     unclaimed = sidecar.lists.without([claim.keyword for claim in record.claims], record.implied)
     owners = KeywordLists({name: [one for one in unclaimed[name] if one not in record.copied[name]] for name in LISTS})
     keywords = owners.paths + owners.bare_words
     wanted = KeywordLists({name: [entry_for(keyword, name) for keyword in keywords] for name in LISTS})
     _copy_keywords(sidecar, wanted, record.seeded)
-    return _copied(sidecar) != before
+    return _listed(sidecar) != before
 
 
 def take_lists_for_copies(sidecar: Sidecar) -> None:

@@ -98,7 +98,8 @@ class Sidecar:
         record = self.record
         record.claims = [other for other in record.claims if other != claim]
         is_needed = any(is_same(other.keyword, claim.keyword) for other in record.claims)
-        if not (keep_keyword or is_needed or KeywordLists(record.copied).mentions(claim.keyword)):
+        is_the_photos = bool(record.origin) and KeywordLists(record.copied).mentions(claim.keyword)
+        if not (keep_keyword or is_needed or is_the_photos):
             self.lists.remove(claim.keyword)
         still_above = {level for other in record.claims for level in levels(other.keyword)}
         if not is_needed and any(is_below(other.keyword, claim.keyword) for other in record.claims):
