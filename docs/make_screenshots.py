@@ -62,6 +62,7 @@ class Walk:
 
     def answer(self, count: int) -> None:
         space, truth = self.window.workspace, self.truth()
+        space.review.move_on(from_start=True)
         for _ in range(count):
             self.window.command_actions["yes" if truth[space.review.current] else "no"].trigger()
 
@@ -73,24 +74,22 @@ class Walk:
         self.do("tab_1")
         session.select(concepts.create(session.library, "drink").id)
         self.do("carry_on")
-        self.answer(5)
-        self.shoot("first-examples")
-        self.answer(self.window.workspace.review.undecided)
-        self.do("carry_on")
-        self.strike()
-        self.shoot("confirm")
-        self.shoot_dialog("check", "check")
+        for number in range(5):
+            self.strike()
+            if number == 1:
+                self.shoot("review")
+            self.answer(self.window.workspace.review.undecided)
+            self.do("carry_on")
+        self.do("tab_5")
+        self.shoot("gain")
         self.do("delete_concept")
         session.select(first)
         self.do("tab_1")
         session.said.emit("")
-        self.answer(7)
-        self.shoot("review")
-        self.answer(13)
-        for _ in range(2):
-            self.do("next_round")
+        for _ in range(3):
             self.answer(20)
-        for number, name in enumerate(("photos", "audit", "training-set", "gain", "compare"), 2):
+            self.do("next_round")
+        for number, name in (2, "photos"), (3, "audit"), (4, "training-set"), (6, "compare"):
             self.do(f"tab_{number}")
             self.shoot(name)
         self.do("tab_0")

@@ -18,7 +18,7 @@ KINDS = "import", "run", "write-tags"
 START = """
 import sys, scipy.sparse.linalg, sklearn.svm, salic_desktop.encoders.vit
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.teach import rounds
+from salic_desktop.workflows.teach import paper_rounds
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.cli.main import main
 print(flush=True)

@@ -43,7 +43,8 @@ CONCEPTS = {
 QUOTAS = {"animals": 185, "food": 230, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
 QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
 QUOTAS |= {"computer/hardware": 30, "education": 20}
-FIRST_CONCEPT, SEED_PER_SIDE = "animal", 6
+FIRST_CONCEPT, SEED_PER_SIDE, FIRST_ROUND = "animal", 6, 20
+REVIEW_TAB = 1
 UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.12, 0.35, 0.85
 SIDE = 288
 NAMES_KNOWN = 60  # of its commonest tags, which then work as concepts with no model
@@ -130,10 +131,10 @@ def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], cha
             deciding.answer(library, concept, {photos[file]: side for file in files})
         forecasting.ensure_prediction(library, concept, task)
         checking.import_truth(library, concept, folder / demo.TRUE_LABELS, task)
-    rounds.next_round(library, concept, task)
-    for each in overview.outdated(library):
+    rounds.next_page(library, concept, task, FIRST_ROUND)
+    for each in library.concepts.all():
         overview.update(library, each, task)
-    library.meta.current_concept = concept.id
+    library.meta.current_concept, library.meta.current_tab = concept.id, REVIEW_TAB
 
 
 def main() -> None:

@@ -147,9 +147,10 @@ def concepts(library: Path, as_json: bool) -> None:
                     "precision": precision,
                     "precision_low": precision_low,
                     "recall": figures and figures.recall,
+                    "recall_low": figures and figures.recall_low,
                     "done": found.stage == Stage.DONE,
                     "keyword": spellings.keyword(one.concept, bool(opened.meta.marked_style)),
-                    "tags_per_look": found.gain,
+                    "tags_per_look": found.tags_per_look,
                 }
             )
     show(records, as_json)
@@ -161,12 +162,12 @@ def concepts(library: Path, as_json: bool) -> None:
 @click.option("--count", type=int, help="How many photos. Default: the batch size in Settings, 20.")
 @json_option
 def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> None:
-    """Start a round, and list its photos with their side and three scores."""
+    """Start a round as the paper has it, and list its photos with their side and three scores."""
     from salic_desktop.workflows.browse import listing
-    from salic_desktop.workflows.teach import rounds
+    from salic_desktop.workflows.teach import paper_rounds
 
     with teach_concept(library, concept) as (opened, found):
-        records = {one.photo: _scores(one) for one in rounds.next_round(opened, found, progress(), count)}
+        records = {one.photo: _scores(one) for one in paper_rounds.next_round(opened, found, progress(), count)}
         if (latest := opened.concepts.latest_round(found.id)) and latest.note:
             say(latest.note)
         show(listing.per_photo(opened, records), as_json)
@@ -183,19 +184,21 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
     """List the page that the window would show now. Answer it with `salic label`."""
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.measure import overview
-    from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, proposing, scheduling
+    from salic_desktop.workflows.teach import annotators, concepts, deciding, proposing, refreshing, rounds, scheduling
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)
         annotators.sit(opened, by, repeat)
         if concept is None:
-            overview.update_some(opened, opened.concepts.all(), progress())
+            refreshing.refresh(opened, opened.concepts.all(), progress())
             found = scheduling.next_page(opened, progress(), count)
-        elif not guiding.open_page(opened, found := concepts.named(opened, concept)):
-            guiding.next_page(opened, found, progress(), count)
-        items = guiding.open_page(opened, found)[:count] if found else []
+        elif not rounds.open_page(opened, found := concepts.named(opened, concept)):
+            rounds.next_page(opened, found, progress(), count)
+        items = rounds.open_page(opened, found)[:count] if found else []
         if found:
-            overview.update(opened, found, progress())
+            refreshing.refresh(opened, [found], progress())
+            if not found.adopted:  # whose learner has just been trained in any case
+                overview.update(opened, found, progress())
             say(("" if items else "Done. ") + str(proposing.current(opened, found, progress())))
             records = {one.photo: {"purpose": deciding.purpose_of(one), **_scores(one)} for one in items}
             show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
@@ -204,8 +207,7 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
 
 
 def _scores(item: "Suggestion") -> dict[str, object]:
-    """Only a round has them."""
-    if item.purpose or not item.round:
+    if not item.has_scores:
         return {}
     return {"side": "positive" if item.positive else "negative", "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt}
 
@@ -215,10 +217,10 @@ def _scores(item: "Suggestion") -> dict[str, object]:
 @concept_argument
 def run(library: Path, concept: str) -> None:
     """Run rounds that the tags answer."""
-    from salic_desktop.workflows.teach import rounds
+    from salic_desktop.workflows.teach import paper_rounds
 
     with teach_concept(library, concept) as (opened, found):
-        say(rounds.run_hands_free(opened, found, progress()))
+        say(paper_rounds.run_hands_free(opened, found, progress()))
 
 
 @click.command()

@@ -47,13 +47,12 @@ def keywords(library: Path, as_json: bool) -> None:
 @json_option
 def adopt(library: Path, names: tuple[str, ...], as_json: bool) -> None:
     """Make concepts of existing keywords; with none, of all that look learnable."""
-    from salic_desktop.workflows.measure import overview
-    from salic_desktop.workflows.teach import adopting
+    from salic_desktop.workflows.teach import adopting, refreshing
 
     with open_library(library) as opened:
         say_how_much_is_read(opened)
         adopted = adopting.adopt(opened, names, progress())
-        overview.update_some(opened, adopted, progress())
+        refreshing.refresh(opened, adopted, progress())
     show(({"concept": concept.name, "keyword": concept.keyword or concept.name} for concept in adopted), as_json)
     nothing = "No other keyword looks learnable. `salic keywords` lists them, and any can be adopted by name."
     say(f"Adopted {counted(len(adopted), 'keyword')}. `salic next` gives the first page." if adopted else nothing)

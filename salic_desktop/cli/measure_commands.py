@@ -44,13 +44,13 @@ def check(library: Path, concept: str, draw: int | None, truth: Path | None, as_
 @json_option
 def gain(library: Path, concept: str, as_json: bool) -> None:
     """List predicted and actual gain by round, with 90% intervals."""
-    from salic_desktop.workflows.measure import checking, forecasting
+    from salic_desktop.workflows.measure import forecasting, gains
 
     with teach_concept(library, concept) as (opened, found):
         prediction = forecasting.ensure_prediction(opened, found, progress())
-        report = checking.measure(opened, found, progress())
+        report = gains.measure(opened, found, progress())
     if report is None:
-        say("No actual gain yet: it needs answered check photos. See `salic check`.")
+        say("It is too early to tell the actual gain. Answer a few more pages of `salic next`.")
     records = []
     for number, answers, actual in [(p.round, p.answers, p.gain) for p in report.points] if report else [(0, 0, None)]:
         record: dict[str, object] = {"round": number, "answers": answers}

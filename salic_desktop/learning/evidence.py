@@ -88,10 +88,10 @@ NO_ROWS, NO_LABELS = np.zeros(0, int), Labels.of([], [])
 
 
 def last_seed_round(rounds: np.ndarray, values: np.ndarray) -> int:
-    """The seed is what a person gave before the first round, or as soon after as has both sides."""
-    if values.all() or not values.any():
-        return 0
-    return int(max(rounds[values].min(), rounds[~values].min()))
+    """The seed is the first page's answers. Hand-picked examples of one side alone wait for the page after them."""
+    first = int(rounds.min()) if len(rounds) else 0
+    is_one_sided = len(set(values[rounds == first].tolist())) == 1
+    return int(rounds[rounds > 0].min(initial=rounds.max())) if first == 0 and is_one_sided else first
 
 
 def reliability(p_t: ArrayLike) -> np.ndarray:

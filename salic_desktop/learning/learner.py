@@ -10,9 +10,11 @@ import numpy as np
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.evidence import NO_ROWS, Batch, Labels, Source, Topic, reliability
 from salic_desktop.learning.model.fitting import Fit, learn
-from salic_desktop.learning.model.oracle import Oracle, teach_oracle
+from salic_desktop.learning.model.oracle import Naming, Oracle, teach_oracle
+from salic_desktop.learning.model.picture_model import VAGUE
 from salic_desktop.learning.model.selection import distinct_best, for_review, score_pool
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tuning import DEFAULT, Tuning
 
 HANDS_FREE_ROUNDS, HANDS_FREE_PER_SIDE = 5, 10  # as long as five rounds that a person answers
@@ -49,8 +51,19 @@ class Learner:
         return learn(self.pool, self.topic, self.labels, self.tuning)
 
     @cached_property
+    def naming(self) -> Naming:
+        topic, trust = self.topic, self.fit.tag_trust
+        against = self.pool.strongest(topic.against) if topic.against.any() else 0
+        return Naming(
+            trust * self.fit.matches, against, trust * topic.relevance(self.tuning.synonym_floor) - topic.against
+        )
+
+    @cached_property
     def oracle(self) -> Oracle:
-        return teach_oracle(self.pool, self.topic, self.fit, self.tuning)
+        tested, scores, _ = self.fit.held_out
+        near_boundary = tested[(tested.rounds > 0) & (np.abs(scores) < VAGUE)]
+        verdicts = sigmoid(self.fit.picture_scores)
+        return teach_oracle(self.pool, self.naming, verdicts, self.labels.trusted, near_boundary, self.tuning)
 
     @cached_property
     def scored(self) -> Batch:
@@ -104,7 +117,7 @@ class Learner:
     def oracle_batch(self, per_side: int, barred: np.ndarray = NO_ROWS, checks: np.ndarray = NO_ROWS) -> Batch:
         """Photos that the tags are sure enough of to label unseen. An untagged photo never is one."""
         scored = self.scored
-        usable = self._all_but(self.labels.rows, barred, checks) & (scored.p_v > 0)
+        usable = self._all_but(self.labels.rows, barred, checks) & (scored.p_v > 0) & self.pool.tagged
         usable &= scored.p_t >= max(self.tuning.sure_enough, 0.501)
         sides = (np.flatnonzero(usable & (scored.positive == side)) for side in (True, False))
         rows = np.concatenate(

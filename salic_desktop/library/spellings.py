@@ -17,14 +17,22 @@ class Spellings:
         self._library, self._only = library, only
 
     @cached_property
+    def _counts(self) -> Counter[str]:
+        return self._library.tags.spellings(KEYWORD_SOURCES, self._only)
+
+    @cached_property
+    def above_others(self) -> Counter[str]:
+        """By word: how often it stands above a finer keyword."""
+        above: Counter[str] = Counter()
+        for text, count in self._counts.items():
+            above.update(dict.fromkeys(fold(text).split("|")[:-1], count))
+        return above
+
+    @cached_property
     def _paths(self) -> list[str]:
         """To each level of each keyword, the commonest last. A flat word counts only where it is no echo of a path."""
-        counts, paths, echoes = (
-            self._library.tags.spellings(KEYWORD_SOURCES, self._only),
-            Counter[str](),
-            Counter[str](),
-        )
-        for text, count in counts.items():
+        paths, echoes = Counter[str](), Counter[str]()
+        for text, count in self._counts.items():
             levels = text.split("|")
             for depth in range(2, len(levels) + 1):
                 paths["|".join(levels[:depth])] += count

@@ -3,8 +3,10 @@
 import itertools
 
 import numpy as np
+from scipy import sparse
 
 from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.model.oracle import Oracle
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
 from salic_desktop.learning.tagging.proposals import Proposals
@@ -29,6 +31,14 @@ def proposals_for(library: Library, concept: Concept, task: Task) -> Proposals:
         proposals = _proposals(library, concept, _scorer(library, concept, task), loaded)
         loaded.proposals = dict([*loaded.proposals.items(), (key, proposals)][-KEPT:])
     return proposals
+
+
+def oracle_for(library: Library, concept: Concept, task: Task) -> Oracle:
+    loaded = library.loaded(task)
+    concepts, photos = np.array(library.concepts.others_yeses(concept.id), int).reshape(-1, 2).T
+    places = loaded.rows(photos), concepts[loaded.has(photos)]
+    shape = loaded.pool.size, concepts.max(initial=0) + 1
+    return proposals_for(library, concept, task).oracle(sparse.csr_array((np.ones(len(places[0])), places), shape))
 
 
 def _scorer(library: Library, concept: Concept, task: Task) -> Scorer:
@@ -61,8 +71,8 @@ def _proposals(library: Library, concept: Concept, scorer: Scorer, loaded: Loade
         checks=Labels.of(loaded.rows(answered), values, rounds=-1),
         barred=loaded.rows([*store.skipped(concept.id), *settled]),
         asked_twice=loaded.rows(second_looks),
-        reversals=sum(second_looks.values()),
-        unfinished=store.unfinished_sheets(concept.id),
+        reversed=loaded.rows(photo for photo, differs in second_looks.items() if differs),
+        unfinished=store.unfinished_rounds(concept.id),
         imports=_later_imports(library, concept, loaded),
     )
 

@@ -17,7 +17,9 @@ class Purpose(StrEnum):
     BROWSE = "browse"
     AUDIT = "audit"
     CORRECTION = "correction"
-    CONFIRM = "confirm"
+    TEACH = "teach"
+    MEASURE = "measure"
+    CONFIRM = "confirm"  # in the preview of a write
     AGAIN = "again"  # the first answer looked like a slip
     MANAGER = "manager"  # the owner took a written keyword out of a sidecar, or put it back
     SETTLE = "settle"  # a disagreement between annotators

@@ -8,7 +8,9 @@ from salic_desktop.store.database import Database, new_id
 from salic_desktop.store.table import Table
 
 PERSON, BULK, ORACLE = "person", "bulk", "oracle"
-SEED, REVIEW, HANDS_FREE, SHEET = "seed", "review", "hands-free", "confirm"
+SEED, REVIEW, HANDS_FREE = "seed", "review", "hands-free"
+# The purposes of a round's photos that count as evidence. “confirm” is from library format 3, and has no real scores.
+SAMPLED = "purpose IN ('teach', 'measure', 'confirm')"
 
 
 class Concept(NamedTuple):
@@ -83,8 +85,20 @@ class Suggestion(NamedTuple):
     skipped: bool = False
     blind: bool = False
     probability: float | None = None  # the classifier's, when it was suggested
-    purpose: str = ""  # on a confirm sheet, why it is there; the side is then the sheet's, and not the oracle's
-    chance: float | None = None  # on an adopted keyword's sheet: that the owner would have written it
+    purpose: str = ""  # why it is there; empty in the paper's own rounds, whose side is the oracle's
+    chance: float | None = None  # for an adopted keyword: that the owner would have written it
+    oracle: float | None = None  # that it shows the concept, by its company alone; None if it has none
+
+    @property
+    def has_scores(self) -> bool:
+        return self.purpose not in ("confirm", "check")
+
+    @property
+    def oracles_view(self) -> tuple[bool, float] | None:
+        """The oracle's own side and how sure it is of that, if it took one."""
+        if self.purpose:
+            return None if self.oracle is None else (self.oracle > 0.5, max(self.oracle, 1 - self.oracle))
+        return (self.positive, self.p_t) if self.round and self.p_t > 0.5 else None
 
 
 class Check(NamedTuple):
@@ -131,6 +145,11 @@ class LabelCounts(NamedTuple):
     in_bulk: int
     from_oracle: int
 
+    @property
+    def has_any(self) -> bool:
+        """That a person gave or looked over."""
+        return self.yes + self.no + self.in_bulk > 0
+
 
 class Concepts:
     def __init__(self, db: Database) -> None:
@@ -168,16 +187,22 @@ class Concepts:
                  UNION ALL SELECT photo, value FROM checks WHERE concept = ?1 AND answer IS NOT NULL"""
         return {photo: bool(value) for photo, value in self._db.rows(sql, concept, PERSON)}
 
+    def others_yeses(self, concept: int) -> list[tuple[int, int]]:
+        """Concept and photo, for a person's yeses to every other concept."""
+        sql = """SELECT concept, photo FROM labels WHERE value AND source = ?
+                 AND concept IN (SELECT id FROM concepts WHERE NOT deleted AND id != ?)"""
+        return self._db.rows(sql, PERSON, concept)
+
     def count_looks(self) -> int:
         sql = """SELECT (SELECT count(*) FROM labels WHERE concept = concepts.id AND source = ?)
                  + (SELECT count(answer) FROM checks WHERE concept = concepts.id) FROM concepts WHERE NOT deleted"""
         return sum(count for (count,) in self._db.rows(sql, PERSON))
 
     def surveyed_answers(self) -> list[tuple[int, int, float, bool]]:
-        """Concept, photo, the survey's chance and the answer, from adopted keywords' finished sheets."""
-        sql = """SELECT concept, suggestions.round, photo, chance, iif(source = ?, value, NULL)
+        """Concept, photo, the survey's chance and the answer, from adopted keywords' finished rounds."""
+        sql = f"""SELECT concept, suggestions.round, photo, chance, iif(source = ?, value, NULL)
                  FROM suggestions LEFT JOIN labels USING (concept, photo) WHERE chance IS NOT NULL AND NOT skipped
-                 AND purpose = 'confirm' AND concept IN (SELECT id FROM concepts WHERE NOT deleted)"""
+                 AND {SAMPLED} AND concept IN (SELECT id FROM concepts WHERE NOT deleted)"""
         rows = self._db.rows(sql, PERSON)
         unfinished = {(concept, number) for concept, number, *_, value in rows if value is None}
         return [(row[0], *row[2:]) for row in rows if row[:2] not in unfinished]
@@ -255,8 +280,8 @@ class Concepts:
                  WHERE concept = ? AND source != ?"""
         return dict(self._db.rows(sql, concept, PERSON))
 
-    def unfinished_sheets(self, concept: int) -> list[int]:
-        sql = """SELECT DISTINCT round FROM suggestions WHERE concept = ?1 AND purpose = 'confirm' AND NOT skipped
+    def unfinished_rounds(self, concept: int) -> list[int]:
+        sql = f"""SELECT DISTINCT round FROM suggestions WHERE concept = ?1 AND {SAMPLED} AND NOT skipped
                  AND photo NOT IN (SELECT photo FROM labels WHERE concept = ?1 AND source = ?2)"""
         return [number for (number,) in self._db.rows(sql, concept, PERSON)]
 

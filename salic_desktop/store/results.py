@@ -24,14 +24,7 @@ class Outcome(NamedTuple):
     gain: float
     low: float
     high: float
-
-
-class StoredModel(NamedTuple):
-    concept: int
-    basis: str
-    encoder: str
-    bias: float
-    weights: bytes  # little-endian float32, over the encoder's vectors
+    basis: str = ""
 
 
 class ProposalSummary(NamedTuple):
@@ -45,7 +38,7 @@ class ProposalSummary(NamedTuple):
     waiting: int = 0
     figures: tuple[float, ...] = ()
     looks: int = 0  # on its next page
-    gain: float = 0  # the right tags expected for each of them
+    tags_per_look: float = 0  # right ones, expected there
 
 
 class Keyword(NamedTuple):
@@ -58,6 +51,7 @@ class Keyword(NamedTuple):
     lacking: float
     learnable: bool
     examples: tuple[int, ...]
+    is_parent: bool = False  # it nearly always stands above a finer keyword, as People does
 
 
 class Milestone(NamedTuple):
@@ -65,12 +59,11 @@ class Milestone(NamedTuple):
 
     looks: int
     found: float  # right tags, by the figures of that time
-    gain: float  # predicted for each look at that page
+    tags_per_look: float  # predicted for that page
 
 
 PREDICTIONS = Table("predictions", Prediction, ["id"], backed_up=True)
 OUTCOMES = Table("outcomes", Outcome, ["concept"])
-MODELS = Table("models", StoredModel, ["concept"])
 PROPOSALS = Table("proposals", ProposalSummary, ["concept"])
 KEYWORDS = Table("keywords", Keyword, ["word"])
 MILESTONES = Table("milestones", Milestone, ["looks"])
@@ -105,13 +98,6 @@ class Results:
     def forget_outcome(self, concept: int) -> None:
         if self.outcome(concept):
             OUTCOMES.delete(self._db, concept)
-
-    def model(self, concept: int) -> StoredModel | None:
-        """The latest one, which may be behind the labels."""
-        return MODELS.first(self._db, "concept = ? AND encoder = ?", concept, self._db.meta("encoder"))
-
-    def save_model(self, model: StoredModel) -> None:
-        MODELS.save(self._db, model)
 
     def teaching_mark(self) -> str:
         """Changes with any concept's basis."""

@@ -1,13 +1,15 @@
 """The gain-prediction paper's experiments, and how well check photos and the tag audit work."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 from scipy.stats import spearmanr
 
-from salic_desktop.errors import SalicError
-from salic_desktop.learning.evidence import Labels
+from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.evidence import NO_LABELS, Labels
+from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.measure import forecast
 from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.measure.checks import Measurement, Rankings, draw_checks
@@ -15,12 +17,15 @@ from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, Runs
 from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.paper.svm import PICTURE_C, cross_validated, train_svm
 from salic_desktop.learning.scores import average_precision
+from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
+from salic_desktop.learning.tagging.proposals import Proposals
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
 from salic_desktop.studies.trials import ANSWERS_A_ROUND, Protocol, Trial
 from salic_desktop.task import Task
 
 SEED_SIZES, REPEATS = (5, 10, 25, 50), 1
+FIRST_PAGES = 6  # for each concept
 TOP_SHARE = 0.43  # 40 of the paper's 94 concepts
 ORACLE_ACCURACIES = 1, 0.8, 0.67, 0.5, 0
 
@@ -42,20 +47,32 @@ def _trials(collection: Collection, protocol: Protocol, sizes: tuple[int, ...], 
 
 
 def runs_table(collection: Collection, protocol: Protocol, task: Task, with_answers: bool) -> list[Record]:
-    """Real runs from random and tag-led seeds of several sizes: each seed's features, and the gain on the test set."""
+    """Real runs from hand-picked seeds and from first pages: each seed's features, and the gain on the test set."""
     records: list[Record] = []
     for trial in task.each("Running trials", _trials(collection, protocol, SEED_SIZES, REPEATS)):
-        start = collection.test_ap(trial.concept, labels_only(collection.pool, trial.seed))
-        ends, learner = {0: trial.hands_free()}, trial.learner
-        for earlier, answers in zip(ANSWER_COUNTS, ANSWER_COUNTS[1:] if with_answers else (), strict=False):
-            ends[answers] = learner = trial.answered(learner, (answers - earlier) // ANSWERS_A_ROUND)
-        values = forecast.seed_features(trial.learner)
-        values |= {
-            f"gain_{n}": collection.test_ap(trial.concept, end.fit.classifier) - start for n, end in ends.items()
-        }
-        about = {"concept": trial.concept, "per_side": trial.per_side, "seeding": "tags" if trial.tag_led else "random"}
-        records.append(about | {name: round(value, 4) for name, value in values.items()})
+        about = {"per_side": trial.per_side, "seeding": "tags" if trial.tag_led else "random"}
+        records.append({"concept": trial.concept, **about, **_run(trial, trial.learner, with_answers)})
+    for concept in task.each("Running the loop", protocol.chosen(collection) * FIRST_PAGES):
+        trial = Trial(collection, concept, replace(protocol, large_oracle=False, seed=protocol.seed + len(records)), 0)
+        with contextlib.suppress(NothingToLearnFrom):
+            first = trial.looped(Learner(collection.pool, collection.topics[concept], NO_LABELS), 1)
+            if min(first.labels.values.sum(), (~first.labels.values).sum()) >= forecast.FEWEST_PER_SIDE:
+                records.append(
+                    {"concept": concept, "per_side": 0, "seeding": "page", **_run(trial, first, with_answers)}
+                )
     return records
+
+
+def _run(trial: Trial, seeded: Learner, with_answers: bool) -> Record:
+    collection, run = trial.collection, HandsFree(seeded)
+    list(run)
+    start, ends = collection.test_ap(trial.concept, labels_only(collection.pool, seeded.labels)), {0: run.learner}
+    learner = seeded
+    for earlier, answers in zip(ANSWER_COUNTS, ANSWER_COUNTS[1:] if with_answers else (), strict=False):
+        ends[answers] = learner = trial.looped(learner, (answers - earlier) // ANSWERS_A_ROUND)
+    values = forecast.seed_features(seeded)
+    values |= {f"gain_{n}": collection.test_ap(trial.concept, end.fit.classifier) - start for n, end in ends.items()}
+    return {name: round(value, 4) for name, value in values.items()}
 
 
 def judge(runs: Runs, predicted: np.ndarray, chosen: np.ndarray) -> Record:
@@ -194,7 +211,12 @@ def audit(collection: Collection, protocol: Protocol, task: Task) -> Result:
     records: list[Record] = []
     for concept in task.each("Running trials", protocol.chosen(collection)):
         trial = Trial(collection, concept, replace(protocol, large_oracle=False), 10)
-        lists = zip(("missing", "tagged wrongly"), doubtful_tags(trial.hands_free(), 50), (True, False), strict=True)
+        lists = zip(
+            ("missing", "tagged wrongly"),
+            doubtful_tags(Proposals(LearnerScorer(trial.hands_free())), 50),
+            (True, False),
+            strict=True,
+        )
         for series, rows, expected in lists:
             if len(rows):
                 precision = float((trial.truth[rows] == expected).mean())

@@ -15,7 +15,7 @@ from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
 from salic_desktop.studies.trials import ANSWERS_A_ROUND, Protocol, Trial
 from salic_desktop.task import Task
-from salic_desktop.workflows.teach.rounds import SEED_PAGE
+from salic_desktop.workflows.teach.paper_rounds import SEED_PAGE
 
 FEW_TAGGED, SMALL_LIBRARY, HARM, ROUNDS = 0.03, 400, 0.01, 5
 

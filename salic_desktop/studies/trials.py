@@ -10,6 +10,9 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.strategies import Setting, Strategy, simulate
+from salic_desktop.learning.tagging import next_round
+from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
+from salic_desktop.learning.tagging.proposals import Proposals
 from salic_desktop.learning.tuning import DEFAULT, Tuning
 from salic_desktop.studies.collection import Collection
 
@@ -103,6 +106,19 @@ class Trial:
         for _ in range(rounds):
             rows = learner.suggest(ANSWERS_A_ROUND).rows
             learner = learner.plus(self.answers(rows, learner.labels.rounds.max() + 1))
+        return learner
+
+    def looped(self, learner: Learner, pages: int) -> Learner:
+        """The same for the app's own loop, which may begin with no label at all."""
+        for _ in range(pages):
+            proposals, labels = Proposals(LearnerScorer(learner)), learner.labels
+            if next_round.stage(proposals) == next_round.Stage.DONE:
+                break
+            rows = next_round.next_round(
+                proposals, proposals.oracle().log_odds, ANSWERS_A_ROUND, self.protocol.seed
+            ).cards.rows
+            number = labels.rounds.max(initial=-1) + 1
+            learner = learner.plus(Labels.of(rows, self.truth[rows], rounds=number, proposed=True))
         return learner
 
     def answers(self, rows: np.ndarray, number: int) -> Labels:

@@ -27,7 +27,7 @@ from salic_desktop.library.settings import Settings
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import estimating, importing
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.teach import concepts, deciding, paper_rounds
 
 PHOTOS, FP32_PHOTOS, REPEATS, CAMERA_PHOTOS = 96, 24, 2, 20_000
 WIDTH = merging_siglip.WIDTH
@@ -129,7 +129,7 @@ def first_page():
         background.submit(importing.import_folder, library, folder, importing_task)
         while not stages:
             threading.Event().wait(0.01)
-        rounds.propose_seed(library, concept := concepts.create(library, "animal"), Task())
+        paper_rounds.propose_seed(library, concept := concepts.create(library, "animal"), Task())
         print(f"a page of {len(deciding.page(library, concept))} after {time.perf_counter() - started:.0f} s")
         print(library.how_much_is_read(), {stage: round(at - started) for stage, at in stages.items()})
         importing_task.cancel()

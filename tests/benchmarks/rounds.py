@@ -1,6 +1,6 @@
 """One round in an open library, against one pass over the features.
 
-python tests/benchmarks/rounds.py [SIZE ...]
+python tests/benchmarks/paper_rounds.py [SIZE ...]
 """
 
 import resource
@@ -14,7 +14,7 @@ from generated import SCRATCH, library_of, shows
 
 from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.teach import concepts, deciding, paper_rounds
 
 
 def seconds(work):
@@ -26,12 +26,12 @@ def seconds(work):
 def measure(path):
     with Library(shutil.copy(path, SCRATCH / "copy.salic")) as library:
         concept, task, times = concepts.named(library, "word1"), Task(), []
-        first = seconds(lambda: rounds.next_round(library, concept, task))
+        first = seconds(lambda: paper_rounds.next_round(library, concept, task))
         for _ in range(7):
             deciding.answer(
                 library, concept, {item.photo: bool(shows(item.photo)) for item in deciding.page(library, concept)}
             )
-            times.append(seconds(lambda: rounds.next_round(library, concept, task)))
+            times.append(seconds(lambda: paper_rounds.next_round(library, concept, task)))
         features = library.loaded(task).pool.features
         one_pass = median(seconds(lambda: features @ features[0].copy()) for _ in range(15))
     return first, median(times), one_pass, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9

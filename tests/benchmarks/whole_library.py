@@ -25,7 +25,7 @@ from salic_desktop.workflows.browse import searching
 from salic_desktop.workflows.ingest import importing, reading
 from salic_desktop.workflows.measure import keyword_rows, overview
 from salic_desktop.workflows.publish import planning
-from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing, scheduling
+from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing, refreshing, scheduling
 
 PAGES, NEW_PHOTOS = 20, 500
 QUERIES = "word7", "word7 OR word8 -word9", "tag:word100", "folder:0012 untagged", "taken:2019-07", "IMG_00123"
@@ -50,8 +50,8 @@ def train_one(library, task):
 def adopt_all(library, task):
     started, rows_at = time.perf_counter(), []
     adopting.adopt(library, [f"word{number + 1}" for number in range(KEYWORDS)], task)
-    while behind := overview.outdated(library):
-        overview.update_some(library, behind, task, seconds=0.3)
+    while behind := refreshing.outdated(library):
+        refreshing.refresh(library, behind, task, seconds=0.3)
         rows_at.append(time.perf_counter() - started)
     return rows_at
 
@@ -64,7 +64,7 @@ def answer_pages(library, task):
         waits.append(time.perf_counter() - started)
         thing, page = int(concept.name.removeprefix("word")) - 1, deciding.page(library, concept)
         deciding.answer(library, concept, {one.photo: bool(shows(one.photo, thing, KEYWORDS // 2)) for one in page})
-    overview.update_some(library, library.concepts.all(), task)
+    refreshing.refresh(library, library.concepts.all(), task)
     return waits
 
 
@@ -79,7 +79,7 @@ def add_photos(library, task):
             read = seconds(lambda: importing.rescan(library, task))
             with tempfile.TemporaryDirectory() as scratch, Library.open_or_create(Path(scratch, "new.salic")) as empty:
                 read -= seconds(lambda: importing.import_folder(empty, folder, task))
-        return read, seconds(lambda: overview.update_some(library, library.concepts.all(), task))
+        return read, seconds(lambda: refreshing.refresh(library, library.concepts.all(), task))
     finally:
         shutil.rmtree(folder)
 

@@ -184,10 +184,10 @@ elif __name__ == "__main__":
 
     from salic_desktop.library.handle import Library
     from salic_desktop.task import Task
-    from salic_desktop.workflows.teach import concepts, rounds
+    from salic_desktop.workflows.teach import concepts, paper_rounds
 
     with Library(copy := shutil.copy(library_of(100_000), SCRATCH / "copy.salic")) as library:
-        rounds.next_round(library, concepts.named(library, "word1"), Task())
+        paper_rounds.next_round(library, concepts.named(library, "word1"), Task())
         link_originals(library)
     os.sync()  # or the launch would wait for the fresh copy to reach the disk
     sys.exit(

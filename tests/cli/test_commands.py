@@ -7,10 +7,15 @@ from pathlib import Path
 import click
 import numpy as np
 import pytest
-from samples import csv_rows, digests, save_clip
+from samples import csv_rows, digests, photo_ids, save_clip
 
 from salic_desktop.cli.main import main, salic
+from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for
+from salic_desktop.library.tagging import proposals_for
+from salic_desktop.task import Task
+from salic_desktop.workflows.teach import concepts
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -138,7 +143,14 @@ def test_an_exported_model_scores_nearly_as_the_library_does_and_as_the_docs_say
         run("export", kind, demo_path, "animal", name)
     run("export", "features", demo_path, "features.npz")
     applied = {one["file"]: one["score"] for one in run("apply", demo_path, "dog.json", "--json")}
-    in_library = {row["file"]: float(row["score"]) for row in csv_rows(tmp_path / "scores.csv")}
+    with Library(demo_path) as library:
+        animal, loaded = concepts.named(library, "animal"), library.loaded(Task())
+        rows = {name: loaded.rows([photo])[0] for name, photo in photo_ids(library).items()}
+        scores = sigmoid(learner_for(library, animal, Task()).fit.scores)
+        probabilities = proposals_for(library, animal, Task()).probabilities()
+    in_library = {name: scores[row] for name, row in rows.items()}
+    exported = {row["file"]: float(row["score"]) for row in csv_rows(tmp_path / "scores.csv")}
+    assert exported == pytest.approx({name: probabilities[row] for name, row in rows.items()}, abs=1e-5)
     assert applied == pytest.approx(in_library, abs=0.15)  # the library also knows each photo's other keywords
     exec(re.search(r"```python\n(.*?)```", (DOCS / "formats.md").read_text("utf-8"), re.S)[1], names := {})
     assert dict(zip(names["files"], names["scores"], strict=True)) == pytest.approx(applied, abs=1e-4)

@@ -17,7 +17,12 @@ def test_a_score_explains_itself_and_no_tooltip_covers_the_picture(app, monkeypa
         place = QPoint(cell.center().x(), y)
         QApplication.sendEvent(grid.viewport(), QHelpEvent(QHelpEvent.Type.ToolTip, place, place))
     assert not any(shown[: cards.picture_area(cell).bottom() - cell.top()])
-    assert [text.removeprefix("<qt>").partition(":")[0] for text in dict.fromkeys(shown) if text] == list(cards.SCORES)
+    line = cards.picture_area(cell).bottom() + 6
+    hints = (
+        cards.hint_at(QPoint(x, line), cell, grid.card(grid.photos[0]), grid.font())
+        for x in range(cell.left(), cell.right())
+    )
+    assert any(shown) and [hint.partition(" ")[0] for hint in dict.fromkeys(hints)] == list(cards.SCORES)
 
 
 def test_a_small_card_shortens_its_badge_to_whole_words(app):
@@ -31,7 +36,7 @@ def test_the_fuller_side_of_a_round_gets_more_columns(app, qtbot):
     review = app.space.review
     review.positives.set_photos(range(1, 15))
     review.negatives.set_photos(range(15, 21))
-    app.space.card_size.setValue(136)
+    app.space.card_size.setValue(120)
     qtbot.waitUntil(lambda: review.positives.width() > 1.5 * review.negatives.width())
     assert abs(review.positives.gridSize().width() - review.negatives.gridSize().width()) < 10
 

@@ -63,7 +63,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
 
     # 4. Accept, override, undo, accept the rest, and run hands-free.
     first, second = review.positives.photos[:2]
-    driver.press("Return", "N")
+    driver.press("Y", "N")
     assert [review.positives.card(photo).badge for photo in (first, second)] == [
         "✓ Yes · accepted",
         "✕ No · overridden",
@@ -81,13 +81,14 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     driver.press("Ctrl+5")
     driver.settle()
     assert [series.name for series in driver.space.gain.by_round.series if series.in_legend] == ["Predicted"]
+    assert driver.space.gain.headline.text().startswith("Too early to tell")
     driver.press("Ctrl+K")
     checks = driver.dialog()
     for _ in range(60):
         driver.press("Y" if truth[checks.picture.photo] else "N")
     driver.settle()
     headline = driver.space.gain.headline.text()
-    assert headline.startswith("Actual gain: ") and driver.space.gain.by_round.series[1].name == "Actual"
+    assert headline.startswith("The classifier has gained ") and driver.space.gain.by_round.series[1].name == "Actual"
 
     # 6. Quit and come back.
     before = driver.session.labels, driver.session.page, driver.session.checks

@@ -18,7 +18,7 @@ def answered_by(app, *keys):
 
 def test_a_photo_that_was_deselected_is_no_longer_the_one_shown(app):
     grid = app.space.review.positives
-    click(app, grid, 0)
+    app.space.review.reveal(grid.photos[:1])
     for _ in range(2):
         click(app, grid, 1, Qt.KeyboardModifier.ControlModifier)
     assert {app.space.side.picture.photo} == answered_by(app, "Y") == {grid.photos[0]}
@@ -31,6 +31,8 @@ def test_ctrl_with_an_arrow_moves_the_selection_too(app):
 
 
 def test_the_side_panel_counts_a_selection_and_the_viewer_answers_only_its_photo(app):
+    app.space.review.positives.setFocus()
+    app.space.review.positives.go_to(0)
     app.press("Shift+Right", "Shift+Right")
     assert "all 3" in app.space.side.several.text()
     assert answered_by(app, "Space", "N") == {app.space.review.positives.photos[2]}
@@ -45,10 +47,10 @@ def test_the_sort_order_and_the_current_concept_follow_each_other(app):
     photos.order.setCurrentIndex(place := photos.order.findData(building.id))
     photos.order.activated.emit(place)
     app.settle()
-    assert app.session.concept == building and app.session.insight.probability_of(photos.grid.photos[0]) > 0.9
+    assert app.session.concept == building and app.session.scores.probability_of(photos.grid.photos[0]) > 0.9
     app.session.select(first.id)
     app.settle()
-    assert photos.order.currentData() == first.id and app.session.insight.probability_of(photos.grid.photos[0]) > 0.9
+    assert photos.order.currentData() == first.id and app.session.scores.probability_of(photos.grid.photos[0]) > 0.9
 
 
 def test_the_viewer_zooms_in_on_a_small_photo_and_says_when_its_original_is_gone(app):

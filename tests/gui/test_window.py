@@ -17,8 +17,8 @@ from salic_desktop.gui.widgets import cards
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import scan
 from salic_desktop.task import Task
-from salic_desktop.workflows.measure import checking
-from salic_desktop.workflows.teach import concepts, rounds
+from salic_desktop.workflows.measure import gains
+from salic_desktop.workflows.teach import concepts, paper_rounds
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -56,7 +56,9 @@ def test_no_key_is_taken_twice_and_only_the_windows_own_actions_work_with_no_lib
 
 
 def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot):
-    grid = app.space.review.negatives
+    app.press("Ctrl+2")
+    app.settle()
+    grid = app.space.photos.grid
     cell = grid.visualRect(grid.model().index(0))
     yes = cards.answer_buttons(cell)[True].center()
     qtbot.mouseClick(grid.viewport(), LEFT, pos=yes)
@@ -65,8 +67,18 @@ def test_the_mouse_answers_and_several_photos_can_be_answered_at_once(app, qtbot
     qtbot.waitUntil(lambda: grid.row_with_buttons == 0)
     qtbot.mouseClick(grid.viewport(), LEFT, pos=yes)
     assert app.session.labels[grid.photos[0]].value
-    app.press("Right", "Shift+Right", "N", "S")
+    app.press("Ctrl+1")
+    grid = app.space.review.negatives
+    app.space.review.reveal(grid.photos[1:2])
+    app.press("Shift+Right", "N", "S")
     assert [grid.card(photo).badge for photo in grid.photos[1:4]] == ["✕ No · accepted"] * 2 + ["↷ Skipped"]
+
+
+def test_searching_for_a_concept_makes_the_keys_answer_it(app):
+    app.press("Ctrl+F")
+    app.space.photos.search.setText("Bird")
+    app.settle()
+    assert app.session.concept.name == "bird" and "“bird”" in app.space.photos.keys.text()
 
 
 def test_keys_typed_ahead_of_a_round_answer_nothing(app):
@@ -84,7 +96,7 @@ def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
     apart = max(negatives, key=lambda point: min(math.dist(point, other) for other in positives))
     place = chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(*apart)))
     qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=place)
-    assert app.space.review.active is app.space.review.negatives and "means no" in app.space.side.why.text()
+    assert app.space.review.active is app.space.review.negatives and "likely" in app.space.side.why.text()
     chosen = app.space.review.suggestion(app.space.review.current)
     assert chart.ring.isVisible() and chart.ring.pos() == QPointF(chosen.p_v, chosen.p_t)
 
@@ -308,8 +320,9 @@ def test_the_listed_gain_follows_the_answers(app):
     before = app.space.concepts.list.currentItem().text().splitlines()[-1]
     app.press("Ctrl+A", "N")
     app.settle()
-    gain = checking.measure(app.session.library, app.session.concept, Task()).points[-1].gain.value
-    assert before != app.space.concepts.list.currentItem().text().splitlines()[-1] == f"Actual gain {points(gain)}"
+    gain = gains.measure(app.session.library, app.session.concept, Task()).points[-1].gain
+    listed = f"Actual {points(gain.low)} to {points(gain.high)}"
+    assert before != app.space.concepts.list.currentItem().text().splitlines()[-1] == listed
 
 
 def test_rolling_back_takes_away_the_hands_free_report(app):
@@ -326,7 +339,7 @@ def test_rolling_back_takes_away_the_hands_free_report(app):
 def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(failures.log, "handlers", [])
-    monkeypatch.setattr(rounds, "next_round", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(paper_rounds, "next_round", lambda *_, **__: 1 / 0)
     failures.catch_unexpected_errors()
     app.press("R")
     assert "Something went wrong" in app.dismiss() and "ZeroDivisionError" in failures.log_path().read_text()

@@ -88,7 +88,7 @@ def test_albums_with_no_keywords_wait_for_the_keywords_own_answers():
     world = World(2, bare_albums=10)
     before = world.proposals(0)
     assert (world.albums[before.unseen[: before.count]] >= 10).all() and len(before.to_check) > 20
-    asked = next_round.sheet(before, 12, 0)
+    asked = next_round.next_round(before, before.oracle().log_odds, 12, 0).cards.rows
     after = world.proposals(0, world.answers(0, asked))
     assert (world.albums[after.unseen[: after.count]] < 10).sum() > 20
     refused = world.proposals(0, Labels.of(asked, False, rounds=1))
@@ -124,3 +124,10 @@ def test_an_import_must_look_like_what_was_vouched_for_or_be_sampled():
 
     assert waiting(pools[0]) < 0.3 and waiting(pools[0], yes=4, no=4) == 1
     assert waiting(pools[1]) == 1 and waiting(pools[1], yes=8) == 0
+
+
+def test_a_no_never_raises_another_photos_score():
+    world = World(2, bare_albums=10)
+    before = world.proposals(0).scores
+    for row in np.flatnonzero(world.albums < 10)[::97]:
+        assert (world.proposals(0, Labels.of([row], False, rounds=1)).scores <= before + 1e-4).all()

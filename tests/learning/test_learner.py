@@ -12,6 +12,8 @@ from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.model import linear, picture_model
 from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.scores import average_precision, fuse
+from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
+from salic_desktop.learning.tagging.proposals import Proposals
 
 NO_LABELS = Labels.of([], [])
 
@@ -38,7 +40,7 @@ def test_p_t_depends_on_the_tags_alone():
     world = World()
     world.tags[100:140] = world.tags[np.argmax(world.tags[:, 0])]
     learner = world.learner()
-    assert np.ptp(learner.oracle.p_positive[100:140]) == 0
+    assert np.ptp(learner.oracle.p_positive[100:140]) < 0.002  # each learns from all the photos but itself
     assert (learner.scored.p_t[~learner.pool.tagged] == 0.5).all()
 
 
@@ -191,7 +193,7 @@ def test_wide_vectors_are_solved_in_the_dual_and_export_in_their_own_space():
 def test_the_audit_finds_missing_and_wrong_tags():
     world = World(signal=4)
     world.tags[np.flatnonzero(~world.truth)[-20:], 0] = True
-    missing, wrong = doubtful_tags(world.learner(), 50)
+    missing, wrong = doubtful_tags(Proposals(LearnerScorer(world.learner())), 50)
     assert world.truth[missing].mean() > 0.9 and not world.tags[missing, 0].any()
     assert len(wrong) >= 15 and world.truth[wrong[:15]].mean() < 0.2
 

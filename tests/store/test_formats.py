@@ -13,6 +13,7 @@ from curating import Curator
 from samples import by_file, digests, exiftool, labelled, packet, photo_ids, retag, save_clip
 
 from salic_desktop.library.handle import Library
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store import concepts as tables
 from salic_desktop.store import formats
 from salic_desktop.workflows import safekeeping
@@ -20,7 +21,7 @@ from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import following, importing
 from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.publish import exporting, model_file, planning, write_back
-from salic_desktop.workflows.teach import concepts, deciding, proposing, rounds
+from salic_desktop.workflows.teach import concepts, deciding, paper_rounds, proposing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -76,14 +77,16 @@ def test_a_library_and_a_model_of_format_1_open_whole(released, tmp_path, task):
 
 
 @every_format
-def test_it_keeps_its_listing_its_gain_and_every_step_of_undo(worked):
+def test_it_keeps_its_listing_its_forecast_its_checks_and_every_step_of_undo(worked, task):
     path, expected = worked
     with Library(path) as library:
         listed = by_file(library)
         assert all(old.items() <= listed[old["file"]].items() for old in expected["photos"])
         assert len(listed) == len(expected["photos"]) and not library.db.rows("PRAGMA foreign_key_check")
+        overview.update(library, overview.standings(library)[0].concept, task)
         standing = overview.standings(library)[0]
-        assert standing.predicted and standing.actual
+        assert standing.predicted and not standing.actual  # its dozen check answers are too few to tell
+        assert len(proposals_for(library, standing.concept, task).checks) == 12
         library.history.redo()
         for earlier in reversed(expected["states"]):
             assert state(library) == earlier
@@ -173,7 +176,7 @@ def test_a_column_added_to_every_table_breaks_nothing(library, dog, photos, task
         library.db.write(f"ALTER TABLE {table} ADD COLUMN extra TEXT")
     save_clip(photos / "7.jpg", 7, ["new"])
     importing.rescan(library, task)
-    deciding.answer(library, dog, {rounds.next_round(library, dog, task)[0].photo: False})
+    deciding.answer(library, dog, {paper_rounds.next_round(library, dog, task)[0].photo: False})
     overview.update(library, dog, task)
     plan = planning.plan(library, {dog: proposing.choose(library, dog, task, 0.99)}, task)
     assert write_back.write(library, plan, task) == write_back.undo(library, task) == (1, [])

@@ -13,7 +13,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.measure import between
 from salic_desktop.workflows.publish import exporting, report
-from salic_desktop.workflows.teach import annotators, concepts, deciding, guiding, proposing, rounds
+from salic_desktop.workflows.teach import annotators, concepts, deciding, paper_rounds, proposing, rounds
 
 SECOND = "=<b>Second</b> $x$"
 
@@ -24,7 +24,7 @@ def said(library, concept):
 
 
 def answer_page(library, concept, truth, wrong=0):
-    page = [item.photo for item in guiding.open_page(library, concept)]
+    page = [item.photo for item in rounds.open_page(library, concept)]
     deciding.answer(library, concept, {photo: truth[photo] != (place < wrong) for place, photo in enumerate(page)})
     return page
 
@@ -34,7 +34,7 @@ def pages(demo, animal, task):
     """Two rounds that the curator has answered."""
     truth, answered = demo_truth(demo, "animal"), []
     for _ in range(2):
-        rounds.next_round(demo, animal, task)
+        paper_rounds.next_round(demo, animal, task)
         answered.append(answer_page(demo, animal, truth))
     return answered, truth
 
@@ -42,10 +42,10 @@ def pages(demo, animal, task):
 def repeat(library, concept, task, truth):
     annotators.sit(library, SECOND, repeats=True)
     answered = []
-    while guiding.open_page(library, concept):
+    while rounds.open_page(library, concept):
         library.sitting.start_clock()
         answered.append(answer_page(library, concept, truth, wrong=3))
-        guiding.next_page(library, concept, task)
+        rounds.next_page(library, concept, task)
     annotators.sit(library, "")
     return answered
 

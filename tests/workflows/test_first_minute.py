@@ -14,7 +14,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import importing, ordering
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.teach import concepts, deciding, paper_rounds
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_first_page_comes_during_the_import_from_the_concepts_own_photos(libra
     running = Task(lambda progress: progress.stage == "Listing photos" and started.set())
     (importer := threading.Thread(target=importing.import_folder, args=[library, many, running])).start()
     started.wait(60)
-    rounds.propose_seed(library, rex := concepts.create(library, "rex"), task := Task())
+    paper_rounds.propose_seed(library, rex := concepts.create(library, "rex"), task := Task())
     pool = library.loaded(task).pool
     importer.join()
     assert deciding.page(library, rex) and pool.word_counts[pool.words.index("rex")] == 4 and pool.size < 60
@@ -85,7 +85,7 @@ def test_a_name_is_read_by_the_text_tower_once(demo, demo_path, task, monkeypatc
     monkeypatch.setattr(vit.SiglipDescriptions, "__init__", lambda *given: loads.append(1) or real(*given))
     rex = concepts.create(demo, "Rex", description="a fish")
     for _ in range(2):
-        rounds.propose_seed(demo, rex, task)
+        paper_rounds.propose_seed(demo, rex, task)
     demo.close()
     with Library(demo_path, writable=False) as again:
         scores = learner_for(again, rex, task).fit.scores

@@ -10,7 +10,7 @@ from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import encoding, folders, importing
-from salic_desktop.workflows.teach import label_files, rounds
+from salic_desktop.workflows.teach import label_files, paper_rounds
 
 
 def test_tags_are_merged_with_their_source_and_bad_files_stop_nothing(library, photos, task, tmp_path):
@@ -112,7 +112,7 @@ def test_an_edit_keeps_its_label_and_a_different_photo_does_not_inherit_it(libra
 def test_an_unplugged_drive_deletes_nothing_and_review_goes_on(library, dog, photos, task, encoded):
     photos.rename(away := photos.with_name("away"))
     assert importing.import_folder(library, photos, task).missing == 6
-    assert all(library.pictures.thumbnail(item.photo) for item in rounds.next_round(library, dog, task))
+    assert all(library.pictures.thumbnail(item.photo) for item in paper_rounds.next_round(library, dog, task))
     away.rename(photos)
     assert importing.rescan(library, task) == importing.ImportReport(unchanged=6)
     assert labelled(library, dog) == ["1.jpg"] and not encoded
@@ -145,7 +145,7 @@ def test_copies_and_raw_pairs_share_labels_and_are_suggested_once(library, dog, 
     save_dng(photos / "1.dng", 1)
     importing.rescan(library, task)
     assert len(by_file(library)) == 9 and labelled(library, dog) == ["1.dng", "1.jpg", "copy.jpg"]
-    assert len(rounds.next_round(library, dog, task)) == 5
+    assert len(paper_rounds.next_round(library, dog, task)) == 5
 
 
 def test_changing_the_encoder_resumes_never_mixes_and_keeps_labels(library, dog, photos, task):
@@ -160,7 +160,7 @@ def test_changing_the_encoder_resumes_never_mixes_and_keeps_labels(library, dog,
     assert 0 < len(library.pictures.begin_encoder("fisher@1")) < 40
     encoding.change_encoder(library, "fisher", task)
     assert library.encoder == "fisher@1" and library.pictures.vectors(lambda *_: None)[1].shape == (40, 20480)
-    assert labelled(library, dog) == ["1.jpg"] and len(rounds.next_round(library, dog, task)) == 20
+    assert labelled(library, dog) == ["1.jpg"] and len(paper_rounds.next_round(library, dog, task)) == 20
 
 
 def test_a_burst_renumbered_keeps_the_label_with_its_own_frame(library, dog, photos, task):

@@ -6,14 +6,13 @@ import pytest
 from samples import csv_rows, demo_truth, photo_ids
 
 from salic_desktop.errors import SalicError
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing, searching
 from salic_desktop.workflows.ingest import demo as demo_files
-from salic_desktop.workflows.measure import checking, comparing, forecasting, overview
+from salic_desktop.workflows.measure import checking, comparing, forecasting, gains, overview
 from salic_desktop.workflows.publish import exporting
-from salic_desktop.workflows.teach import concepts, deciding, label_files, proposing, rounds
+from salic_desktop.workflows.teach import concepts, deciding, label_files, paper_rounds, proposing, refreshing
 
 
 def answer_page(library, concept):
@@ -31,7 +30,7 @@ def state(library):
 @pytest.fixture
 def drink(demo, task):
     """A new concept whose seed page has been answered."""
-    rounds.propose_seed(demo, concept := concepts.create(demo, "drink"), task)
+    paper_rounds.propose_seed(demo, concept := concepts.create(demo, "drink"), task)
     answer_page(demo, concept)
     return concept
 
@@ -42,7 +41,7 @@ def test_every_step_can_be_undone_and_redone(demo, animal, task):
         lambda: deciding.answer(demo, animal, {first: True}),
         lambda: deciding.skip(demo, animal, [second]),
         lambda: deciding.accept_rest(demo, animal),
-        lambda: rounds.next_round(demo, animal, task),
+        lambda: paper_rounds.next_round(demo, animal, task),
         lambda: checking.draw(demo, animal, task, 5),
         lambda: deciding.clear(demo, animal, [first]),
         lambda: deciding.roll_back(demo, animal, 0),
@@ -65,12 +64,12 @@ def test_every_step_can_be_undone_and_redone(demo, animal, task):
 
 def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, task):
     food = concepts.named(demo, "food")
-    item = rounds.next_round(demo, food, task)[-1]
+    item = paper_rounds.next_round(demo, food, task)[-1]
     deciding.answer(demo, food, {item.photo: not item.positive})
-    assert rounds.run_hands_free(demo, food, task).labels > 0
+    assert paper_rounds.run_hands_free(demo, food, task).labels > 0
     inferred = deciding.page(demo, food)[0]
     deciding.answer(demo, food, {inferred.photo: not inferred.positive})
-    rounds.next_round(demo, food, task)
+    paper_rounds.next_round(demo, food, task)
     assert len(deciding.accept_rest(demo, food).photos) == 20
     deciding.roll_back(demo, food, 0)
     labels = demo.concepts.labels(food.id)
@@ -81,7 +80,7 @@ def test_a_persons_label_survives_bulk_accept_hands_free_and_rolling_back(demo, 
 
 def test_first_examples_teach_the_same_when_one_side_is_accepted_in_bulk(demo, task):
     concept = concepts.create(demo, "vehicle")
-    rounds.propose_seed(demo, concept, task)
+    paper_rounds.propose_seed(demo, concept, task)
     page = deciding.page(demo, concept)
     deciding.answer(demo, concept, {item.photo: True for item in page if item.positive})
     assert len(deciding.accept_rest(demo, concept).photos) > 10
@@ -95,21 +94,21 @@ def test_skipping_never_takes_away_a_persons_label(demo, animal, task):
     deciding.answer(demo, animal, {first: True})
     deciding.skip(demo, animal, [first, second])
     assert first in demo.concepts.labels(animal.id)
-    assert second not in {item.photo for item in rounds.next_round(demo, animal, task, 500)}
+    assert second not in {item.photo for item in paper_rounds.next_round(demo, animal, task, 500)}
 
 
 def test_asking_twice_gives_the_same_round(demo, animal, task):
-    assert rounds.next_round(demo, animal, task) == rounds.next_round(demo, animal, task)
+    assert paper_rounds.next_round(demo, animal, task) == paper_rounds.next_round(demo, animal, task)
 
 
 def test_an_exhausted_library_says_so(demo, task):
     deciding.answer(demo, plant := concepts.create(demo, "plant"), demo_truth(demo, "plant"))
     with pytest.raises(SalicError, match="No photo is left"):
-        rounds.next_round(demo, plant, task)
+        paper_rounds.next_round(demo, plant, task)
 
 
 def test_exported_oracle_labels_do_not_come_back_as_a_persons(demo, animal, task, tmp_path):
-    rounds.run_hands_free(demo, animal, task)
+    paper_rounds.run_hands_free(demo, animal, task)
     exporting.export_labels(demo, animal, path := tmp_path / "labels.csv", task)
     assert "left out" in label_files.answer_from_csv(demo, "copy", path)
     by_person = sum(row["source"] == "person" for row in csv_rows(path))
@@ -127,21 +126,22 @@ def test_a_contradictory_labels_file_stores_nothing(demo, tmp_path):
 
 
 def test_check_photos_measure_but_never_train_steer_or_get_suggested(demo, drink, task):
-    assert checking.measure(demo, drink, task) is None
+    assert gains.measure(demo, drink, task) is None
     assert checking.draw(demo, drink, task) == 60
     photos, truth = [check.photo for check in demo.concepts.checks(drink.id)], demo_truth(demo, "drink")
     outcomes = []
     for lie in True, False:
         deciding.answer(demo, drink, {photo: truth[photo] != lie for photo in photos})
-        outcomes.append((learner_for(demo, drink, task).fit.scores.tolist(), rounds.next_round(demo, drink, task, 700)))
+        page = [item._replace(probability=None) for item in paper_rounds.next_round(demo, drink, task, 700)]
+        outcomes.append((learner_for(demo, drink, task).fit.scores.tolist(), page))
     assert outcomes[0] == outcomes[1] and not set(photos) & {item.photo for item in outcomes[0][1]}
-    report = checking.measure(demo, drink, task)
-    assert report.checks == 60 and report.ap.low < report.ap.value <= report.ap.high
+    report = gains.measure(demo, drink, task)
+    assert report.points[-1].gain.low < report.points[-1].gain.value <= report.points[-1].gain.high
     assert checking.draw(demo, drink, task) == 30 and len(demo.concepts.checks(drink.id)) == 90
 
 
 def test_drawing_checks_leaves_the_open_round_alone(demo, drink, task):
-    page = {item.photo for item in rounds.next_round(demo, drink, task, 60)}
+    page = {item.photo for item in paper_rounds.next_round(demo, drink, task, 60)}
     checking.draw(demo, drink, task)
     assert not page & {check.photo for check in demo.concepts.checks(drink.id)}
 
@@ -151,12 +151,12 @@ def test_imported_true_labels_stay_unseen(demo, drink, task):
     checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
     demo.meta.revision += 1
     assert (demo.concepts.labels(drink.id), learner_for(demo, drink, task).fit.scores.tolist()) == before
-    assert checking.measure(demo, drink, task).checks == 150
+    assert len(demo.concepts.checks(drink.id)) == 150 and gains.measure(demo, drink, task)
 
 
 def test_a_prediction_stands_once_rounds_begin(demo, drink, task):
-    rounds.next_round(demo, drink, task)
-    made = demo.results.prediction(drink.id)
+    paper_rounds.next_round(demo, drink, task)
+    made = forecasting.ensure_prediction(demo, drink, task)
     answer_page(demo, drink)
     assert forecasting.ensure_prediction(demo, drink, task) == made
     with pytest.raises(sqlite3.IntegrityError, match="never rewritten"):
@@ -171,15 +171,15 @@ def test_predictions_learn_from_the_librarys_finished_concepts(demo, drink, task
 
 
 def test_enhancing_takes_the_most_promising_concepts_first(demo, task):
-    for concept in overview.outdated(demo):
+    for concept in refreshing.outdated(demo):
         overview.update(demo, concept, task)
     order = [standing.concept for standing in overview.standings(demo)]
     assert [concept for concept, _ in overview.enhance_top(demo, 2, task)] == order[:2]
 
 
 def test_a_comparison_keeps_bulk_apart_and_changes_nothing(demo, animal, task):
-    page, answers = rounds.next_round(demo, animal, task, blind=True), answer_page(demo, animal)
-    rounds.next_round(demo, animal, task)
+    page, answers = paper_rounds.next_round(demo, animal, task, blind=True), answer_page(demo, animal)
+    paper_rounds.next_round(demo, animal, task)
     deciding.accept_rest(demo, animal)
     before, judged = state(demo), [item for item in page if item.p_t > 0.5]
     found = comparing.agreement(demo, animal)
@@ -202,13 +202,14 @@ def test_ordering(demo, animal, task):
 
 def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink, task):
     overview.update(demo, drink, task)
-    believed, before = browsing.insight(demo, drink, task), learner_for(demo, drink, task)
-    item = rounds.next_round(demo, drink, task, blind=True)[0]
+    believed = browsing.concept_scores(demo, drink, task)
+    item = paper_rounds.next_round(demo, drink, task, blind=True)[0]
     checking.draw(demo, drink, task, 10)
     check = demo.concepts.checks(drink.id)[0]
     elsewhere = min(set(range(1, 99)) - {*demo.concepts.labels(drink.id), *demo.concepts.check_photos(drink.id)})
     started = time.time()
-    deciding.answer(demo, drink, dict.fromkeys([item.photo, check.photo, elsewhere], True), Purpose.AUDIT)
+    shown = {elsewhere: believed.probability_of(elsewhere)}
+    deciding.answer(demo, drink, dict.fromkeys([item.photo, check.photo, elsewhere], True), Purpose.AUDIT, shown)
     given = {one.purpose: one for one in demo.answers.of(drink.id) if one.time >= started}
     assert {name: one.photo for name, one in given.items()} == {
         "round": item.photo,
@@ -216,8 +217,9 @@ def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink,
         "audit": elsewhere,
     }
     assert given["round"].probability == pytest.approx(believed.probability_of(item.photo), abs=0.01)
-    from_pictures = sigmoid(before.fit.picture_scores[demo.loaded(task).rows([check.photo, elsewhere])])
-    assert [given["check"].probability, given["audit"].probability] == pytest.approx(from_pictures, abs=0.01)
+    assert [given[one].probability for one in ("check", "audit")] == [
+        *map(believed.probability_of, (check.photo, elsewhere))
+    ]
     assert {one.source for one in given.values()} == {"person"}
     assert given["round"].blind and given["round"].p_t == item.p_t and given["check"].chance == check.chance
 
@@ -235,7 +237,7 @@ def test_stored_results_are_listed_without_training_and_never_when_stale(demo, a
 def test_a_query_never_writes(demo, drink, task):
     checking.import_truth(demo, drink, demo.path.with_name(demo_files.TRUE_LABELS), task)
     before = demo.path.read_bytes()
-    for query in checking.measure, browsing.insight, browsing.audit, comparing.learning_curves, proposing.choose:
+    for query in gains.measure, browsing.concept_scores, browsing.audit, comparing.learning_curves, proposing.choose:
         assert query(demo, drink._replace(name="a new word"), task)
     assert overview.standings(demo) and demo.path.read_bytes() == before
 
@@ -264,7 +266,7 @@ def test_skips_stay_through_rolling_back(demo, animal, task):
     skipped = [item.photo for item in deciding.page(demo, animal)[:3]]
     deciding.skip(demo, animal, skipped)
     deciding.roll_back(demo, animal, 0)
-    assert not set(skipped) & {item.photo for item in rounds.next_round(demo, animal, task, 500)}
+    assert not set(skipped) & {item.photo for item in paper_rounds.next_round(demo, animal, task, 500)}
 
 
 def test_check_answers_are_exported_and_undoing_them_leaves_no_gain(demo, drink, task, tmp_path):
@@ -279,7 +281,7 @@ def test_check_answers_are_exported_and_undoing_them_leaves_no_gain(demo, drink,
 
 
 def test_a_hands_free_rounds_note_survives_undo_and_redo(demo, animal, task):
-    report = rounds.run_hands_free(demo, animal, task)
+    report = paper_rounds.run_hands_free(demo, animal, task)
     demo.history.undo()
     demo.history.redo()
     assert demo.concepts.latest_round(animal.id).note == str(report)

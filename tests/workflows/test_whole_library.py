@@ -13,9 +13,18 @@ from salic_desktop.workflows import carrying
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import file_tags, importing
-from salic_desktop.workflows.measure import keyword_rows, overview
+from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.publish import exporting, planning, write_back
-from salic_desktop.workflows.teach import adopting, annotators, concepts, deciding, guiding, proposing, scheduling
+from salic_desktop.workflows.teach import (
+    adopting,
+    annotators,
+    concepts,
+    deciding,
+    proposing,
+    refreshing,
+    rounds,
+    scheduling,
+)
 
 NAMES = "animal", "food", "fruit", "vehicle"
 
@@ -49,11 +58,11 @@ def test_from_keywords_to_one_write_and_one_undo(careful, task, monkeypatch):
     asked = set()
     for _ in range(8):
         concept = scheduling.next_page(library, task)
-        page = guiding.open_page(library, concept)
+        page = rounds.open_page(library, concept)
         assert scheduling.next_page(library, task) == concept  # it stays until the page is answered
         deciding.answer(library, concept, {item.photo: truth[concept.word][item.photo] for item in page})
         asked.add(concept)
-    overview.update_some(library, adopted, task)
+    refreshing.refresh(library, adopted, task)
     choices = proposing.for_writing(library, adopted, task)
     assert all(choice.photos == proposing.choose(library, concept, task).photos for concept, choice in choices.items())
     right = [truth[concept.word][photo] for concept, choice in choices.items() for photo in choice.photos]
@@ -83,7 +92,7 @@ def test_answers_are_shared_up_down_and_across(library, photos, task):
     animals, dog, cat = (concepts.create(library, name) for name in ("animals", "dog", "cat"))
     for concept in dog, cat:
         concepts.set_exclusive_group(library, concept, "Pet")
-    overview.update_some(library, library.concepts.all(), task)
+    refreshing.refresh(library, library.concepts.all(), task)
     ids = photo_ids(library)
     deciding.answer(library, dog, {ids["1.jpg"]: True, ids["3.jpg"]: False})
     deciding.answer(library, animals, {ids["2.jpg"]: False})
@@ -93,7 +102,7 @@ def test_answers_are_shared_up_down_and_across(library, photos, task):
 
     assert labels("animals") == {"1.jpg": "yes", "2.jpg": "no"} and labels("cat") == {"1.jpg": "no", "2.jpg": "no"}
     assert proposing.current(library, animals, task).photos == [ids["1.jpg"]]
-    overview.update_some(library, library.concepts.all(), task)
+    refreshing.refresh(library, library.concepts.all(), task)
     annotators.sit(library, "Ann")
     deciding.answer(library, dog, {ids["1.jpg"]: False})
     assert not proposing.current(library, animals, task).photos  # a disputed answer is not passed on
@@ -128,5 +137,5 @@ def test_a_concept_is_carried_into_another_library(demo, animal, task, tmp_path,
         carried, truth = carrying.carry(other, source, "Zork", task), demo_truth(other, "animal")
         best = other.loaded(task).photos[learner_for(other, carried, task).fit.scores.argsort()[-40:]]
         assert sum(truth[photo] for photo in best.tolist()) >= 36 and not proposing.choose(other, carried, task).photos
-        guiding.next_page(other, carried, task)
-        assert guiding.open_page(other, carried)
+        rounds.next_page(other, carried, task)
+        assert rounds.open_page(other, carried)

@@ -5,7 +5,7 @@ from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, sa
 
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, write_back
-from salic_desktop.workflows.teach import concepts, deciding, proposing, rounds
+from salic_desktop.workflows.teach import concepts, deciding, paper_rounds, proposing
 
 NAME = "R&D <b>x</b>"
 
@@ -135,12 +135,12 @@ def test_with_no_answer_of_a_persons_only_a_threshold_set_by_hand_proposes(demo,
     concept = concepts.create(demo, "vehicle")
 
     assert not proposing.choose(demo, concept, task).photos
-    rounds.propose_seed(demo, concept, task)
+    paper_rounds.propose_seed(demo, concept, task)
     deciding.accept_rest(demo, concept)
     for _ in range(3):
-        rounds.next_round(demo, concept, task)
+        paper_rounds.next_round(demo, concept, task)
         deciding.accept_rest(demo, concept)
-    rounds.run_hands_free(demo, concept, task)
+    paper_rounds.run_hands_free(demo, concept, task)
     assert not proposing.choose(demo, concept, task).photos
     by_hand = proposing.choose(demo, concept, task, 0.5)
     assert by_hand.photos and "Too few of them have been checked" in str(by_hand)

@@ -43,7 +43,7 @@ class Workspace(QWidget):
         self.review, self.photos, self.audit = ReviewTab(session, actions), PhotosTab(session), AuditTab(session)
         self.training, self.gain, self.compare = (
             TrainingTab(session),
-            GainTab(session, actions),
+            GainTab(session),
             CompareTab(session, actions),
         )
         self.side = SidePanel(session, actions)

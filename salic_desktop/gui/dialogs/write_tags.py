@@ -22,11 +22,10 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.measure import overview
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.publish.planning import ADD, REMOVE
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, proposing
+from salic_desktop.workflows.teach import concepts, proposing, refreshing
 from salic_desktop.workflows.teach.proposing import Proposed
 
 KEYS = "Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes."
@@ -164,7 +163,7 @@ class WriteTagsDialog(Dialog):
         self.write.setEnabled(False)
 
         def choose(task: Task) -> tuple[dict[Concept, Proposed], dict[Concept, list[int]]]:
-            overview.update_some(library, chosen, task)
+            refreshing.refresh(library, chosen, task)
             choices = {
                 one: proposing.for_writing(library, [one], task, *rules.get(one, (None, None)))[one] for one in chosen
             }

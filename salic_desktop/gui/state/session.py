@@ -16,12 +16,12 @@ from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
-from salic_desktop.store.concepts import HANDS_FREE, PERSON, REVIEW, SEED, SHEET, Concept, Label, Round, Suggestion
+from salic_desktop.store.concepts import HANDS_FREE, PERSON, REVIEW, SEED, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing
-from salic_desktop.workflows.measure import overview
-from salic_desktop.workflows.teach import deciding
+from salic_desktop.workflows.measure import gains
+from salic_desktop.workflows.teach import deciding, refreshing
 
 PAGE_TURN = 300  # ms in which a new page takes no answers: nobody has seen it yet
 TRAINING_DELAY = 700  # ms after the last decision
@@ -56,7 +56,7 @@ class Session(QObject):
         self.round: Round | None = None
         self.page: list[Suggestion] = []
         self.undecided: set[int] = set()  # of the page
-        self.insight: browsing.ConceptScores | None = None
+        self.scores: browsing.ConceptScores | None = None
         self.notice = ""
         self.undo_name: str | None = None
         self.redo_name: str | None = None
@@ -88,11 +88,15 @@ class Session(QObject):
             self._read_concept()
             if before != self.concept:
                 changes = dataclasses.replace(changes, concepts=True)
-                self.insight, self.notice = None, ""
+                self.scores, self.notice = None, ""
                 self.said.emit("")
             self._read_labels(None if changes.concepts else changes.photos)
             self._train_soon()
         self.changed.emit(changes)
+
+    def show_results(self, changes: Changes) -> None:
+        if changes.results:
+            self.show(changes)
 
     def _read_concept(self) -> None:
         store = self.library.concepts
@@ -134,11 +138,11 @@ class Session(QObject):
         if self.is_at_home:
             self._update(at_once)
         elif concept := self.concept:
-            work = functools.partial(browsing.insight, self.library, concept)
-            self._training.start(work, self._take_insight, _unless_expected, at_once=at_once)
+            work = functools.partial(browsing.concept_scores, self.library, concept)
+            self._training.start(work, self._take_scores, _unless_expected, at_once=at_once)
 
-    def _take_insight(self, insight: browsing.ConceptScores | None) -> None:
-        self.insight = insight
+    def _take_scores(self, scores: browsing.ConceptScores | None) -> None:
+        self.scores = scores
         self.show(Changes(results=True))
         self._update(at_once=True)
 
@@ -147,13 +151,16 @@ class Session(QObject):
         library, current = self.library, self.concept
 
         def work(task: Task) -> Changes:
-            waiting = sorted(overview.outdated(library), key=lambda concept: concept != current)
-            return overview.update_some(library, waiting, task, UPDATE_SECONDS)
+            waiting = sorted(refreshing.outdated(library), key=lambda concept: concept != current)
+            return refreshing.refresh(library, waiting, task, UPDATE_SECONDS)
 
         def done(changes: Changes) -> None:
             if changes.results:
                 self.show(changes)
                 self._update(at_once=True)
+            elif current and not self.is_at_home:
+                measure = functools.partial(gains.update, library, [current])
+                self._training.start(measure, self.show_results, _unless_expected, at_once=True)
 
         if not self.checking and not self.importing.busy:  # a running total would sway the answers
             self._training.start(work, done, _unless_expected, at_once=at_once)
@@ -181,12 +188,8 @@ class Session(QObject):
         return self.round is None or self.round.kind == SEED
 
     @property
-    def is_confirming(self) -> bool:
-        return self.round is not None and self.round.kind == SHEET
-
-    @property
     def is_done(self) -> bool:
-        is_done = self.insight is not None and self.insight.choice.stage == Stage.DONE and not self.awaits_answers
+        is_done = self.scores is not None and self.scores.proposed.stage == Stage.DONE and not self.awaits_answers
         return is_done and self.scope is Scope.CONCEPT and not self.library.sitting.repeats
 
     @property
@@ -200,15 +203,13 @@ class Session(QObject):
 
     def hides(self, photo: int) -> bool:
         """Whether anything that the oracle or the classifier thinks of this photo must stay out of sight."""
-        if self.is_confirming and photo in self.undecided:
-            return True
         if photo in self.checks:
             return self.checks[photo] is None
         return self.page_is_blind and bool(self.undecided) and any(item.photo == photo for item in self.page)
 
     def probability(self, photo: int) -> float | None:
         """That the photo shows the concept, if it is known and may be shown."""
-        return self.insight.probability_of(photo) if self.insight and not self.hides(photo) else None
+        return self.scores.probability_of(photo) if self.scores and not self.hides(photo) else None
 
     def do(
         self,
@@ -225,7 +226,7 @@ class Session(QObject):
                 failures.report(error)
 
     def answer(self, values: Mapping[int, bool], purpose: Purpose = Purpose.BROWSE) -> None:
-        self.do(deciding.answer, values, purpose)
+        self.do(deciding.answer, values, purpose, {photo: self.probability(photo) for photo in values})
 
     def travel(self, forward: bool) -> tuple[int, ...]:
         """Undo or redo, and return the photos that it touched."""

@@ -18,6 +18,7 @@ from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.browse import browsing, grouping, searching
+from salic_desktop.workflows.teach import concepts
 
 BY_NAME, BY_LIKENESS, BY_DESCRIPTION = "name", "likeness", "description"
 IMPORT_REFRESH = 2000  # ms
@@ -50,13 +51,13 @@ class PhotosTab(Tab):
         self.stack.setToolTip(tip("B opens a stack. An answer goes only to the frames that are in sight."))
         self._result, self._opened = _Result([], {}, {}, False), set[int]()
         leave_keys_with_photos(self.order, self.stack)
-        self.count = label(look="muted")
+        self.count, self.keys = label(look="muted"), label(look="heading")
         self.grid = self.add_grid("All photos", self._card)
         below = row(self.groups, (column(self.grid, row((self.count, 1), self.stack)), 1))
-        self.setLayout(column(row((self.search, 1), self.order), below, margin=8))
+        self.setLayout(column(row((self.search, 1), self.keys, self.order), below, margin=8))
         self.groups.chosen.connect(self._query)
         self.stack.toggled.connect(lambda: self._lay_out(keep_place=True))
-        self.search.textChanged.connect(lambda: self._query())
+        self.search.textChanged.connect(self._search_for)
         self.search.returnPressed.connect(self.take_focus)
         self.order.activated.connect(self._reorder)
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
@@ -107,6 +108,12 @@ class PhotosTab(Tab):
         self.grid.setFocus()
         self._query()
 
+    def _search_for(self, text: str) -> None:
+        """Searching for a concept makes it the current one, since a no there is surely meant for it."""
+        if (concept := concepts.find(self.session.library, text.strip())) and concept != self.session.concept:
+            self.session.select(concept.id)
+        self._query()
+
     def _reorder(self) -> None:
         """Sorting by a concept makes it the current one, so that the scores and the keys are its own too."""
         if isinstance(concept := self.order.currentData(), int):
@@ -130,6 +137,7 @@ class PhotosTab(Tab):
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
         self.grid.refresh_cards()
         order, concept = self.order.currentData(), self.session.concept
+        self.keys.setText(f"Y and N answer “{concept.name[:24]}”" if concept else "")
         if concept and isinstance(order, int) and order != concept.id:
             self.order.setCurrentIndex(self.order.findData(concept.id))
             self._query()

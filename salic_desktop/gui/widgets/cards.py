@@ -8,13 +8,16 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 from salic_desktop.gui.basics import likelihood
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.theme import Colours
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
 
 SCORES = {
-    "P(S|V)": "How much the photo would teach the classifier: highest on its boundary, and 0 beyond its margin.",
-    "P(S|T)": "How sure the photo's tags are of the suggested side.",
-    "P(S|V,T)": "The two combined. Suggestions are ranked by this.",
+    "P(S|V)": "How much the photo would teach: most at the boundary, beyond which photos are not tagged unseen.",
+    "P(S|T)": "How sure its company is of this side: its tags, its album's, and your other answers. 0.5 is silence.",
+    "P(S|V,T)": "The two combined. The photos that are there to teach are ranked by this.",
 }
+SHORT_NAMES = "V", "T", "VT"
+PURPOSES: dict[str, str] = {Purpose.MEASURE: "sample", Purpose.AGAIN: "again"}
 GAP, PADDING = 3, 5
 PICTURE_SHAPE = 0.76
 SELECTED_TINT = 0.2
@@ -31,11 +34,15 @@ class Card:
 
 
 def card_for(session: Session, photo: int, suggestion: Suggestion | None = None, caption: str = "") -> Card:
-    if suggestion and suggestion.purpose:
-        return _sheet_card(session, suggestion)
     label = session.labels.get(photo)
-    shown = suggestion and suggestion.round > 0 and not session.hides(photo)
+    shown = suggestion and suggestion.has_scores and not session.hides(photo)
     scores = (suggestion.p_v, suggestion.p_t, suggestion.p_vt) if suggestion and shown else ()
+    if suggestion and suggestion.purpose and photo in session.undecided:  # a second look must be a fresh one
+        return Card(
+            PURPOSES.get(suggestion.purpose, "") if shown else "",
+            "muted" if shown and suggestion.purpose in PURPOSES else "line",
+            scores=scores,
+        )
     if (checked := session.checks.get(photo)) is not None:
         return Card(f"{_word(checked)} · check", "yes" if checked else "no", caption=caption)
     if label is None:
@@ -50,17 +57,6 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
         return Card(f"{_word(label.value)} · overridden", "overridden", scores=scores, caption=caption)
     how = " · in bulk" if label.source == BULK else " · accepted" if suggestion else ""
     return Card(_word(label.value) + how, tone, scores=scores, caption=caption)
-
-
-def _sheet_card(session: Session, item: Suggestion) -> Card:
-    """No scores, and no earlier answer: a second look must be a fresh one. The sheet's side shows on every card."""
-    value = session.value_of(item.photo)
-    if item.skipped:
-        return Card("↷ Skipped", "muted", dimmed=True, tentative=True)
-    if item.photo in session.undecided or value is None:
-        return Card(f"{_word(item.positive)}?", "yes" if item.positive else "no", tentative=True)
-    tone = "yes" if value else "overridden" if item.positive else "no"
-    return Card(_word(value), tone, dimmed=item.positive and not value)
 
 
 def named_card(session: Session, photo: int) -> Card:
@@ -102,8 +98,11 @@ def answer_buttons(cell: QRect) -> dict[bool, QRect]:
 def hint_at(place: QPoint, cell: QRect, card: Card, font: QFont) -> str:
     """For the line of text under the mouse. The picture has none, which would cover its buttons and neighbours."""
     line = (place.y() - picture_area(cell).bottom() - 3) // QFontMetrics(small_font(font)).height()
-    hints = [f"{name}: {meaning}" for name, meaning in SCORES.items()] if card.scores else [card.caption]
-    return hints[line] if 0 <= line < len(hints) else ""
+    if line or not card.scores:
+        return "" if line else card.caption
+    column = min(max(len(SCORES) * (place.x() - cell.x()) // cell.width(), 0), len(SCORES) - 1)
+    name, meaning = list(SCORES.items())[column]
+    return f"{name} is {card.scores[column]:.2f}. {meaning}"
 
 
 def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None) -> None:
@@ -136,8 +135,8 @@ def paint_card(
     painter.setOpacity(0.3 if card.dimmed else 1)
     draw_picture(painter, area, pixmap)
     below = QRect(area.x() + 1, area.bottom() + 3, area.width() - 2, line)
-    for index, (name, value) in enumerate(zip(SCORES, card.scores, strict=False)):
-        _score(painter, below.translated(0, index * line), name, value, c, strong=index == 2)
+    if card.scores:
+        _scores(painter, below, card.scores, c)
     if card.caption:
         painter.setPen(QColor(c.muted))
         painter.drawText(
@@ -168,13 +167,13 @@ def _pill(painter: QPainter, place: QRect, text: str, fill: str, ink: str, radiu
     painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _score(painter: QPainter, place: QRect, name: str, value: float, c: Colours, strong: bool) -> None:
-    metrics = painter.fontMetrics()
-    painter.setPen(QColor(c.text if strong else c.muted))
-    painter.drawText(place, Qt.AlignmentFlag.AlignLeft, name)
-    painter.setPen(QColor(c.text))
-    painter.drawText(place, Qt.AlignmentFlag.AlignRight, f"{value:.2f}")
-    left, right = metrics.horizontalAdvance("P(S|V,T) "), metrics.horizontalAdvance(" 0.00")
-    bar = QRectF(place.x() + left, place.center().y() - 1, max(place.width() - left - right, 0), 4)
-    painter.fillRect(bar, QColor(c.line))
-    painter.fillRect(QRectF(bar.x(), bar.y(), bar.width() * value, 4), QColor(c.accent if strong else c.muted))
+def _scores(painter: QPainter, place: QRect, scores: tuple[float, ...], c: Colours) -> None:
+    """In one quiet line, with their names if there is room."""
+    values = [f"{min(value, 0.99):.2f}".removeprefix("0") for value in scores]
+    named = [f"{name} {value}" for name, value in zip(SHORT_NAMES, values, strict=True)]
+    has_room = painter.fontMetrics().horizontalAdvance(" ".join(named)) < place.width()
+    sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+    painter.setPen(QColor(c.muted))
+    for text, side in zip(named if has_room else values, sides, strict=True):
+        shift = painter.fontMetrics().horizontalAdvance("T") // 2 * (has_room and side == sides[1])
+        painter.drawText(place.translated(-shift, 0), side, text)

@@ -86,7 +86,7 @@ class ConceptList(QWidget):
                 f"{one.yes:,} yes · {one.no:,} no" if one.yes or one.no else "",
                 " · ".join(f"{count:,} {source}" for count, source in inferred if count),
                 f"Predicted gain {points(one.predicted.value)}" if one.predicted else "",
-                f"Actual gain {points(one.actual.value)}" if one.actual else "",
+                f"Actual {points(one.actual.low)} to {points(one.actual.high)}" if one.actual else "",
             )
             item = self.list.item(place)
             item.setText("\n".join(filter(None, lines)))

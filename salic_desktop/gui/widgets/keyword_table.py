@@ -21,7 +21,7 @@ COLUMNS = {
     "May lack it": "Roughly how many other photos seem to show it.",
     "Written": "How many photos have been given it in their sidecars.",
     "Pending": "How many more would get it at the next write.",
-    "Right": "At least this share of them are right. “All” means that you confirmed each one.",
+    "Right": "At least this share of them are right.",
     "Tags a look": "The right tags that each photo of its next page is predicted to gain.",
     "State": "",
 }
@@ -46,8 +46,8 @@ def _cells(row: Row) -> list[tuple[str, object]]:
         number(row.lacking, "{:,.0f}"),
         number(row.written, "{:,}"),
         number(row.pending, "{:,}"),
-        number(row.right, "all" if row.right == 1 else "≥ {:.0%}"),
-        number(row.gain, "{:.1f}"),
+        number(row.right, "≥ {:.0%}"),
+        number(row.tags_per_look, "{:.1f}"),
         (row.state, row.state),
     ]
 

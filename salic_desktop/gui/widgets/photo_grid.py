@@ -24,7 +24,7 @@ from salic_desktop.gui.widgets import cards
 from salic_desktop.store.history import Changes
 
 Index = QModelIndex | QPersistentModelIndex
-DEFAULT_CARD_WIDTH, SMALLEST_FITTED = 132, 110
+DEFAULT_CARD_WIDTH = 132
 DESCRIBED = 200  # a longer grid describes only its current photo to a screen reader
 
 
@@ -41,7 +41,7 @@ class _CardDelegate(QStyledItemDelegate):
         card = grid.painted[index.row()] = grid.card(photo)
         side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.is_sheet
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.clicks_answer
         if hovered or grid.row_with_buttons == index.row():
             grid.row_with_buttons = index.row() if hovered else None
         painter.save()
@@ -75,7 +75,7 @@ class PhotoGrid(QListView):
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
         self.row_with_buttons: int | None = None  # as last painted: a button takes a click only where it shows
         self.shown: set[int] = set()  # photos whose picture has been on the screen
-        self.is_sheet = False  # a click answers, and every card is in sight whatever size is set
+        self.clicks_answer = False
         self._empty_text = ""
         self.card_width = DEFAULT_CARD_WIDTH
         # A model written in Python would be called several times for every row at each layout.
@@ -183,21 +183,13 @@ class PhotoGrid(QListView):
     def set_look(self, card_width: int | None = None, lines: int | None = None) -> None:
         self.card_width = card_width or self.card_width
         self._lines = self._lines if lines is None else lines
-        room, wanted = self._room(), self.width_to_fit() if self.is_sheet else self.card_width
+        room, wanted = self._room(), self.card_width
         width = max(room // max(1, round(room / wanted)), 60)
         size = QSize(width, cards.card_height(width, self._lines, self.font()))
         if size != self.gridSize():
             self.setGridSize(size)
             if card_width:
                 self.scrollTo(self.currentIndex())
-
-    def width_to_fit(self) -> int:
-        """The widest cards at which every photo is in sight."""
-        for across in range(1, len(self.photos) + 1):
-            width = self._room() // across
-            if -(-len(self.photos) // across) * cards.card_height(width, 0, self.font()) < self.height() - 4:
-                return max(width, SMALLEST_FITTED)
-        return DEFAULT_CARD_WIDTH
 
     def _room(self) -> int:
         # Qt reserves room for the scroll bar even while it is hidden.
@@ -282,13 +274,13 @@ class PhotoGrid(QListView):
         super().mousePressEvent(event)
         if pressed:
             self.answered.emit(*pressed)
-        elif self.is_sheet and self.answerable and event.button() == Qt.MouseButton.LeftButton:
+        elif self.clicks_answer and self.answerable and event.button() == Qt.MouseButton.LeftButton:
             index = self.indexAt(event.position().toPoint())
             if index.isValid() and not event.modifiers():
                 self.struck.emit(self.photos[index.row()])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.is_sheet:
+        if self.clicks_answer:
             self.mousePressEvent(event)
         elif not self._button_at(event):
             super().mouseDoubleClickEvent(event)

@@ -13,21 +13,36 @@ from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.library import stored_tags
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.tags import words, written
+from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Suggestion
 from salic_desktop.store.history import Changes
 
 NOTABLE_PULL = 0.05
+REASONS: dict[str, str] = {
+    Purpose.EXAMPLE: "It helps to find where the boundary lies.",
+    Purpose.TEACH: "P(S|V,T) ranked it among those that teach most.",
+    Purpose.MEASURE: "It was drawn at random, to test how right the tags are.",
+    Purpose.AGAIN: "Your first answer was a surprise, so it is asked once more.",
+}
 SIDES = {"Suggested yes": True, "Suggested no": False}
-SCATTER_HINT = (
-    "Dots are other photos, the ring is this one, and curves join equal P(S|V,T). Click a marker to go to its photo."
-)
+SCATTER_HINT = "The ring is this photo, and curves join equal P(S|V,T). Click a marker to go to its photo."
 
 
 def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
     """The photo's words, from the strongest pull for the concept to the strongest against."""
-    catalogue, pulls = session.library.catalogue, session.insight.pulls if session.insight else {}
+    catalogue, pulls = session.library.catalogue, session.scores.pulls if session.scores else {}
     found = words(tag for file in catalogue.files_of(photo) for tag in stored_tags.of(session.library, file))
     return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
+
+
+def _why_suggested(item: Suggestion) -> str:
+    company = "It has no tags or keyworded neighbours to go by."
+    if view := item.oracles_view:
+        company = f"Its company {'agrees' if view[0] == item.positive else 'leans the other way'}."
+    elif not (item.purpose or item.round):
+        company = ""
+    chance = "" if item.probability is None else f"It is {likelihood(item.probability)} likely. "
+    return f"{chance}{company} {REASONS.get(item.purpose, REASONS[Purpose.TEACH])}"
 
 
 class PictureView(QWidget):
@@ -116,11 +131,11 @@ class SidePanel(QWidget):
         self.tags.addItems([f"✎ {leaf_of(keyword)}" for keyword in sorted(added)])
         if photo and not (pulls or added or hidden):
             self.tags.addItem("No tags")
-        shown = with_scatter and not session.is_seeding and not any(session.hides(item.photo) for item in session.page)
+        shown = with_scatter and bool(session.page) and not any(session.hides(item.photo) for item in session.page)
         self.scatter.setVisible(shown)
         batch = [(item.photo, item.positive, item.p_v, item.p_t) for item in session.page]
-        if shown and self._plotted != (session.insight, batch):
-            self._plotted = session.insight, batch
+        if shown and self._plotted != (session.scores, batch):
+            self._plotted = session.scores, batch
             self._plot()
         self.scatter.mark((suggestion.p_v, suggestion.p_t) if shown and suggestion else None)
 
@@ -130,36 +145,26 @@ class SidePanel(QWidget):
             return "Select a photo to see its tags and scores."
         if session.hides(photo):
             return "Its tags and scores stay hidden until you have answered."
-        if suggestion and suggestion.round and not suggestion.purpose:
-            side = "yes" if suggestion.positive else "no"
-            teaches = "a lot" if suggestion.p_v >= 0.55 else "something" if suggestion.p_v > 0.2 else "little"
-            tags = f"Its tags say {side}"
-            if suggestion.p_t < 0.505:
-                tags = f"The picture says {side}, and tags do not help"
-            elif not suggestion.positive:
-                tags = "Its tags do not point to it, which means no"
-            return (
-                f"It would teach the classifier {teaches}: P(S|V) {suggestion.p_v:.2f}. "
-                f"{tags}: P(S|T) {suggestion.p_t:.2f}. Together they rank it {suggestion.p_vt:.2f}."
-            ).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a score's name
+        if suggestion and suggestion.has_scores:
+            return _why_suggested(suggestion).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a name
         if session.concept and (chance := session.probability(photo)) is not None:
             return f"It is {likelihood(chance)} likely to show “{session.concept.name}”."
         return ""
 
     def _plot(self) -> None:
-        insight, v = self._session.insight, np.linspace(0.005, 0.995, 80)
+        scores, v = self._session.scores, np.linspace(0.005, 0.995, 80)
         series = []
         for level in 0.25, 0.5, 0.75, 0.9:  # Eq. 4, solved for P(S|T)
             t = level * (1 - v) / (level * (1 - v) + (1 - level) * v)
-            series.append(Series("", v[t >= 0.48], t[t >= 0.48], colour=-1, dashed=True, size=0, in_legend=False))
-        p_v, p_t = (insight.p_v, insight.p_t) if insight else (np.zeros(0), np.zeros(0))
+            series.append(Series("", v, t, colour=-1, dashed=True, size=0, in_legend=False))
+        p_v, p_t = (scores.p_v, scores.p_t) if scores else (np.zeros(0), np.zeros(0))
         series.append(Series("Pool", p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
         for (name, side), colour, symbol in zip(SIDES.items(), (2, 1), ("t1", "t"), strict=True):
             items = [item for item in self._session.page if item.positive == side]
             x, y = [item.p_v for item in items], [item.p_t for item in items]
             series.append(Series(name, x, y, colour=colour, line=False, size=9, symbol=symbol))
         self.scatter.show_series(series)
-        self.scatter.plot.setRange(xRange=(0, 1), yRange=(0.5, 1), padding=0.03)
+        self.scatter.plot.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
 
     def _pick(self, name: str, index: int) -> None:
         self.photo_clicked.emit([[item.photo for item in self._session.page if item.positive == SIDES[name]][index]])

@@ -127,10 +127,22 @@ class Survey:
         is_kept = ~np.isin(block_of[found.rows], blocks)
         parts = [Candidates(found.rows[is_kept], found.scores[is_kept])]
         for block in blocks:
-            rows = self._regression.blocks[block]
-            again = _candidates(rows, self._regression.scores(block, slice(keyword, keyword + 1), said[rows]))
-            parts.append(Candidates(again.rows, self._log_odds(again._replace(keywords=again.keywords + keyword))))
+            rows, scores = self._rescored(block, keyword, said)
+            if (said[self._regression.blocks[block]] == 0).any():
+                # A first answer also moves a block to another calibration, by which a no must not raise anything.
+                most = np.full(self.pool.size, -np.inf, np.float32)
+                has_yes = (said[self._regression.blocks[block]] == 1).any()
+                by_yeses = self._rescored(block, keyword, np.where(said == 1, said, np.nan)) if has_yes else found
+                most[by_yeses.rows] = by_yeses.scores
+                is_candidate = np.isfinite(most[rows])
+                rows, scores = rows[is_candidate], np.minimum(scores, most[rows])[is_candidate]
+            parts.append(Candidates(rows, scores))
         return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _rescored(self, block: int, keyword: int, said: np.ndarray) -> Candidates:
+        rows = self._regression.blocks[block]
+        again = _candidates(rows, self._regression.scores(block, slice(keyword, keyword + 1), said[rows]))
+        return Candidates(again.rows, self._log_odds(again._replace(keywords=again.keywords + keyword)))
 
     def overlooked(self, keyword: int) -> float:
         """How many photos with no keywords would have it although they are no candidates."""

@@ -14,7 +14,7 @@ from salic_desktop.learning.scores import average_precision, logit, sigmoid
 
 PAPER_FEATURES = ["maturity", "reliability"]
 FEATURES = [*PAPER_FEATURES, "log_size", "prior_ap", "likeness", "trust", "rarity", "own_gain", "own_ap", "shift"]
-ANSWER_COUNTS = 0, 20, 60, 100  # 0 stands for hands-free
+ANSWER_COUNTS = 0, 20, 60, 100, 180  # 0 stands for hands-free
 FEWEST_PER_SIDE = FOLDS
 PENALTY = 2000.0  # high, because runs of one concept are far from independent
 EMPHASIS = np.array([20.0 if name == "own_gain" else 1.0 for name in FEATURES])
@@ -23,7 +23,7 @@ COVERAGE = 0.9
 
 
 def seed_features(learner: Learner) -> dict[str, float]:
-    """`learner` holds the seed labels and nothing else."""
+    """`learner` holds the seed labels and nothing else. With too few on either side, three features are left out."""
     pool, seed, fit = learner.pool, learner.labels, learner.fit
     plain = labels_only(pool, seed)
     step = max(1, pool.size // 20_000)
@@ -31,11 +31,15 @@ def seed_features(learner: Learner) -> dict[str, float]:
     own_ap = average_precision(verdicts, plain_scores)
     plain_direction = pool.standardised(plain.weights)
     pictures, bag = pool.features[seed.rows], binary_bag(pool)[seed.rows]
-    return {
-        "maturity": _tie_blind_ap(seed.values, cross_validated(pictures, seed.values, PICTURE_C)),
-        "reliability": _tie_blind_ap(seed.values, cross_validated(bag, seed.values, TAG_C)),
-        "log_size": float(np.log(2 * min(seed.values.sum(), (~seed.values).sum()))),
-        "prior_ap": _tie_blind_ap(seed.values, Classifier(fit.tag_direction, 0)(pictures)),
+    rarer_side, tested = min(seed.values.sum(), (~seed.values).sum()), {}
+    if rarer_side >= FEWEST_PER_SIDE:
+        tested = {
+            "maturity": _tie_blind_ap(seed.values, cross_validated(pictures, seed.values, PICTURE_C)),
+            "reliability": _tie_blind_ap(seed.values, cross_validated(bag, seed.values, TAG_C)),
+            "prior_ap": _tie_blind_ap(seed.values, Classifier(fit.tag_direction, 0)(pictures)),
+        }
+    return tested | {
+        "log_size": float(np.log(2 * max(rarer_side, 1))),
         "likeness": pool.correlation(plain_direction, fit.tag_direction),
         "trust": fit.tag_trust,
         "rarity": -logit(fit.prevalence),
@@ -63,7 +67,7 @@ class Runs:
     @classmethod
     def of(cls, records: Sequence[Mapping[str, object]], answers: int) -> "Runs":
         column = f"gain_{answers}"
-        records = [record for record in records if column in record]
+        records = [record for record in records if column in record and all(name in record for name in FEATURES)]
         features = np.array([[record[name] for name in FEATURES] for record in records], float)
         concepts, gains = ([record[name] for record in records] for name in ("concept", column))
         collections = [record.get("collection", "") for record in records]
@@ -109,7 +113,9 @@ def intervals(runs: Runs, features: np.ndarray) -> np.ndarray:
 
 
 def forecast(runs: Runs, features: Mapping[str, float]) -> Interval:
-    return Interval(*intervals(runs, np.array([[features[name] for name in FEATURES]]))[0].tolist())
+    """A feature that is lacking counts as usual. No gain can take AP past 1."""
+    row = [features.get(name, usual) for name, usual in zip(FEATURES, runs.features.mean(axis=0), strict=True)]
+    return Interval(*np.minimum(intervals(runs, np.array([row]))[0], 1 - features["own_ap"]).tolist())
 
 
 def cumulative_gain(predicted: np.ndarray, actual: np.ndarray) -> dict[str, np.ndarray]:

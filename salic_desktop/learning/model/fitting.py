@@ -21,6 +21,7 @@ class HeldOut(NamedTuple):
 
     labels: Labels
     scores: np.ndarray
+    picture_scores: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Fit:
     matches: np.ndarray  # how nearly each photo's tags name the concept
     tag_direction: np.ndarray
     tag_trust: float
-    held_out: HeldOut  # on the scale of `scores`
+    held_out: HeldOut
 
     @property
     def prevalence(self) -> float:
@@ -79,7 +80,7 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
         matches,
         offered[0].direction,
         float(tag_trust),
-        HeldOut(tested, tested_parts @ [on_picture, on_extras] + lift),
+        HeldOut(tested, tested_parts @ [on_picture, on_extras] + lift, tested_parts[:, 0]),
     )
 
 

@@ -1,7 +1,7 @@
 """How many of a concept's proposals are right, from answers that the classifier had not trained on.
 
-A curve turns a photo's score into its chance of showing the concept. Many curves are weighed by how well they
-foretell those answers, and a promise must hold under most of that weight.
+A curve turns a photo's score into its chance of showing the concept, and says how often the person slips. Many curves
+are weighed by how well they foretell those answers, and a promise must hold under most of that weight.
 """
 
 from dataclasses import dataclass, field
@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.scores import logit, sigmoid
 from salic_desktop.learning.tagging import policy
 
-# How finely the sums are worked out. They change no figure by more than its rounding.
-CURVES, PRETESTED_CURVES, BANDS, STEPS_IN_A_BAND = 3000, 300, 120, 12
+# How finely the sums are worked out.
+CURVES, PRETESTED_CURVES, BANDS, STEPS_IN_A_BAND = 3000, 400, 120, 12
+SCORE_GRID = np.sinh(np.linspace(-4, 4, 161))  # log odds, closest together near the boundary
+CERTAIN = 20  # as a lead: no person's slip is behind it
 
 
 class Evidence(NamedTuple):
@@ -23,28 +25,36 @@ class Evidence(NamedTuple):
     scores: np.ndarray
     values: np.ndarray  # 1 for yes; or the share of yes, where a row stands for several photos
     weights: np.ndarray  # the frames of a burst count as one photo
+    leads: np.ndarray  # how many more times that answer was given than the other: 1, or 0 or 2 after a second look
 
     def __add__(self, other: "Evidence") -> "Evidence":  # type: ignore[override]
         return Evidence(*map(np.concatenate, zip(self, other, strict=True)))
 
 
-NO_EVIDENCE = Evidence(np.zeros(0), np.zeros(0), np.zeros(0))
+NO_EVIDENCE = Evidence(*np.zeros((4, 0)))
 
 
 class Figures(NamedTuple):
     precision: float
     precision_low: float
     recall: float
+    recall_low: float
     missing: float
+    missing_low: float
     missing_high: float
 
 
 class Curves(NamedTuple):
+    """Each field is a column, with a row for each curve."""
+
     shift: np.ndarray
     slope_below: np.ndarray
     slope_above: np.ndarray
     errors: np.ndarray  # the share of even the surest photos that are wrong
+    slips: np.ndarray  # the log odds that an answer is wrong
+    hidden: np.ndarray  # matches that the scores give no sign of, for each one that they do
     outcome: np.ndarray  # a normal deviate, for what the photos turn out to be
+    misfit_answers: int = 0  # none where the library has tested their shape
     bands: int = BANDS  # how finely the ranking is cut
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
@@ -53,25 +63,45 @@ class Curves(NamedTuple):
         odds = self.shift + scores * np.where(scores < 0, self.slope_below, self.slope_above)
         return ((1 - self.errors) * sigmoid(odds)).clip(1e-6, 1 - 1e-6)
 
+    def slip_chances(self, leads: np.ndarray) -> np.ndarray:
+        return sigmoid(self.slips * leads.astype(np.float32)).clip(1e-12)
+
+
+def _slips(deviates: np.ndarray) -> np.ndarray:
+    return np.minimum(logit(policy.SLIP_RATE) + policy.SLIP_RATE_DOUBT * deviates, logit(policy.MOST_SLIPS)).astype(
+        np.float32
+    )
+
 
 @cache
 def untested_curves() -> Curves:
     """A fixed sample of the prior, so that the same answers always give the same figures."""
-    shift, slope, bend, errors, outcome = np.random.default_rng(0).standard_normal((5, CURVES, 1), np.float32)
-    below = np.exp(policy.STEEPER_BELOW + policy.UNTESTED_SLOPE * slope + policy.BEND_BELOW * bend)
-    above = np.exp(policy.UNTESTED_SLOPE * slope - policy.BEND_ABOVE * bend)
-    errors = sigmoid(policy.SURE_ERRORS + policy.SURE_ERRORS_DOUBT * errors)
-    return Curves(policy.UNTESTED_SHIFT * shift, below, above, errors, outcome)
+    shift, slope, bend, errors, outcome, slips, hidden = np.random.default_rng(0).standard_normal(
+        (7, CURVES, 1), np.float32
+    )
+    return Curves(
+        policy.UNTESTED_SHIFT * shift,
+        np.exp(policy.STEEPER_BELOW + policy.UNTESTED_SLOPE * slope + policy.BEND_BELOW * bend),
+        np.exp(policy.UNTESTED_SLOPE * slope - policy.BEND_ABOVE * bend),
+        sigmoid(policy.SURE_ERRORS + policy.SURE_ERRORS_DOUBT * errors),
+        _slips(slips),
+        policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden),
+        outcome,
+        policy.MISFIT_ANSWERS,
+    )
 
 
 @cache
 def pretested_curves() -> Curves:
     """For scores that have been calibrated on the whole library already, so that one concept departs less."""
-    half = np.random.default_rng(0).standard_normal((3, PRETESTED_CURVES // 2, 1), np.float32)
-    shift, slope, outcome = np.concatenate([half, -half], axis=1)
+    half = np.random.default_rng(0).standard_normal((5, PRETESTED_CURVES // 2, 1), np.float32)
+    shift, slope, outcome, slips, hidden = np.concatenate([half, -half], axis=1)
     # Averaging shifted curves flattens them, so each is steeper by as much, and their mean is the calibration.
     slope = np.exp(policy.PRETESTED_SLOPE * slope) * (1 + np.pi * policy.PRETESTED_SHIFT**2 / 8) ** 0.5
-    return Curves(policy.PRETESTED_SHIFT * shift, slope, slope, np.zeros_like(shift), outcome, BANDS // 3)
+    hidden = policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden)
+    return Curves(
+        policy.PRETESTED_SHIFT * shift, slope, slope, 0 * shift, _slips(slips), hidden, outcome, bands=BANDS // 3
+    )
 
 
 @dataclass(frozen=True)
@@ -80,18 +110,56 @@ class Calibration:
 
     scores: np.ndarray  # of the unseen photos, descending
     evidence: Evidence
-    confirmed: float
+    answered: Evidence  # every answer, each weighing 1, whether or not it tests the scores
     beyond: float = 0  # how many more are expected among photos that cannot be proposed
     curves: Curves = field(default_factory=untested_curves)
     fewest: policy.Sampling = policy.UNTESTED_SAMPLING
 
     @cached_property
-    def _weights(self) -> np.ndarray:
-        chances = self.curves(self.evidence.scores)
-        _, values, counts = self.evidence
-        fit = np.log(chances) @ (values * counts) + np.log1p(-chances) @ ((1 - values) * counts)
+    def weights(self) -> np.ndarray:
+        """Of each curve."""
+        scores, values, counts, leads = self.evidence
+        chances, slips = self.curves(scores), self.curves.slip_chances(leads)
+        says_yes = chances + slips * (1 - 2 * chances)
+        fit = np.log(says_yes) @ (values * counts) + np.log1p(-says_yes) @ ((1 - values) * counts)
+        slip = sigmoid(self.curves.slips[:, 0])
+        differs = 2 * slip * (1 - slip)  # that a second look gives the other answer
+        fit += (leads == 0).sum() * np.log(differs) + (leads == 2).sum() * np.log1p(-differs)
         weights = np.exp(fit - fit.max())
         return weights / weights.sum()
+
+    @cached_property
+    def _mean_curve(self) -> np.ndarray:
+        return self.weights @ self.curves(SCORE_GRID)
+
+    def chances_at(self, scores: np.ndarray) -> np.ndarray:
+        """That a photo with each score shows the concept."""
+        return np.interp(scores, SCORE_GRID, self._mean_curve)
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        """For each unseen photo."""
+        return self.chances_at(self.scores)
+
+    def chances_of_slips(self, answers: Evidence) -> np.ndarray:
+        """Curves × answers."""
+        chances, slips = self.curves(answers.scores), self.curves.slip_chances(answers.leads)
+        as_said = np.where(answers.values > 0, chances, 1 - chances)
+        return (1 - as_said) * slips / ((1 - as_said) * slips + as_said * (1 - slips))
+
+    @cached_property
+    def confirmed(self) -> float:
+        return float(self.answered.values @ self.answered.weights)
+
+    @cached_property
+    def _slipped(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each curve: the wrong yeses to expect, their variance, and the wrong noes."""
+        chances, (_, values, counts, _) = self.chances_of_slips(self.answered), self.answered
+        return (
+            chances @ (values * counts),
+            (chances * (1 - chances)) @ (values * counts),
+            chances @ ((1 - values) * counts),
+        )
 
     @cached_property
     def _edges(self) -> np.ndarray:
@@ -102,28 +170,32 @@ class Calibration:
         return np.unique(np.concatenate([[0, size], by_rank.clip(max=size), by_score]))
 
     @cached_property
-    def _band_chances(self) -> np.ndarray:
-        return self.curves(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
+    def _expected(self) -> tuple[np.ndarray, np.ndarray]:
+        """Curves × edges: how many of the best so many unseen photos should be right, and the variance of that."""
+        chances = self.curves(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
+        sums = (np.cumsum(part * np.diff(self._edges), axis=1) for part in (chances, chances * (1 - chances)))
+        expected, variance = (np.pad(part, [(0, 0), (1, 0)]) for part in sums)
+        misfit = policy.MISFIT**2 * (
+            1 + self.curves.misfit_answers / max(self.evidence.weights.sum(), policy.FULL_PAGE)
+        )
+        return expected, variance + misfit * expected**2
 
-    @cached_property
-    def chances(self) -> np.ndarray:
-        """For each unseen photo, that it shows the concept."""
-        return np.repeat(self._weights @ self._band_chances, np.diff(self._edges))
-
-    def chances_at(self, scores: np.ndarray) -> np.ndarray:
-        return self._weights @ self.curves(scores)
-
-    @cached_property
-    def _right(self) -> np.ndarray:
-        """Curves × edges: how many of the best so many are right."""
-        chances, sizes = self._band_chances, np.diff(self._edges)
-        expected, variance = (np.cumsum(part * sizes, axis=1) for part in (chances, chances * (1 - chances)))
-        spread = np.sqrt(variance + (policy.MISFIT * expected) ** 2)
-        return np.pad((expected + self.curves.outcome * spread).clip(0, self._edges[1:]), [(0, 0), (1, 0)])
+    def _right(self, counts: np.ndarray) -> np.ndarray:
+        """Curves × counts: how many are right, of the confirmed photos and the best so many together."""
+        places = np.interp(counts, self._edges, np.arange(len(self._edges)))
+        before, after = np.floor(places).astype(int), np.ceil(places).astype(int)
+        expected, variance = (
+            part[:, before] + (part[:, after] - part[:, before]) * (places % 1) for part in self._expected
+        )
+        wrong_yeses, their_variance, _ = self._slipped
+        right = self.confirmed - wrong_yeses[:, None] + expected
+        right += self.curves.outcome * np.sqrt(variance + their_variance[:, None])
+        # Photos come whole, and no more can be right than there are.
+        return np.minimum(np.round(right), self.confirmed + counts).clip(0)
 
     def is_sampled(self, count: int) -> bool:
-        """Whether enough answers came from among the best `count`. The surest half cannot speak for the other."""
-        scores, _, weights = self.evidence
+        """Whether enough answers came from among the best `count`."""
+        scores, _, weights, _ = self.evidence
         is_within = scores >= self.scores[count - 1]
         in_lower_half = is_within & (scores <= self.scores[count // 2]) if count > policy.FEW_PROPOSALS else is_within
         counts = np.array([weights.sum(), weights @ is_within, weights @ in_lower_half])
@@ -131,7 +203,8 @@ class Calibration:
 
     def likely(self, promise: float) -> int:
         """The most that would keep the promise on average: what more answers could yet vouch for."""
-        precision = (self.confirmed + np.cumsum(self.chances)) / (self.confirmed + np.arange(1, len(self.scores) + 1))
+        right = self.confirmed - self.weights @ self._slipped[0] + np.cumsum(self.chances)
+        precision = right / (self.confirmed + np.arange(1, len(self.scores) + 1))
         return int(np.flatnonzero((precision >= promise) & (self.chances >= policy.LEAST_LIKELY)).max(initial=-1) + 1)
 
     def count_for(self, promise: float) -> int:
@@ -149,35 +222,31 @@ class Calibration:
         return coarse + self._keeping(fine, promise, most)[1:]
 
     def _keeping(self, counts: np.ndarray, promise: float, most: int) -> list[int]:
-        is_kept = np.floor(self.confirmed + self._right_among(counts)) >= promise * (self.confirmed + counts) - 1e-6
-        is_supported = (self._weights @ is_kept >= policy.CONFIDENCE) & (counts <= most)
-        return list(counts[is_supported | (counts == 0)].tolist())
-
-    def _right_among(self, counts: np.ndarray) -> np.ndarray:
-        """Curves × counts, which may lie between the edges."""
-        places = np.interp(counts, self._edges, np.arange(len(self._edges)))
-        before, after = self._right[:, np.floor(places).astype(int)], self._right[:, np.ceil(places).astype(int)]
-        return before + (after - before) * (places % 1)
+        counts = counts[counts <= most]
+        is_kept = self._right(counts) >= promise * (self.confirmed + counts) - 1e-6
+        return list(counts[(self.weights @ is_kept >= policy.CONFIDENCE) | (counts == 0)].tolist())
 
     def figures(self, count: int) -> Figures:
         """Of the confirmed photos and the best `count` together."""
-        right = self._right_among(np.array([count]))[:, 0]
-        beyond = self.beyond * np.exp(policy.BEYOND_DOUBT * self.curves.outcome[:, 0])
-        found, missing = self.confirmed + right, np.maximum(self._right[:, -1] - right, 0) + beyond
-        total = self.confirmed + count
-        precision, recall = found / total if total else np.ones(len(found)), found / np.maximum(found + missing, 1e-9)
+        found, total = self._right(np.array([count]))[:, 0], self.confirmed + count
+        precision = found / total if total else np.ones(len(found))
+        missing = self._missing(count)
+        recall = found / np.maximum(found + missing, 1e-9)
+        doubt = 1 - policy.CONFIDENCE
         return Figures(
-            self._mean(precision),
-            # Photos come whole: with one of ten in doubt, the bound is nine in ten.
-            float(np.floor(self._low(found) + 1e-6) / total) if total else 1.0,
-            self._mean(recall),
-            self._mean(missing),
-            -self._low(-missing),
+            round(float(self.weights @ precision), 6),
+            self._quantile(precision, doubt),
+            *(self._quantile(recall, share) for share in (0.5, doubt)),
+            *(self._quantile(missing, share) for share in (0.5, doubt, 1 - doubt)),
         )
 
-    def _mean(self, values: np.ndarray) -> float:
-        return round(float(self._weights @ values), 6)
+    def _missing(self, count: int) -> np.ndarray:
+        expected, outcome = self._expected[0], self.curves.outcome[:, 0]
+        proposed = np.array([np.interp(count, self._edges, np.arange(len(self._edges)))]).round().astype(int)[0]
+        in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2] + self.beyond
+        missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)
+        return np.maximum(missing - outcome * np.sqrt(missing + (policy.MISSING_MISFIT * in_sight) ** 2), 0)
 
-    def _low(self, values: np.ndarray) -> float:
+    def _quantile(self, values: np.ndarray, share: float) -> float:
         order = np.argsort(values)
-        return float(values[order[np.searchsorted(np.cumsum(self._weights[order]), 1 - policy.CONFIDENCE)]])
+        return float(values[order[np.searchsorted(np.cumsum(self.weights[order]), share)]])

@@ -1,25 +1,28 @@
 """From proposals to the photos that are most worth a person's next looks."""
 
+import functools
 import itertools
+import operator
 from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.measure.forecast import FEWEST_PER_SIDE
 from salic_desktop.learning.model.selection import distinct_best
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import Evidence
+from salic_desktop.learning.tagging.cards import Cards
 from salic_desktop.learning.tagging.proposals import Proposals
 from salic_desktop.learning.tuning import DEFAULT
 
 
 class Stage(StrEnum):
     EXAMPLES = "examples"
-    ROUND = "round"
-    CONFIRM = "confirm"
+    UNDER_WAY = "under way"
     DONE = "done"
 
 
@@ -28,13 +31,55 @@ class PagePlan(NamedTuple):
     tags_per_look: float  # right ones
 
 
-def stage(proposals: Proposals, pages_since_round: int = policy.ROUND_EVERY) -> Stage:
+class Reason(StrEnum):
+    """Why a photo is in a round."""
+
+    EXAMPLE = "example"  # to find where the boundary lies
+    TEACH = "teach"  # Eq. 4 ranked it
+    MEASURE = "measure"  # drawn at random from what is or could be proposed, to test the promise
+    AGAIN = "again"  # its answer looks like a slip
+
+
+class Page(NamedTuple):
+    cards: Batch  # those that teach first, by Eq. 4
+    reasons: list[Reason]
+
+
+def next_round(proposals: Proposals, oracle: np.ndarray, count: int | None, seed: int) -> Page:
+    """At most `count` photos. `oracle` has the log odds that each photo's company gives."""
+    if proposals.scorer.is_pretested:
+        count = min(count or policy.FULL_PAGE, plan(proposals).looks)
+    count = count or policy.FULL_PAGE
+    if stage(proposals) == Stage.EXAMPLES:
+        cards, chosen = (
+            _cards(proposals, oracle, proposals.candidates, count),
+            {Reason.EXAMPLE: _examples(proposals, count, seed)},
+        )
+    else:
+        cards, chosen = _choose(proposals, oracle, count, seed, _start(proposals, count))
+    batches = [cards.of(rows) for rows in chosen.values()]
+    batches = [batch[np.argsort(-batch.p_vt, kind="stable")] for batch in batches]
+    return Page(functools.reduce(operator.add, batches), [reason for reason, rows in chosen.items() for _ in rows])
+
+
+def any_photos(proposals: Proposals, count: int | None, seed: int) -> Page:
+    """With no word and no example to go by, there are no scores, and any photos will do."""
+    scorer = proposals.scorer
+    rows = proposals.askable(
+        np.setdiff1d(np.arange(scorer.pool.size), np.append(scorer.labels.seen.rows, proposals.checks.rows))
+    )
+    merit = _draws(proposals, seed, scorer.pool.size)
+    rows = distinct_best(scorer.pool, rows, merit, count or policy.FULL_PAGE, proposals.checks.rows, DEFAULT)
+    return Page(Batch(rows, np.zeros(len(rows), bool), *np.full((3, len(rows)), 0.5)), [Reason.EXAMPLE] * len(rows))
+
+
+def stage(proposals: Proposals) -> Stage:
     has_slips, has_unchecked = bool(len(proposals.slips)), bool(len(proposals.to_check))
     if proposals.scorer.is_pretested:
         is_spent = _next_finds(proposals, policy.SHORT_PAGE) < policy.PRETESTED_LEAST_CHANCE * policy.SHORT_PAGE
-        return Stage.DONE if is_spent and not has_slips and not has_unchecked else Stage.CONFIRM
+        return Stage.DONE if is_spent and not has_slips and not has_unchecked else Stage.UNDER_WAY
     if not len(_places(proposals)):
-        return Stage.CONFIRM if has_slips or len(proposals.askable(proposals.withheld)) else Stage.DONE
+        return Stage.UNDER_WAY if has_slips or len(proposals.askable(proposals.withheld)) else Stage.DONE
     if len(proposals.scorer.labels.trusted) < policy.FEWEST_EXAMPLES:
         return Stage.EXAMPLES
     chances, finds, looks = (
@@ -46,9 +91,7 @@ def stage(proposals: Proposals, pages_since_round: int = policy.ROUND_EVERY) -> 
     is_spent = finds < policy.FEWEST_FINDS or (is_small_part and not proposals.waiting and not has_unchecked)
     if is_spent and proposals.is_vouched_for and not has_slips and looks >= policy.FEWEST_PAGES * policy.USUAL_LOOKS:
         return Stage.DONE
-    out_of_reach = chances[max(proposals.count, proposals.calibration.likely(proposals.promise)) :].sum()
-    pays = out_of_reach >= policy.ROUNDS_PAY_FROM and proposals.promise < policy.ONLY_CONFIRMED and not has_unchecked
-    return Stage.ROUND if pays and pages_since_round >= policy.ROUND_EVERY - 1 else Stage.CONFIRM
+    return Stage.UNDER_WAY
 
 
 def plan(proposals: Proposals) -> PagePlan:
@@ -60,14 +103,14 @@ def plan(proposals: Proposals) -> PagePlan:
         return PagePlan(full, float(proposals.calibration.chances.sum()) / (policy.PAGES_TO_FIND_ALL * full))
     if not proposals.scorer.is_pretested:
         released = proposals.waiting / (policy.PAGES_TO_VOUCH * full)
-        return PagePlan(full, _tags_per_look(proposals, sheet(proposals, full, 0)) + released)
+        return PagePlan(full, _tags_per_look(proposals, full, _start(proposals, full)) + released)
     if not len(proposals.to_check):
         return _best_page(proposals)[0]
     released = proposals.scorer.needs_more(proposals.sample) * proposals.waiting / full
-    return PagePlan(short, _tags_per_look(proposals, _sheet(proposals, short, 0, proposals.count)) + released)
+    return PagePlan(short, _tags_per_look(proposals, short, proposals.count) + released)
 
 
-def examples(proposals: Proposals, count: int, seed: int) -> np.ndarray:
+def _examples(proposals: Proposals, count: int, seed: int) -> np.ndarray:
     """Each tenfold step down the ranking gives as many, so some lie near the boundary wherever it is."""
     pool, scores = proposals.scorer.pool, proposals.scores
     rows, merit = proposals.askable(proposals.candidates), np.zeros(pool.size)
@@ -81,45 +124,50 @@ def examples(proposals: Proposals, count: int, seed: int) -> np.ndarray:
     return np.append(chosen[len(unlikely) :], unlikely)
 
 
-def sheet(proposals: Proposals, count: int, seed: int) -> np.ndarray:
-    """A few likely photos are simply confirmed. Of many, those at the cut say most about where it belongs."""
+def _start(proposals: Proposals, count: int) -> int:
+    """The place in `unseen` from which photos teach. A few likely ones are simply confirmed, from the top."""
     if proposals.scorer.is_pretested:
-        return _sheet(proposals, count, seed, _best_page(proposals)[1])
+        return _best_page(proposals)[1]
     sampled = _to_sample(proposals)
-    has_many = proposals.count or (_places(proposals) < sampled).sum() > 2 * count
-    return _sheet(proposals, count, seed, sampled if has_many else 0)
+    return sampled if proposals.count or (_places(proposals) < sampled).sum() > 2 * count else 0
 
 
-def _sheet(proposals: Proposals, count: int, seed: int, start: int) -> np.ndarray:
-    """Likely slips, a random sample of what is or could be proposed, and then the best from a place in `unseen`."""
-    slips, to_check, unseen = (
-        proposals.slips[: max(1, int(policy.MOST_ASKED_AGAIN * count))],
-        proposals.to_check,
-        proposals.unseen,
-    )
-    waiting = to_check[np.argsort(_draws(proposals, seed, len(to_check)))[: count - len(slips)]]
+def _choose(
+    proposals: Proposals, oracle: np.ndarray, count: int, seed: int, start: int
+) -> tuple[Cards, dict[Reason, np.ndarray]]:
+    slips = proposals.slips[: max(1, int(policy.MOST_ASKED_AGAIN * count))]
+    waiting = _at_random(proposals, seed, proposals.to_check, count - len(slips))
     room, places = count - len(slips) - len(waiting), _places(proposals)
-    within = places[places < _to_sample(proposals)]
-    sample = within[np.argsort(_draws(proposals, seed, len(within)))[: round(_sample_share(proposals) * room)]]
+    sample = _at_random(proposals, seed, places[places < _to_sample(proposals)], round(_sample_share(proposals) * room))
     rest, room = np.setdiff1d(places, sample), room - len(sample)
     first = max(min(int(np.searchsorted(rest, start)), len(rest) - room), 0)
-    best = np.append(unseen[rest[first:][:room]], np.setdiff1d(proposals.askable(proposals.withheld), to_check))
-    best = best[np.argsort(-proposals.scores[best], kind="stable")[:room]]
-    return np.concatenate([waiting, unseen[np.sort(sample)], best, slips])
+    others = np.setdiff1d(proposals.askable(proposals.withheld), proposals.to_check)
+    rows = np.append(proposals.unseen[rest[first:]], others)
+    cards = _cards(proposals, oracle, rows, room)
+    measured = np.append(waiting, proposals.unseen[sample])
+    return cards, {Reason.TEACH: cards.best(rows, room), Reason.MEASURE: measured, Reason.AGAIN: slips}
+
+
+def _cards(proposals: Proposals, oracle: np.ndarray, rows: np.ndarray, count: int) -> Cards:
+    """The boundary is that between the photos that will be tagged unseen and those `rows`, which will not."""
+    scores = np.sort(proposals.scores[rows])[::-1] if len(rows) else np.zeros(1)
+    boundary = float(scores[0])
+    reach = np.sort(np.abs(scores - boundary))[: policy.CHOICE * count + 1][-1]
+    return Cards(proposals, oracle, boundary, max(policy.MARGIN, float(reach)))
+
+
+def _at_random(proposals: Proposals, seed: int, among: np.ndarray, count: int) -> np.ndarray:
+    return among[np.argsort(_draws(proposals, seed, len(among)))[:count]]
 
 
 def _best_page(proposals: Proposals) -> tuple[PagePlan, int]:
     """With its start. Answers on doubtful photos may vouch for the surer ones above them."""
     count = proposals.count
     likely = max(proposals.calibration.likely(proposals.promise), count)
-    pages = itertools.product((policy.SHORT_PAGE, policy.FULL_PAGE), {count, (count + likely) // 2, likely})
-    plans = (
-        (PagePlan(size, _tags_per_look(proposals, _sheet(proposals, size, 0, start))), start) for size, start in pages
-    )
-    return max(
-        plans,
-        key=lambda one: one[0].tags_per_look * (policy.FULL_PAGE_FAVOUR if one[0].looks == policy.FULL_PAGE else 1),
-    )
+    pages = itertools.product((policy.SHORT_PAGE, policy.FULL_PAGE), sorted({count, (count + likely) // 2, likely}))
+    plans = [(PagePlan(size, _tags_per_look(proposals, size, start)), start) for size, start in pages]
+    favour = {policy.SHORT_PAGE: 1, policy.FULL_PAGE: policy.FULL_PAGE_FAVOUR}
+    return max(plans, key=lambda one: one[0].tags_per_look * favour[one[0].looks])
 
 
 def _places(proposals: Proposals) -> np.ndarray:
@@ -156,18 +204,19 @@ def _draws(proposals: Proposals, seed: int, count: int) -> np.ndarray:
     return np.random.default_rng([seed, len(proposals.answers)]).exponential(size=count)
 
 
-def _tags_per_look(proposals: Proposals, rows: np.ndarray) -> float:
-    """The right tags that each confirms or lets be proposed, if the answers come as expected."""
+def _tags_per_look(proposals: Proposals, size: int, start: int) -> float:
+    """The right tags that each photo of that page confirms or lets be proposed, if the answers come as expected."""
+    chosen = _choose(proposals, np.zeros(proposals.scorer.pool.size), size, 0, start)[1]
+    rows = np.append(chosen[Reason.TEACH], chosen[Reason.MEASURE])
     now, count, is_left = proposals.calibration, proposals.count, ~np.isin(proposals.unseen, rows)
-    scores, is_first = proposals.scores[rows], ~np.isin(rows, proposals.slips)
-    chances = now.chances_at(scores) * is_first
+    scores, chances, once = proposals.scores[rows], proposals.probabilities(rows), np.ones(len(rows))
     later = replace(
         now,
         scores=now.scores[is_left],
-        evidence=now.evidence + Evidence(scores, chances, is_first),
-        confirmed=now.confirmed + float(chances.sum()),
+        evidence=now.evidence + Evidence(scores, chances, once, once),
+        answered=now.answered + Evidence(scores, once, chances, once),
     )
     count_then = int(is_left[:count].sum()) if proposals.threshold else later.count_for(proposals.promise)
     tags = chances.sum() + later.chances[:count_then].sum() - now.chances[:count].sum()
     # The bound moves in steps, so one page may seem to lose what the next wins back.
-    return float(max(tags, chances.sum() / 2) / max(len(rows), 1))
+    return float(max(tags, chances.sum() / 2) / max(len(rows) + len(chosen[Reason.AGAIN]), 1))

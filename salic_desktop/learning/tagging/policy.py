@@ -24,15 +24,21 @@ PRETESTED_SAMPLING = Sampling(0, 2, 0)  # the whole library has tested the score
 # How far a score may be from a photo's true log odds, before answers say. Each is a normal prior.
 UNTESTED_SHIFT = 1.0
 UNTESTED_SLOPE = 0.3  # the deviation of its logarithm
-BEND_BELOW, BEND_ABOVE = 0.4, 0.3  # the same for how much steeper one side is than the other
-STEEPER_BELOW = 0.35  # far below the boundary, matches thin out faster than the classifier thinks
+BEND_BELOW, BEND_ABOVE = 0.3, 0.3  # the same for how much steeper one side is than the other
+STEEPER_BELOW = 0.55  # far below the boundary, matches thin out faster than the classifier thinks
 SURE_ERRORS, SURE_ERRORS_DOUBT = -4.2, 1.3  # the log odds that even one of the surest photos is wrong
 PRETESTED_SHIFT, PRETESTED_SLOPE = 0.7, 0.12  # scores that the whole library has calibrated depart less
 MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
-BEYOND_DOUBT = 0.3  # the deviation of the log of how many matches are among the photos that no answer speaks for
+MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot show that the curve has the wrong shape
+
+# What is missing
+HIDDEN = 0.025  # matches too small or too odd for the scores to hint at, for each of the others
+HIDDEN_DOUBT = 1.1  # the deviation of its logarithm: for a thing that is often tiny, it is a quarter
+MISSING_MISFIT = 0.3  # the deviation of the share by which the curve misjudges the photos far below any answer
 
 # Slips
-SLIP_RATE, SLIP_RATE_WEIGHT = 0.01, 30  # the share of answers that are wrong, and how many second looks that counts as
+SLIP_RATE, SLIP_RATE_DOUBT = 0.01, 1.0  # the share of answers that are wrong, and the deviation of its log odds
+MOST_SLIPS = 0.15  # beyond this the person means something else by the name, which is no slip
 WORTH_ASKING_AGAIN = 0.12  # the chance of a slip from which a second look finds more than a new photo would
 COST_OF_WRONG_NO = 0.3  # a wrong yes is written into a file, and a wrong no only loses one tag
 MOST_ASKED_AGAIN = 0.25  # of a page, which should be mostly new
@@ -61,11 +67,26 @@ SAMPLE_SHARE, TOP_UP_SHARE = 0.45, 0.1  # of a page that measures the promise: u
 MANY_PROPOSALS = 150  # among so many, a sample tightens the bound and admits more photos than the looks would find
 PAGES_TO_VOUCH = 3  # what it takes before the photos that wait for a sample are proposed
 PAGES_TO_FIND_ALL = 6  # a rough guess for a concept that has only had examples
-ROUNDS_PAY_FROM, ROUND_EVERY = 400, 3  # photos still missing; and the pages from one round to the next
+
+# The three scores
+MARGIN = 2.0  # the log odds from the boundary at which P(S|V) is 0, unless that leaves too few to choose from
+CHOICE = 3  # the margin takes in at least so many pages' worth of photos
+SIDE_RIGHT, SIDE_RIGHT_DOUBT = 0.75, 0.7  # how often a photo is on the right side before answers say, and in log odds
+ORACLE_SLOPE = 0.4  # the side already reflects most of what the company says, so only this much of it is news
+COMPANY_SHARE = 0.3  # of the oracle's log odds joins the learner's, so that a look-alike in the wrong company waits
+FADING = 0.6  # what an answer counts for with each later round, since later pages hold other kinds of photos
 
 # Done
 USUAL_LOOKS = 20  # what “a page” means in the next three
-FEWEST_FINDS = 0.3  # a page that is expected to find fewer is not worth it
+FEWEST_FINDS = 0.2  # a page that is expected to find fewer is not worth it
 FEWEST_PAGES = 2  # before that estimate is believed
 PATIENCE, SMALL_PART = 200, 0.02  # after so many looks, neither is a page that finds this part of the whole
 PRETESTED_LEAST_CHANCE = 0.1  # among many keywords, another's page is better than one of photos less likely than this
+
+# Actual gain
+FEWEST_FOR_GAIN = 30  # answers that test the scores; with fewer, the chances that stand in for the truth are guesses
+FEWEST_MATCHES_FOR_GAIN = 5  # AP means little with fewer
+WIDEST_GAIN = 0.4  # an interval wider than this says nothing, and the chart says “too early to tell”
+KEYWORD_ODDS = 4.0  # the log odds that the owner's keyword adds to a photo's
+NEW_PHOTOS_DOUBT = 0.3  # the deviation of one match's part in the gain, which other photos would not repeat
+BLIND_SPOTS = 0.15  # the deviation, as a share of the gain, for the latest classifier's being its own judge

@@ -1,16 +1,20 @@
 """From any scorer's scores and a person's answers to proposals: the cut, its figures, and each photo's probability."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from salic_desktop.learning.evidence import NO_LABELS, NO_ROWS, Labels, Source
+from salic_desktop.learning.model.oracle import Oracle, teach_oracle
+from salic_desktop.learning.model.picture_model import VAGUE
 from salic_desktop.learning.scores import logit, sigmoid
 from salic_desktop.learning.tagging import newcomers, policy
-from salic_desktop.learning.tagging.calibration import Calibration, Evidence, pretested_curves, untested_curves
+from salic_desktop.learning.tagging.calibration import CERTAIN, Calibration, Evidence, pretested_curves, untested_curves
 from salic_desktop.learning.tagging.scorers import NO_CHANCE, Sample, Scorer
+from salic_desktop.learning.tuning import DEFAULT
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Proposals:
     checks: Labels = NO_LABELS  # answered, and never trained on
     barred: np.ndarray = field(default_factory=lambda: NO_ROWS)  # never to be shown
     asked_twice: np.ndarray = field(default_factory=lambda: NO_ROWS)
-    reversals: int = 0  # second answers that differed from the first
+    reversed: np.ndarray = field(default_factory=lambda: NO_ROWS)  # those whose second answer differed
     unfinished: Sequence[int] = ()  # the numbers of the rounds that were not answered whole
     imports: Sequence[range] = ()  # the rows of each import since the concept was first taught
 
@@ -80,23 +84,34 @@ class Proposals:
         """The rows that could be proposed, best first."""
         return self.candidates[~np.isin(self.candidates, self.withheld)]
 
+    def _as_evidence(self, answers: Labels, weights: np.ndarray) -> Evidence:
+        leads = 1 + np.isin(answers.rows, self.asked_twice) - 2 * np.isin(answers.rows, self.reversed)
+        # Someone who goes looking for examples knows what they have found, whatever its score.
+        leads = np.where(answers.proposed, leads, CERTAIN)
+        return Evidence(self.scores[answers.rows], answers.values, weights, leads)
+
     @cached_property
     def calibration(self) -> Calibration:
-        scorer, tested = self.scorer, self.tested
+        scorer, answered = self.scorer, self.answers[~self.scorer.carries[self.answers.rows]]
+        answered = replace(answered, proposed=answered.proposed & (self.scores[answered.rows] > NO_CHANCE))
         return Calibration(
             self.scores[self.unseen],
-            scorer.evidence(self.answers.rows) + Evidence(self.scores[tested.rows], tested.values, tested.weights),
-            len(self.confirmed),
+            scorer.evidence(self.answers.rows) + self._as_evidence(self.tested, self.tested.weights),
+            self._as_evidence(answered, np.ones(len(answered))),
             float(sigmoid(self.scores[self.withheld]).sum()) + scorer.overlooked,
             pretested_curves() if scorer.is_pretested else untested_curves(),
             policy.PRETESTED_SAMPLING if scorer.is_pretested else policy.UNTESTED_SAMPLING,
         )
 
+    def probabilities(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """That each photo shows the concept, before its own answer. This is the one figure that the app ever gives."""
+        return self.calibration.chances_at(self.scores[rows])
+
     @cached_property
     def count(self) -> int:
         """How many photos are proposed unseen."""
         if self.threshold is not None:
-            return int((self.calibration.scores >= logit(self.threshold)).sum())
+            return int((self.calibration.chances >= self.threshold).sum())
         return self.calibration.count_for(self.promise)
 
     @cached_property
@@ -108,6 +123,13 @@ class Proposals:
     def is_vouched_for(self) -> bool:
         """Whether the figures rest on answers from among the proposals."""
         return not self.count or self.calibration.is_sampled(self.count)
+
+    def oracle(self, other_yeses: sparse.csr_array | None = None) -> Oracle:
+        scorer = self.scorer
+        near_boundary = self.tested[np.abs(self.scores[self.tested.rows]) < VAGUE]
+        return teach_oracle(
+            scorer.pool, scorer.naming, sigmoid(self.scores), self.answers, near_boundary, DEFAULT, other_yeses
+        )
 
     def askable(self, rows: np.ndarray) -> np.ndarray:
         return rows[~np.isin(rows, self.barred)]
@@ -130,9 +152,9 @@ class Proposals:
     def slips(self) -> np.ndarray:
         """Answers so unlikely that they are worth asking once more, the least likely first."""
         tested = self.tested[~np.isin(self.tested.rows, np.append(self.asked_twice, self.barred))]
-        odds = self.scores[tested.rows] * np.where(tested.values, -1, 1)
-        expected = policy.SLIP_RATE * policy.SLIP_RATE_WEIGHT
-        rate = (self.reversals + expected) / (len(self.asked_twice) + policy.SLIP_RATE_WEIGHT)
-        chances = sigmoid(odds + logit(rate)) * np.where(tested.values, 1, policy.COST_OF_WRONG_NO)
+        chances = self.calibration.weights @ self.calibration.chances_of_slips(
+            self._as_evidence(tested, tested.weights)
+        )
+        chances *= np.where(tested.values, 1, policy.COST_OF_WRONG_NO)
         order = np.argsort(-chances, kind="stable")
         return tested.rows[order[chances[order] >= policy.WORTH_ASKING_AGAIN]]

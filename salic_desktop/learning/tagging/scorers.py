@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.model.oracle import Naming
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.tagging.calibration import NO_EVIDENCE, Evidence
 
@@ -42,6 +43,15 @@ class Scorer(ABC):
     @abstractmethod
     def held_out(self) -> Labels:
         """The answers on photos that the app picked, whose scores owe nothing to them."""
+
+    @property
+    def naming(self) -> Naming:
+        """For the oracle."""
+        return Naming(self.carries)
+
+    def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
+        """For a pretested scorer: what the library's answers on those rows will be held against."""
+        return [None] * len(rows)
 
     def evidence(self, answered: np.ndarray) -> Evidence:
         """What tests the scores with no answer, from other rows than those `answered`."""

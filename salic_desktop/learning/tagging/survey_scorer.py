@@ -9,7 +9,7 @@ from salic_desktop.learning.keywords.survey import Candidates, Company, Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import policy
-from salic_desktop.learning.tagging.calibration import Evidence
+from salic_desktop.learning.tagging.calibration import CERTAIN, Evidence
 from salic_desktop.learning.tagging.newcomers import is_refuted
 from salic_desktop.learning.tagging.scorers import NO_CHANCE, Sample, Scorer
 
@@ -50,6 +50,9 @@ class SurveyScorer(Scorer):
         picked = self.labels.trusted[self.labels.trusted.proposed]
         return picked[self.scores[picked.rows] > NO_CHANCE]
 
+    def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
+        return list(sigmoid(self.surveyed[rows]).tolist())
+
     def evidence(self, answered: np.ndarray) -> Evidence:
         """The owner writes a keyword at most as often as it is right, so this understates the share that is."""
         rows, scores = self._candidates
@@ -57,7 +60,7 @@ class SurveyScorer(Scorer):
         bins, places, counts = np.unique(np.round(scores[is_test] / BIN), return_inverse=True, return_counts=True)
         shares = np.bincount(places, self.carries[rows[is_test]], len(bins)) / counts
         weight = min(1, policy.MOST_OWNED / max(int(self.carries.sum()), 1))
-        return Evidence(bins * BIN, shares, weight * counts)
+        return Evidence(bins * BIN, shares, weight * counts, np.full(len(bins), CERTAIN))
 
     @property
     def overlooked(self) -> float:

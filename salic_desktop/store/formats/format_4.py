@@ -1,4 +1,4 @@
-"""Library format 4: what was seen in each sidecar, a journal that knows what landed, and keywords that were removed."""
+"""Library format 4: what was seen in each sidecar, a journal that knows what landed, and one kind of round."""
 
 import json
 from collections import defaultdict
@@ -47,6 +47,19 @@ CREATE TABLE removed_keywords (
     PRIMARY KEY (photo, keyword)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX removed_keywords_by_word ON removed_keywords (word);
+
+ALTER TABLE suggestions ADD COLUMN oracle REAL;
+UPDATE rounds SET kind = 'review' WHERE kind = 'confirm';
+UPDATE suggestions SET positive = probability >= 0.5 WHERE purpose != '' AND probability IS NOT NULL;
+ALTER TABLE keywords ADD COLUMN is_parent INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE proposals RENAME COLUMN gain TO tags_per_look;
+ALTER TABLE milestones RENAME COLUMN gain TO tags_per_look;
+ALTER TABLE outcomes ADD COLUMN basis TEXT NOT NULL DEFAULT '';
+DROP TABLE models;
+-- These are worked out again.
+DELETE FROM proposals;
+DELETE FROM outcomes;
+DELETE FROM meta WHERE key = 'surveyed_revision';
 """
 SET_ASIDE = (
     "An earlier version took {} for your no, although no sidecar showed that you had removed the keyword. Those "

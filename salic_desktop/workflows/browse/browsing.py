@@ -11,15 +11,14 @@ from salic_desktop.encoders.registry import Describe, encoder_named
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.model.linear import Classifier
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.library.tagging import proposals_for
-from salic_desktop.store.concepts import SHEET, Concept
+from salic_desktop.library.tagging import oracle_for, proposals_for
+from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.workflows.teach import proposing
+from salic_desktop.workflows.teach import deciding, proposing
 
-AUDIT_LENGTH = 200
+AUDIT_LENGTH, PLOTTED = 200, 1500
 CLEAR_FIT, MOST_DESCRIBED = 2.0, 200  # deviations above the library's mean, and photos
 
 
@@ -30,7 +29,10 @@ def _ordered(library: Library, photos: np.ndarray, scores: np.ndarray, task: Tas
 
 
 def by_score(library: Library, concept: Concept, photos: np.ndarray, task: Task) -> np.ndarray:
-    return _ordered(library, photos, proposals_for(library, concept, task).scores, task)
+    """The photos of an open blind round go last, or their places would give their sides away."""
+    scores = proposals_for(library, concept, task).scores.copy()
+    scores[library.loaded(task).rows(deciding.still_blind(library, concept))] = -np.inf
+    return _ordered(library, photos, scores, task)
 
 
 def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task: Task) -> np.ndarray:
@@ -66,41 +68,42 @@ def _text_tower(encoder: str, models: ModelFolder) -> Describe | None:
 def audit(library: Library, concept: Concept, task: Task) -> tuple[np.ndarray, np.ndarray]:
     """Photos that probably lack the concept's tag, and those that probably carry it wrongly; surest first."""
     loaded = library.loaded(task)
-    settled = loaded.rows([*library.concepts.check_photos(concept.id), *library.sidecars_seen.written(concept.id)])
-    missing, wrong = doubtful_tags(learner_for(library, concept, task), AUDIT_LENGTH, settled)
+    settled = loaded.rows(
+        [
+            *library.concepts.check_photos(concept.id),
+            *library.sidecars_seen.written(concept.id),
+            *deciding.still_blind(library, concept),
+        ]
+    )
+    missing, wrong = doubtful_tags(proposals_for(library, concept, task), AUDIT_LENGTH, settled)
     return loaded.photos[missing], loaded.photos[wrong]
 
 
 @dataclass(frozen=True, eq=False)
 class ConceptScores:
-    """What the learner makes of a concept just now, for the window to explain."""
+    """What the app makes of a concept just now, for the window to explain."""
 
     photos: np.ndarray
     probability: np.ndarray
     pulls: dict[str, float]
-    p_v: np.ndarray  # of a sample of the pool
+    p_v: np.ndarray  # of a sample of the pool, in one of the paper's own rounds
     p_t: np.ndarray
-    choice: proposing.Proposed
+    proposed: proposing.Proposed
 
     def probability_of(self, photo: int) -> float | None:
         row = int(np.searchsorted(self.photos, photo))
         return float(self.probability[row]) if row < len(self.photos) and self.photos[row] == photo else None
 
 
-def insight(library: Library, concept: Concept, task: Task) -> ConceptScores | None:
-    loaded, shown = library.loaded(task), library.concepts.latest_round(concept.id)
-    if (shown is None or shown.kind == SHEET) and (scorer := proposals_for(library, concept, task).scorer).is_pretested:
-        chances = sigmoid(scorer.scores)
-        return ConceptScores(
-            loaded.photos, chances, {}, np.zeros(0), np.zeros(0), proposing.current(library, concept, task)
-        )
-    learner = learner_for(library, concept, task)
+def concept_scores(library: Library, concept: Concept, task: Task) -> ConceptScores | None:
+    loaded, page = library.loaded(task), deciding.page(library, concept)
     try:
-        scores = learner.fit.scores
+        probabilities = proposals_for(library, concept, task).probabilities()
     except NothingToLearnFrom:
         return None
-    sample = learner.scored[:: 1 + loaded.pool.size // 1500]
-    pulls = dict(zip(loaded.pool.words, learner.oracle.word_pulls.tolist(), strict=True))
-    return ConceptScores(
-        loaded.photos, sigmoid(scores), pulls, sample.p_v, sample.p_t, proposing.current(library, concept, task)
-    )
+    p_v = p_t = np.zeros(0)
+    if page and not page[0].purpose:
+        sample = learner_for(library, concept, task).scored[:: 1 + loaded.pool.size // PLOTTED]
+        p_v, p_t = sample.p_v, sample.p_t
+    pulls = dict(zip(loaded.pool.words, oracle_for(library, concept, task).word_pulls.tolist(), strict=True))
+    return ConceptScores(loaded.photos, probabilities, pulls, p_v, p_t, proposing.current(library, concept, task))

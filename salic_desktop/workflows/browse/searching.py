@@ -14,7 +14,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing, query
 from salic_desktop.workflows.browse.query import Query, Term
 from salic_desktop.workflows.browse.shelf import Shelf, shelf_of
-from salic_desktop.workflows.teach import proposing
+from salic_desktop.workflows.teach import deciding, proposing
 
 
 class Found(NamedTuple):
@@ -96,12 +96,13 @@ class _Search:
         return owned + tags.photos_written(one for one in plain if _whole(text).search(fold(plain[one])))
 
     def _taught(self, text: str) -> list[int]:
-        library, photos = self._library, []
+        library, photos = self._library, list[int]()
         for concept in library.concepts.all():
             if _whole(text).search(fold(f"{concept.name}|{concept.keyword}")):
                 is_at_hand = self._may_be_behind and library.results.latest_proposals(concept.id)
                 stored = library.results.proposed_photos(concept.id)[0]
-                photos += stored if is_at_hand else proposing.current(library, concept, self._task).photos
+                proposed = stored if is_at_hand else proposing.current(library, concept, self._task).photos
+                photos += set(proposed) - deciding.still_blind(library, concept)
                 photos += library.tags.photos_with([concept.word], 1)
         return photos
 

@@ -1,4 +1,4 @@
-"""Check photos, and the actual gain that they measure."""
+"""Check photos: a sample that nothing trains on, by which any two classifiers can be compared."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +9,11 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.checks import Interval, Measurement, Rankings, draw_checks
 from salic_desktop.learning.model.picture_model import labels_only
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
-from salic_desktop.store.concepts import PERSON, Check, Concept, Truth
+from salic_desktop.library.tagging import proposals_for
+from salic_desktop.store.concepts import Check, Concept, Truth
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import forecasting
@@ -22,22 +22,6 @@ from salic_desktop.workflows.teach import deciding, label_files
 FIRST_CHECKS, TOP_UP, CHECKS_FROM_TRUTH = 60, 30, 150
 FEWEST_CHECKS = 10
 LARGEST_SPARED_ROUND = 60
-MOST_POINTS = 10
-
-
-@dataclass(frozen=True)
-class GainPoint:
-    round: int  # 0 is the tag prior on the seed
-    answers: int  # beyond the seed
-    gain: Interval
-
-
-@dataclass(frozen=True)
-class GainReport:
-    checks: int
-    seed_ap: Interval
-    ap: Interval
-    points: list[GainPoint]
 
 
 @dataclass(frozen=True)
@@ -95,10 +79,11 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
     if not len(chosen):
         raise _NoneLeft("No photo is left to check: each is labelled, in the current round, or already checked.")
     photos = loaded.photos[rows[chosen]].tolist()
+    beliefs = proposals_for(library, concept, task).probabilities(rows[chosen]).tolist()
     task.stop_if_cancelled()
     with library.history.step(f"Draw check photos for “{concept.name}”") as step:
         labelled = library.concepts.labels(concept.id)
-        drawn = zip(photos, chances.tolist(), sigmoid(rankings.now[chosen]).tolist(), strict=True)
+        drawn = zip(photos, chances.tolist(), beliefs, strict=True)
         for position, (photo, chance, belief) in enumerate(drawn, len(existing)):
             if photo not in labelled:
                 step.put(Check(concept.id, photo, position, chance, truths.get(photo), probability=belief))
@@ -149,23 +134,3 @@ def checked_sample(library: Library, concept: Concept, task: Task) -> CheckedSam
         return None
     measurement = Measurement(rankings, np.searchsorted(rows, check_rows[inside]), values, chances)
     return CheckedSample(rows, rankings, measurement, len(values))
-
-
-def measure(library: Library, concept: Concept, task: Task, by_round: bool = True) -> GainReport | None:
-    """The gain after each round, found by training again on the labels up to it."""
-    sample = checked_sample(library, concept, task)
-    if sample is None:
-        return None
-    labels, seed = list(library.concepts.labels(concept.id).values()), forecasting.seed_labels(library, concept)
-    seed_round = max(label.round for label in seed)
-    numbers = sorted({label.round for label in labels if label.round >= seed_round})
-    spaced = np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_POINTS)).round().astype(int)
-    points = []
-    for number in task.each("Measuring gain", [numbers[index] for index in spaced] if by_round else numbers[-1:]):
-        so_far = [label for label in labels if label.round <= number]
-        scores = learner_for(library, concept, task, None if number == numbers[-1] else so_far).fit.picture_scores
-        points.append(
-            GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), sample.gain(scores))
-        )
-    seed_ap, ap = map(sample.measurement.average_precision, (sample.rankings.seed, sample.rankings.now))
-    return GainReport(sample.checks, seed_ap, ap, points)

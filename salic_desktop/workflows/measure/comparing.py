@@ -65,18 +65,16 @@ class CurvePoint(NamedTuple):
 
 
 def agreement(library: Library, concept: Concept, blind_only: bool = False) -> Agreement:
-    """Over the photos that the oracle took a side on. The seed page and untagged photos are not its doing."""
+    """Over the photos that the oracle took a side on. The first page, and photos with no company, are not its doing."""
     labels = library.concepts.labels(concept.id)
-    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and not item.purpose}
+    latest = {item.photo: item for item in library.concepts.suggestions(concept.id) if item.round and item.has_scores}
     labels = {photo: labels[photo] for photo in labels.keys() - deciding.still_blind(library, concept)}
     decided = [item for item in latest.values() if item.photo in labels and (item.blind or not blind_only)]
-    items = [item for item in decided if item.p_t > 0.5]
+    items = [item._replace(positive=view[0], p_t=view[1]) for item in decided if (view := item.oracles_view)]
     judged = [item for item in items if labels[item.photo].source == PERSON]
     bulk = [item for item in items if labels[item.photo].source == BULK]
-    oracle, person = (
-        np.array([item.positive for item in judged]),
-        np.array([labels[item.photo].value for item in judged]),
-    )
+    oracle = np.array([item.positive for item in judged])
+    person = np.array([labels[item.photo].value for item in judged])
     agreed = [item for item in judged if labels[item.photo].value == item.positive]
     counts = [Counter((item.round, item.positive) for item in group) for group in (agreed, judged, bulk)]
     tallies = [Tally(*key, *(count[key] for count in counts)) for key in sorted(counts[1] | counts[2])]
@@ -88,7 +86,7 @@ def agreement(library: Library, concept: Concept, blind_only: bool = False) -> A
         len(bulk),
         cohens_kappa(oracle, person),
         reliability_diagram(np.array([item.p_t for item in judged]), oracle == person),
-        sum(item.p_t <= 0.5 and labels[item.photo].source == PERSON for item in decided),
+        sum(not item.oracles_view and labels[item.photo].source == PERSON for item in decided),
     )
 
 

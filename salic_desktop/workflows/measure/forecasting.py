@@ -6,67 +6,89 @@ import hashlib
 
 import numpy as np
 
+from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.evidence import last_seed_round
 from salic_desktop.learning.measure import forecast
 from salic_desktop.learning.measure.checks import Interval
-from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEATURES, FEWEST_PER_SIDE, Runs
+from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEWEST_PER_SIDE, PAPER_FEATURES, Runs
+from salic_desktop.learning.tagging import policy
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.shipped import resource
-from salic_desktop.store.concepts import Concept, Label
+from salic_desktop.store.concepts import PERSON, Concept, Label
 from salic_desktop.store.results import Prediction
 from salic_desktop.task import Task
 
 GAIN_TABLE = "gain-runs.csv"
+SEED_SIZE, STAND_INS = "seed_size", 10  # the second is for each side
 LOCAL_WEIGHT = 4  # one of the library's own concepts counts as this many shipped runs
 
 
 def seed_labels(library: Library, concept: Concept) -> list[Label]:
-    """What gain is measured from: the labels from before the first round, or as soon after as has both sides."""
+    """What gain is measured from: the first page's answers, with any examples from before it."""
     given = [label for label in library.concepts.labels(concept.id).values() if label.seen]
     last = last_seed_round(np.array([one.round for one in given], int), np.array([one.value for one in given], bool))
     return sorted(label for label in given if label.round <= last)
 
 
 def ensure_prediction(library: Library, concept: Concept, task: Task) -> Prediction | None:
-    """The stored prediction, made if need be. Until the first round a changed seed gets a new one; then it stands."""
-    store = library.concepts
-    stored, latest = library.results.prediction(concept.id), store.latest_round(concept.id)
-    if stored and latest and latest.number > 0:
-        return stored
+    """The stored prediction, made if need be. It follows the seed until a later round begins, and then stands."""
+    stored, latest = library.results.prediction(concept.id), library.concepts.latest_round(concept.id)
     seed = seed_labels(library, concept)
-    positives = sum(label.value for label in seed)
-    about = (
-        [(label.photo, label.value, label.source) for label in seed],
-        concept.name,
-        concept.tags_for,
-        concept.tags_against,
-        library.meta.revision,
-    )
-    digest = hashlib.sha256(repr(about).encode()).hexdigest()[:16]
+    size = len(seed) if _is_enough([label.value for label in seed]) else 0
+    if stored and latest and latest.number > 0 and stored.features.get(SEED_SIZE, size) >= size:
+        return stored
+    seed = seed if size else _seed_from_keywords(library, concept, task)
+    about = [(one.photo, one.value, one.source) for one in seed], concept.name, concept.tags_for, concept.tags_against
+    digest = hashlib.sha256(repr((*about, library.meta.revision)).encode()).hexdigest()[:16]
     if stored and stored.seed == digest:
         return stored
-    if min(positives, len(seed) - positives) < FEWEST_PER_SIDE:
+    is_whole = size and size == len(library.concepts.labels(concept.id))
+    learner = (
+        learner_for(library, concept, task, None if is_whole else [label._replace(round=0) for label in seed])
+        if seed
+        else None
+    )
+    if learner is None or not _is_enough(learner.labels.values.tolist()):  # some photos may be away just now
         return None
-    whole = len(seed) == len(store.labels(concept.id))
-    learner = learner_for(library, concept, task, None if whole else [label._replace(round=0) for label in seed])
-    if min(learner.labels.values.sum(), (~learner.labels.values).sum()) < FEWEST_PER_SIDE:
-        return None  # some of the seed's photos are not in the library just now
-    features = forecast.seed_features(learner)
+    try:
+        features = forecast.seed_features(learner) | {SEED_SIZE: size}
+    except NothingToLearnFrom:
+        return None
     records = [*_shipped_runs(), *_own_runs(library, concept)]
     forecasts = {
         str(answers): list(forecast.forecast(Runs.of(records, answers), features)) for answers in ANSWER_COUNTS
     }
-    row = np.array([[features[name] for name in FEATURES]])
-    as_paper = float(forecast.predict_as_paper(Runs.of(records, 0), row)[0])
+    as_paper = None
+    if all(name in features for name in PAPER_FEATURES):
+        as_paper = float(
+            forecast.predict_as_paper(Runs.of(records, 0), np.array([[features[name] for name in PAPER_FEATURES]]))[0]
+        )
     prediction = Prediction(None, concept.id, digest, features, {**forecasts, "paper": as_paper})
     return library.results.add_prediction(prediction)
 
 
+def _is_enough(values: list[bool]) -> bool:
+    """A few of each side, or a whole page of one."""
+    return min(values.count(True), values.count(False)) >= FEWEST_PER_SIDE or len(values) >= policy.SHORT_PAGE
+
+
+def _seed_from_keywords(library: Library, concept: Concept, task: Task) -> list[Label]:
+    """Until an adopted keyword has had a page, the owner's own photos stand in for one. They are never stored."""
+    if not concept.adopted:
+        return []
+    loaded, random = library.loaded(task), np.random.default_rng(library.meta.seed)
+    carries = np.isin(loaded.photos, library.tags.photos_with([concept.word], 1))
+    sides = {True: loaded.photos[carries], False: loaded.photos[loaded.pool.tagged & ~carries]}
+    drawn = {value: random.permutation(photos)[:STAND_INS].tolist() for value, photos in sides.items()}
+    return sorted(Label(concept.id, photo, value, PERSON, 0) for value, photos in drawn.items() for photo in photos)
+
+
 def expected_gain(prediction: Prediction, answers: int = 0) -> Interval:
     """Hands-free for no answers. Beyond the largest count that was trained on, it stays level."""
-    table = np.array([prediction.forecasts[str(count)] for count in ANSWER_COUNTS])
-    return Interval(*(float(np.interp(answers, ANSWER_COUNTS, column)) for column in table.T))
+    counts = [count for count in ANSWER_COUNTS if str(count) in prediction.forecasts]
+    table = np.array([prediction.forecasts[str(count)] for count in counts])
+    return Interval(*(float(np.interp(answers, counts, column)) for column in table.T))
 
 
 @functools.cache

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     written: int | None = None
     pending: int | None = None
     right: float | None = None  # a lower bound
-    gain: float | None = None
+    tags_per_look: float | None = None
 
 
 def rows(library: Library) -> list[Row]:
@@ -39,6 +39,7 @@ def rows(library: Library) -> list[Row]:
 
 def _of_keyword(keyword: Keyword) -> Row:
     state = "Not predictable" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
+    state = "A parent" if keyword.is_parent else state
     lacking = proposing.roughly(keyword.lacking) if keyword.learnable else None
     facts = keyword.photos, keyword.predicted, lacking, keyword.examples
     return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts)
@@ -60,7 +61,9 @@ def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> 
     state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
     examples = row.examples or tuple(photos[-EXAMPLES:])
     right = None if low is None else proposing.whole_percent(low) / 100
-    return row._replace(state=state, examples=examples, right=right, gain=None if is_done else summary.gain)
+    return row._replace(
+        state=state, examples=examples, right=right, tags_per_look=None if is_done else summary.tags_per_look
+    )
 
 
 def headline(listed: list[Row]) -> str:

@@ -65,8 +65,8 @@ def _tags(library: Library, concept: Concept, task: Task) -> Verdicts:
     loaded = library.loaded(task)
     chances = learner_for(library, concept, task, labels=[]).oracle.p_positive[loaded.pool.tagged]
     said = dict(zip(loaded.photos[loaded.pool.tagged].tolist(), (chances > 0.5).tolist(), strict=True))
-    offered = (item for item in library.concepts.suggestions(concept.id) if item.round and not item.purpose)
-    return said | {item.photo: item.positive for item in offered if item.p_t > 0.5}
+    offered = (item for item in library.concepts.suggestions(concept.id) if item.round)
+    return said | {item.photo: view[0] for item in offered if (view := item.oracles_view)}
 
 
 def _classifier(library: Library, concept: Concept, task: Task) -> Verdicts:

@@ -8,9 +8,9 @@ import numpy as np
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
+from salic_desktop.library.tagging import proposals_for
 from salic_desktop.photos import catalogues, tables, takeout
 from salic_desktop.photos.names import Neighbours, has_photo_suffix
 from salic_desktop.store.concepts import Concept
@@ -67,10 +67,7 @@ def export_labels(library: Library, concept: Concept, path: Path, task: Task) ->
 
 
 def export_scores(library: Library, concept: Concept, path: Path, task: Task) -> None:
-    photos, scores = (
-        library.loaded(task).photos.tolist(),
-        sigmoid(learner_for(library, concept, task).fit.scores.astype(float)),
-    )
+    photos, scores = library.loaded(task).photos.tolist(), proposals_for(library, concept, task).probabilities()
     by_photo = {photo: {"score": round(score, 6)} for photo, score in zip(photos, scores.tolist(), strict=True)}
     _export_table(library, path, ["file", "score"], listing.per_file(library, by_photo))
 

@@ -23,6 +23,7 @@ from salic_desktop.workflows.teach.concepts import MAX_NAME
 VOCABULARY = "vocabulary.npz"
 EXAMPLES = 4
 FEW_KEYWORDS = 5  # that can be learnt; a library with fewer is also given ideas
+MOSTLY_ABOVE = 0.8  # the share of its photos with a finer keyword, from which a yes for that one does its job
 MAKERS = r"canon|nikon|sony|fuji(film)?|olympus|panasonic|lumix|pentax|leica|ricoh|hasselblad|iphone|gopro|eos"
 # Albums often predict these, but they say nothing about what a photo shows.
 NOT_A_SUBJECT = re.compile(
@@ -46,7 +47,7 @@ def keywords(library: Library, task: Task) -> list[Keyword]:
 
 
 def _owners(library: Library, task: Task) -> Iterator[Keyword]:
-    loaded, survey, spellings = library.loaded(task), survey_for(library, task), Spellings(library).by_word
+    loaded, survey, spellings = library.loaded(task), survey_for(library, task), Spellings(library)
     cameras = [fold(camera) for camera in library.catalogue.cameras()]
     for word, number in survey.numbers.items():
         quality, (rows, scores) = survey.qualities[number], survey.candidates(number)
@@ -55,10 +56,10 @@ def _owners(library: Library, task: Task) -> Iterator[Keyword]:
         spaced = typical[:: max(1, len(typical) // (2 * EXAMPLES))]  # the very best are often one burst
         examples = tuple(dict.fromkeys(loaded.photos[spaced].tolist()))[:EXAMPLES]
         is_camera = any(word == camera or (word in camera and re.search(r"\d", word)) for camera in cameras)
-        learnable = quality.learnable and not is_camera and not NOT_A_SUBJECT.fullmatch(word)
-        yield Keyword(
-            word, spellings.get(word, word), quality.photos, quality.predicted, quality.lacking, learnable, examples
-        )
+        is_parent = spellings.above_others[word] >= MOSTLY_ABOVE * quality.photos
+        learnable = quality.learnable and not is_camera and not is_parent and not NOT_A_SUBJECT.fullmatch(word)
+        facts = quality.photos, quality.predicted, quality.lacking
+        yield Keyword(word, spellings.by_word.get(word, word), *facts, learnable, examples, is_parent)
 
 
 def _ideas(library: Library, task: Task) -> Iterator[Keyword]:

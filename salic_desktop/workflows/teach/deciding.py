@@ -3,9 +3,6 @@
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import numpy as np
-
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.concepts import (
@@ -24,9 +21,10 @@ from salic_desktop.store.concepts import (
 from salic_desktop.store.database import new_id
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.store.merging import in_place_of
-from salic_desktop.store.results import StoredModel
 from salic_desktop.wording import counted
 
+Beliefs = Mapping[int, float | None]
+NONE_SHOWN: Beliefs = {}
 RULINGS = Purpose.SETTLE, Purpose.MANAGER  # these become the label, whoever gave the one before
 
 
@@ -69,7 +67,7 @@ def still_blind(library: Library, concept: Concept) -> set[int]:
 
 
 def _awaits_answer(library: Library, item: Suggestion) -> bool:
-    """A sheet may ask about a check photo, one that was accepted in bulk, or one that has been answered once."""
+    """A round may ask about a photo that was accepted in bulk, or that has been answered once."""
     if not item.purpose:
         return False
     verdict = library.concepts.verdict(item.concept, item.photo)
@@ -80,17 +78,21 @@ def _awaits_answer(library: Library, item: Suggestion) -> bool:
 
 
 def answer(
-    library: Library, concept: Concept, values: Mapping[int, bool], purpose: Purpose = Purpose.BROWSE
+    library: Library,
+    concept: Concept,
+    values: Mapping[int, bool],
+    purpose: Purpose = Purpose.BROWSE,
+    shown: Beliefs = NONE_SHOWN,
 ) -> Changes:
     """A person's yes or no for each photo. For a check photo it is the check's answer, and trains nothing.
 
-    `purpose` is for the photos that the app has not asked about.
+    `purpose` is for the photos that the app has not asked about, and so are the probabilities that were `shown`.
     """
     words = {"yes" if value else "no" for value in values.values()}
     verb = "Settle" if purpose == Purpose.SETTLE else "Label"
     name = f"{verb} {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
     with library.history.step(f"{name} for “{concept.name}”") as step:
-        _record(library, step, concept, values, PERSON, purpose)
+        _record(library, step, concept, values, PERSON, purpose, shown)
     return step.changes
 
 
@@ -102,7 +104,7 @@ def answer_many(library: Library, said: Mapping[Concept, Mapping[int, bool]], pu
 
 
 def accept_rest(library: Library, concept: Concept) -> Changes:
-    """Give the oracle's side to every undecided suggestion on the page."""
+    """Give the oracle's side to every undecided suggestion of one of the paper's rounds. The loop's need a look."""
     values = {item.photo: item.positive for item in undecided(library, concept) if not item.purpose}
     with library.history.step(f"Accept {_photos(len(values))} for “{concept.name}”") as step:
         _record(library, step, concept, values, BULK, Purpose.ROUND)
@@ -175,9 +177,15 @@ def put_page(step: Step, round: Round, items: Iterable[Suggestion]) -> None:
 
 
 def _record(
-    library: Library, step: Step, concept: Concept, given: Mapping[int, bool | None], source: str, purpose: Purpose
+    library: Library,
+    step: Step,
+    concept: Concept,
+    given: Mapping[int, bool | None],
+    source: str,
+    purpose: Purpose,
+    shown: Beliefs = NONE_SHOWN,
 ) -> None:
-    store, model = library.concepts, library.results.model(concept.id)
+    store = library.concepts
     values = {library.pictures.present_id(photo): value for photo, value in given.items()}
     sitting = library.sitting
     seconds = sitting.seconds_each(len(values)) if purpose not in (Purpose.FILE, Purpose.MANAGER) else None
@@ -201,10 +209,12 @@ def _record(
         is_same = (earlier.value, earlier.source) == (value, source) if earlier else value is None
         if is_same and not is_again:
             continue
-        # A photo that was accepted in bulk, and is now answered on a sheet, belongs to that sheet's sample.
-        keeps_round = earlier is not None and earlier.seen and not (item and item.purpose == Purpose.CONFIRM)
+        # A photo that was accepted in bulk, and is now answered in a round, belongs to that round's sample.
+        keeps_round = (
+            earlier is not None and earlier.seen and not (item and item.purpose in (Purpose.TEACH, Purpose.MEASURE))
+        )
         in_round = earlier.round if earlier and keeps_round else latest.number if latest else 0
-        said = _as_suggested(said, item) if item else said._replace(probability=_belief(library, model, photo))
+        said = _as_suggested(said, item) if item else said._replace(probability=shown.get(photo))
         library.answers.add(said._replace(round=in_round))
         if value is None:
             step.delete(earlier)
@@ -234,7 +244,7 @@ def _stands_aside(
         return False
     if said.source == PERSON and said.value != (own and own.value):
         said = _as_suggested(said, item)._replace(round=item.round) if item else said
-        library.answers.add(said._replace(blind=bool(library.meta.blind and item and item.round and not item.purpose)))
+        library.answers.add(said._replace(blind=bool(library.meta.blind and item and item.round)))
         if said.value is None:
             step.delete(own)
         else:
@@ -261,15 +271,9 @@ def _answer_check(library: Library, step: Step, check: Check, said: Answer, is_a
 
 def _as_suggested(said: Answer, item: Suggestion) -> Answer:
     said = said._replace(purpose=purpose_of(item), probability=item.probability)
-    if item.purpose:
+    if not item.has_scores:
         return said
     return said._replace(blind=item.blind, side=item.positive, p_v=item.p_v, p_t=item.p_t, p_vt=item.p_vt)
-
-
-def _belief(library: Library, model: StoredModel | None, photo: int) -> float | None:
-    if model is None or not library.pictures.is_encoded(photo):
-        return None
-    return float(sigmoid(library.pictures.vector(photo) @ np.frombuffer(model.weights, "<f4") + model.bias))
 
 
 def _photos(count: int) -> str:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.learner import Learner
-from salic_desktop.learning.scores import sigmoid
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for, remember_names
 from salic_desktop.library.loaded import Loaded
 from salic_desktop.photos.text import fold
-from salic_desktop.store.concepts import REVIEW, SEED, SHEET, Concept, Round, Suggestion
+from salic_desktop.store.concepts import REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
 from salic_desktop.workflows.teach import deciding
 
 TAGGED_FIRST = 24
+MOST_PHOTOS = 1000
+NOTHING_MATCHES = "No tag matches this name. Say yes to any that show it, or find some under Photos."
 
 
 def prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
@@ -40,7 +40,7 @@ def off_limits(library: Library, concept: Concept, loaded: Loaded) -> tuple[np.n
 def open_round(library: Library, step: Step, concept: Concept) -> int:
     """The next round's number. A page on which nothing was decided gives up its own."""
     latest = library.concepts.latest_round(concept.id)
-    if latest is None or latest.kind not in (REVIEW, SHEET):
+    if latest is None or latest.kind != REVIEW:
         return latest.number + 1 if latest else 1
     labelled = any(label.round == latest.number for label in library.concepts.labels(concept.id).values())
     if labelled or any(item.skipped for item in deciding.page(library, concept)):
@@ -62,11 +62,10 @@ def _drop_page(library: Library, step: Step, concept: Concept, number: int) -> N
             step.delete(item)
 
 
-def suggestions(loaded: Loaded, learner: Learner, concept: Concept, batch: Batch, number: int) -> list[Suggestion]:
-    try:
-        beliefs = sigmoid(learner.fit.scores[batch.rows]).tolist()
-    except NothingToLearnFrom:
-        beliefs = [None] * len(batch)
+def suggestions(
+    loaded: Loaded, concept: Concept, batch: Batch, number: int, probabilities: np.ndarray | None = None
+) -> list[Suggestion]:
+    beliefs = [None] * len(batch) if probabilities is None else probabilities.tolist()
     scores = np.column_stack([batch.p_v, batch.p_t, batch.p_vt]).tolist()
     return [
         Suggestion(concept.id, number, photo, place, bool(batch.positive[place]), *scores[place])._replace(

@@ -43,7 +43,7 @@ class Proposed:
     @classmethod
     def stored(cls, library: Library, concept: Concept, summary: ProposalSummary) -> "Proposed":
         photos, to_check = library.results.proposed_photos(concept.id)
-        stage, next_page = Stage(summary.stage), PagePlan(summary.looks, summary.gain)
+        stage, next_page = Stage(summary.stage), PagePlan(summary.looks, summary.tags_per_look)
         return cls(
             concept.name, photos, summary.unseen, figures_of(summary), stage, summary.waiting, to_check, next_page
         )
@@ -63,11 +63,15 @@ class Proposed:
 
     @property
     def _right(self) -> str:
-        if not self.unseen:
-            return "You confirmed each one." if self.photos else ""
+        if not self.photos:
+            return ""
         if self.figures is None:
-            return "Too few of them have been checked to say how many are right."
+            return (
+                "Too few of them have been checked to say how many are right." if self.unseen else "You confirmed each."
+            )
         low, likely = whole_percent(self.figures.precision_low), whole_percent(self.figures.precision)
+        if not self.unseen:
+            return f"You confirmed each; allowing for slips, at least {low}% are right."
         return f"At least {low}% are right" + (f", probably {likely}%." if likely > low else ".")
 
     @property
@@ -76,10 +80,15 @@ class Proposed:
             return "To find more, it needs your answers on a page of examples."
         if self.figures is None:
             return ""
-        missing, most = roughly(self.figures.missing), roughly(self.figures.missing_high)
-        left = f"About {missing:,} may still be missing" if missing else "Probably none is missing"
-        needs = " Confirming a sample will add many." if self.waiting else ""
-        return left + (f", or as many as {most:,}." if most > missing else ".") + needs
+        fewest, most = roughly(self.figures.missing_low), roughly(self.figures.missing_high)
+        left = (
+            f"Between {fewest:,} and {most:,} are"
+            if fewest
+            else f"Up to {most:,} may be"
+            if most > 1
+            else "One at most is"
+        )
+        return f"{left} still missing." + " Another round or two will add many." * bool(self.waiting)
 
 
 def whole_percent(share: float) -> int:
@@ -99,7 +108,7 @@ def precision_of(summary: ProposalSummary) -> tuple[float | None, float | None]:
     """The estimate and its lower bound."""
     if summary.total and (figures := figures_of(summary)):
         return figures.precision, figures.precision_low
-    return (1.0, 1.0) if summary.total and not summary.unseen else (None, None)
+    return None, None
 
 
 def choose(

@@ -1,111 +1,61 @@
-"""SALIC rounds: a seed page, a page to review, or a hands-free run."""
+"""Putting up a concept's next round: the photos most worth a person's time, each with its side and three scores."""
 
-from dataclasses import dataclass
-
-import numpy as np
-
-from salic_desktop.errors import SalicError
-from salic_desktop.learning.learner import HandsFree, Stop, Tags
+from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tagging import next_round
+from salic_desktop.learning.tagging.next_round import Reason, Stage
 from salic_desktop.library.handle import Library
-from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
+from salic_desktop.library.tagging import oracle_for, proposals_for
+from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
-from salic_desktop.workflows.measure import forecasting
-from salic_desktop.workflows.teach import deciding, pages
-
-SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
-MAX_BATCH = 1000
-ALREADY_TAUGHT = "The classifier already draws on every tag, so this adds little. Your own answers teach it more."
-REMARKS = {
-    Tags.USEFUL: "",
-    Tags.NONE: "No photo has tags, so suggestions follow the pictures alone.",
-    Tags.FEW_MATCH: "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some.",
-    Tags.MISLEADING: "The photos with matching tags look unlike your examples, so they count for little.",
-}
-STOPS = {
-    Stop.LIMIT: "it reached the limit of rounds in Settings",
-    Stop.UNRELIABLE_TAGS: "the tags are no reliable guide to this concept",
-    Stop.EXHAUSTED: "too few photos are left that are both informative and confidently tagged",
-}
+from salic_desktop.workflows.teach import annotators, deciding, pages
 
 
-@dataclass(frozen=True)
-class RunReport:
-    rounds: int
-    labels: int
-    reason: Stop
-    remark: str
-
-    def __str__(self) -> str:
-        done = f"{counted(self.rounds, 'round')} added {self.labels} oracle labels"
-        done = done if self.rounds else "no labels added"
-        return f"Hands-free: {done}. Stopped because {STOPS[self.reason]}. {self.remark or ALREADY_TAUGHT}"
+def open_page(library: Library, concept: Concept) -> list[Suggestion]:
+    """What is left to answer. A hands-free round asks nothing."""
+    shown = deciding.current_round(library, concept)
+    return deciding.undecided(library, concept) if shown and shown.kind != HANDS_FREE else []
 
 
-def propose_seed(library: Library, concept: Concept, task: Task) -> None:
-    """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
-    learner, loaded = pages.prepared(library, concept, task)
-    task.report("Finding likely photos")
-    barred, checks = pages.off_limits(library, concept, loaded)
-    shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
-    batch = learner.propose_seed(SEED_PAGE, library.meta.seed + len(shown), np.append(barred, shown), checks)
-    if not len(batch):
-        batch = learner.propose_seed(SEED_PAGE, library.meta.seed, barred, checks)
-    found_any = batch.positive.any() or learner.labels.values.any()
-    note = "" if found_any else "No tag matches this name. Say yes to any that show it, or find some under Photos."
+def next_page(library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False) -> Stage:
+    """Unless the concept is done."""
+    if count is not None and not 1 <= count <= pages.MOST_PHOTOS:
+        raise SalicError(f"A page has 1 to {pages.MOST_PHOTOS:,} photos.")
+    if library.sitting.repeats:
+        return Stage.UNDER_WAY if annotators.turn_page(library, concept) else Stage.DONE
+    task.report("Choosing the next photos")
+    if not (concept.adopted and proposals_for(library, concept, task).scorer.is_pretested):
+        pages.prepared(library, concept, task)
+    try:
+        stage, note = next_round.stage(proposals_for(library, concept, task)), ""
+        items = [] if stage == Stage.DONE else _scored_items(library, concept, task, count)
+    except NothingToLearnFrom:
+        stage, note, items = Stage.EXAMPLES, pages.NOTHING_MATCHES, _unscored_items(library, concept, task, count)
     task.stop_if_cancelled()
-    pages.put_examples(library, concept, pages.suggestions(loaded, learner, concept, batch, 0), note)
-
-
-def next_round(
-    library: Library,
-    concept: Concept,
-    task: Task,
-    count: int | None = None,
-    blind: bool = False,
-    only_missing: bool = False,
-) -> list[Suggestion]:
-    """`only_missing` leaves out the photos that have the keyword already, so that every look may find a tag."""
-    count = library.settings.batch_size if count is None else count
-    if not 1 <= count <= MAX_BATCH:
-        raise SalicError(f"A round has 1 to {MAX_BATCH:,} photos.")
-    learner, loaded = pages.prepared(library, concept, task)
-    task.report("Training and ranking")
-    barred, checks = pages.off_limits(library, concept, loaded)
-    batch = learner.suggest(count, np.append(barred, np.flatnonzero(learner.carries_name & only_missing)), checks)
-    if not len(batch):
-        raise SalicError(f"No photo is left to suggest for “{concept.name}”. Import more photos, or export the model.")
-    forecasting.ensure_prediction(library, concept, task)
-    task.stop_if_cancelled()
-    with library.history.step(f"Next round of “{concept.name}”") as step:
-        number = pages.open_round(library, step, concept)
-        items = [item._replace(blind=blind) for item in pages.suggestions(loaded, learner, concept, batch, number)]
-        deciding.put_page(step, Round(concept.id, number, REVIEW, REMARKS[learner.tags]), items)
-    return items
-
-
-def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
-    """Each round is stored as it ends, so cancelling keeps those already done."""
-    learner, loaded = pages.prepared(library, concept, task)
-    limit = library.settings.rounds
-    task.report("Hands-free rounds", 0, limit)
-    remark = REMARKS[learner.tags]
-    forecasting.ensure_prediction(library, concept, task)
-    run, rounds, added = HandsFree(learner, limit, *pages.off_limits(library, concept, loaded)), 0, 0
-    for batch in run:
-        task.report("Hands-free rounds", rounds + 1, limit)
-        with library.history.step(f"Hands-free round of “{concept.name}”") as step:
+    latest = library.concepts.latest_round(concept.id)
+    if stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
+        pages.put_examples(library, concept, items, note)
+    elif items:
+        with library.history.step(f"Next round of “{concept.name}”") as step:
             number = pages.open_round(library, step, concept)
-            # The person may have labelled some of these while the round was training.
-            taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}
-            items = [
-                item for item in pages.suggestions(loaded, learner, concept, batch, number) if item.photo not in taken
-            ]
-            deciding.put_page(step, Round(concept.id, number, HANDS_FREE), items)
-            for item in items:
-                step.put(Label(concept.id, item.photo, item.positive, ORACLE, number))
-        learner, rounds, added = run.learner, rounds + 1, added + len(items)
-    report = RunReport(rounds, added, run.reason, remark)
-    if rounds:
-        library.concepts.set_round_note(concept.id, number, str(report))
-    return report
+            numbered = (item._replace(round=number, blind=blind and item.purpose != Reason.AGAIN) for item in items)
+            deciding.put_page(step, Round(concept.id, number, REVIEW, note), numbered)
+    return stage
+
+
+def _scored_items(library: Library, concept: Concept, task: Task, count: int | None) -> list[Suggestion]:
+    proposals, oracle = proposals_for(library, concept, task), oracle_for(library, concept, task).log_odds
+    cards, reasons = next_round.next_round(proposals, oracle, count, library.meta.seed)
+    items = pages.suggestions(library.loaded(task), concept, cards, 0, proposals.probabilities(cards.rows))
+    chances = proposals.scorer.chances_before_answers(cards.rows)
+    return [
+        item._replace(purpose=reason, chance=chance, oracle=float(sigmoid(odds)) if odds else None)
+        for item, reason, chance, odds in zip(items, reasons, chances, oracle[cards.rows], strict=True)
+    ]
+
+
+def _unscored_items(library: Library, concept: Concept, task: Task, count: int | None) -> list[Suggestion]:
+    cards, _ = next_round.any_photos(proposals_for(library, concept, task), count, library.meta.seed)
+    return [
+        item._replace(purpose=Reason.EXAMPLE) for item in pages.suggestions(library.loaded(task), concept, cards, 0)
+    ]

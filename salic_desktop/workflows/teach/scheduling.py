@@ -9,7 +9,7 @@ from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Milestone, ProposalSummary
 from salic_desktop.task import Task
-from salic_desktop.workflows.teach import guiding, proposing, refreshing
+from salic_desktop.workflows.teach import proposing, refreshing, rounds
 
 MOST_REFRESHED = 20  # for one page, so that it comes quickly. The others' turn comes with the next
 
@@ -20,13 +20,16 @@ def next_page(
     """The concept whose page is now open, or None when all are done. `only_new` asks only what new photos need."""
     concepts = sorted(library.concepts.all(), key=lambda concept: concept.id != library.meta.current_concept)
     if library.sitting.repeats:
-        return next((one for one in concepts if guiding.next_page(library, one, task) != Stage.DONE), None)
-    if not only_new and (begun := next((one for one in concepts if guiding.open_page(library, one)), None)):
+        return next((one for one in concepts if rounds.next_page(library, one, task) != Stage.DONE), None)
+    if not only_new and (begun := next((one for one in concepts if rounds.open_page(library, one)), None)):
         return begun
+    parents = {keyword.word for keyword in library.results.keywords() if keyword.is_parent}
+    # A yes for Cat is a yes for Animals, so looks at Animals would be looks twice spent.
+    concepts = [one for one in concepts if not (one.word in parents and library.concepts.relations(one).children)]
     while concept := _most_unchecked(library, concepts, task) if only_new else _most_promising(library, concepts, task):
         # A long page would spend on one concept the looks that others have better use for.
         size = count and min(count, FULL_PAGE)
-        if guiding.next_page(library, concept, task, size, blind) != Stage.DONE and guiding.open_page(library, concept):
+        if rounds.next_page(library, concept, task, size, blind) != Stage.DONE and rounds.open_page(library, concept):
             library.results.add_milestone(Milestone(*standing(library), _predicted(library, concept, task)))
             return concept
         concepts.remove(concept)
@@ -41,7 +44,7 @@ def _predicted(library: Library, concept: Concept, task: Task) -> float:
     if proposals_for(library, concept, task).scorer.is_pretested and not trust_for(library, task).is_borne_out:
         waiting = sum(summary.waiting for one, summary in summaries.items() if one.adopted)
         return 1 + waiting / (policy.TRUST_ANSWERS + policy.TRUST_PER_KEYWORD)
-    return summaries[concept].gain if concept in summaries else 0
+    return summaries[concept].tags_per_look if concept in summaries else 0
 
 
 def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
@@ -49,20 +52,26 @@ def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Co
     results = library.results
     refreshing.refresh(library, [one for one in concepts if not results.latest_proposals(one.id)], task)
     refreshing.refresh(library, concepts[:1], task)
-    gains = {concept: _gain(results.latest_proposals(concept.id)) for concept in concepts}
+    gains = {concept: _tags_per_look(results.latest_proposals(concept.id)) for concept in concepts}
     refreshed: dict[Concept, float] = {}
     for _ in range(len(gains)):
         if (best := max(gains, key=gains.__getitem__)) in refreshed:
             break
         refreshing.refresh(library, [best], task)
-        gains[best] = refreshed[best] = _gain(results.latest_proposals(best.id))
+        gains[best] = refreshed[best] = _tags_per_look(results.latest_proposals(best.id))
         if len(refreshed) >= MOST_REFRESHED and max(refreshed.values()) >= 0:
             break
     return max((one for one in refreshed if gains[one] >= 0), key=gains.__getitem__, default=None)
 
 
-def _gain(summary: ProposalSummary | None) -> float:
-    return proposing.UNTRIED_TAGS_PER_LOOK if summary is None else -1 if summary.stage == Stage.DONE else summary.gain
+def _tags_per_look(summary: ProposalSummary | None) -> float:
+    return (
+        proposing.UNTRIED_TAGS_PER_LOOK
+        if summary is None
+        else -1
+        if summary.stage == Stage.DONE
+        else summary.tags_per_look
+    )
 
 
 def _most_unchecked(library: Library, concepts: list[Concept], task: Task) -> Concept | None:
@@ -89,6 +98,6 @@ def progress(library: Library) -> list[tuple[int, float, float]]:
     milestones = [*(one for one in milestones if one.looks < now.looks), now]
     points, predicted = [], milestones[0].found
     for before, milestone in zip([milestones[0], *milestones], milestones, strict=False):
-        predicted += before.gain * (milestone.looks - before.looks)
+        predicted += before.tags_per_look * (milestone.looks - before.looks)
         points.append((milestone.looks, predicted, milestone.found))
     return points

@@ -4,13 +4,12 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog
+from PySide6.QtWidgets import QFileDialog
 
 from salic_desktop.gui.app.actions.action import ConceptWork, Menu, has_idle_concept, is_idle, run_on_concept
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
 from salic_desktop.gui.dialogs.carry import CarryDialog
-from salic_desktop.gui.dialogs.check import CheckDialog
 from salic_desktop.gui.dialogs.concept import ConceptDialog
 from salic_desktop.gui.dialogs.import_photos import CSV_FILES
 from salic_desktop.gui.dialogs.restore import DeletedConceptsDialog
@@ -18,22 +17,15 @@ from salic_desktop.gui.state.jobs import Done
 from salic_desktop.gui.state.session import Scope
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
-from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.measure import checking, keyword_rows, overview
-from salic_desktop.workflows.teach import adopting, concepts, deciding, guiding, label_files, rounds, scheduling
+from salic_desktop.workflows.measure import keyword_rows
+from salic_desktop.workflows.teach import adopting, concepts, deciding, label_files, paper_rounds, rounds, scheduling
 
 MENU = Menu()
 
 
-def can_accept_rest(space: Workspace) -> bool:
-    session = space.session
-    is_open = not session.page_is_blind and not session.is_confirming and not session.turning_page
-    return space.tab is space.review and is_open and space.review.undecided > 0 and not session.library.sitting.repeats
-
-
-def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None) -> None:
+def turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None) -> None:
     space.show_tab(space.review)
     if is_idle(space):
         space.session.begin_turn()
@@ -43,7 +35,7 @@ def _turn_page(space: Workspace, work: ConceptWork, done: Done = lambda _: None)
 def _next_page(space: Workspace) -> None:
     session = space.session
     if session.scope is Scope.CONCEPT:
-        _turn_page(space, functools.partial(guiding.next_page, blind=session.blind), lambda _: _tell_if_repeated(space))
+        turn_page(space, functools.partial(rounds.next_page, blind=session.blind), lambda _: _tell_if_repeated(space))
         return
     is_for_new = session.scope is Scope.NEW_PHOTOS
 
@@ -60,7 +52,7 @@ def _next_page(space: Workspace) -> None:
     def choose(library: Library, _current: Concept, task: Task) -> Concept | None:
         return scheduling.next_page(library, task, blind=session.blind, only_new=is_for_new)
 
-    _turn_page(space, choose, show)
+    turn_page(space, choose, show)
 
 
 def _tell_if_repeated(space: Workspace) -> None:
@@ -110,9 +102,9 @@ def carry_on(space: Workspace) -> None:
         space.actions_by_name["write_tags"].trigger()
     elif session.awaits_answers and space.tab is not space.review:
         space.show_tab(space.review)
-    elif session.awaits_answers and not session.is_confirming and len(session.undecided) == len(session.page):
-        session.said.emit("First press Y or N on at least one photo, and on any that is sorted wrongly.")
-    elif session.awaits_answers and (session.is_confirming or session.is_seeding):
+    elif session.awaits_answers and session.page_is_blind:
+        session.said.emit("A blind round has no sides to accept. Press Y, N or S on each photo.")
+    elif session.awaits_answers:
         _confirm_the_rest(space)
     else:
         _next_page(space)
@@ -189,43 +181,7 @@ def restore_concept(space: Workspace) -> None:
     starts_group=True,
 )
 def more_examples(space: Workspace) -> None:
-    _turn_page(space, rounds.propose_seed)
-
-
-@MENU.action(
-    "Accept the rest",
-    "Ctrl+Return Ctrl+Enter",
-    hint="Every undecided photo takes its suggested side",
-    when=can_accept_rest,
-)
-def accept_rest(space: Workspace) -> None:
-    space.session.do(deciding.accept_rest)
-
-
-@MENU.action("Next round", "R Ctrl+R", hint="Train on your answers and suggest the next photos", when=can_teach)
-def next_round(space: Workspace) -> None:
-    _turn_page(space, functools.partial(rounds.next_round, blind=space.session.blind))
-
-
-@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=can_teach)
-def hands_free(space: Workspace) -> None:
-    _turn_page(space, rounds.run_hands_free, space.session.announce)
-
-
-@MENU.action(
-    "Enhance the top…", hint="Run the concepts with the highest predicted gain hands-free", when=has_idle_concept
-)
-def enhance(space: Workspace) -> None:
-    library = space.session.library
-    most = len(library.concepts.all())
-    question = "Run hands-free on this many concepts, highest predicted gain first:"
-    count, confirmed = QInputDialog.getInt(space, "Enhance the top concepts", question, min(3, most), 1, most)
-
-    def done(reports: list[tuple[Concept, rounds.RunReport]]) -> None:
-        tell(space, "\n\n".join(f"{concept.name}. {report}" for concept, report in reports) or overview.NONE_WAITING)
-
-    if confirmed:
-        space.session.run(lambda task: overview.enhance_top(library, count, task), done)
+    turn_page(space, paper_rounds.propose_seed)
 
 
 @MENU.action("Cancel the running job", "Esc", when=lambda space: not is_idle(space))
@@ -233,33 +189,7 @@ def cancel(space: Workspace) -> None:
     space.session.working.cancel()
 
 
-@MENU.action(
-    "Check photos…",
-    "Ctrl+K",
-    hint="Answer a fair sample, which measures the gain",
-    when=has_idle_concept,
-    starts_group=True,
-)
-def check(space: Workspace) -> None:
-    session = space.session
-
-    def ask(drawn: int = 0) -> None:
-        if None in session.checks.values():
-            dialog = CheckDialog(space, session)
-            dialog.finished.connect(lambda: space.show_tab(space.gain))
-            dialog.finished.connect(lambda: session.show(Changes()))
-            dialog.open()
-        else:
-            space.show_tab(space.gain)
-            tell(space, f"{drawn} more check photos were drawn, and the imported true labels answered them.")
-
-    if None in session.checks.values():
-        ask()
-    else:
-        run_on_concept(space, checking.draw, ask)
-
-
-def _read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Path, Task], str]) -> None:
+def read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Path, Task], str]) -> None:
     if name := QFileDialog.getOpenFileName(space, title, "", CSV_FILES)[0]:
         run_on_concept(
             space,
@@ -268,16 +198,9 @@ def _read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Pa
         )
 
 
-@MENU.action("Import my labels…", when=has_idle_concept)
+@MENU.action("Import my labels…", when=has_idle_concept, starts_group=True)
 def import_labels(space: Workspace) -> None:
     def read(library: Library, concept: Concept, path: Path, _task: Task) -> str:
         return label_files.answer_from_csv(library, concept.name, path)
 
-    _read_csv(space, "Your labels (file, label)", read)
-
-
-@MENU.action(
-    "Import true labels…", hint="A CSV to draw check photos from. The learner never sees it", when=has_idle_concept
-)
-def import_truth(space: Workspace) -> None:
-    _read_csv(space, "True labels (file, label)", checking.import_truth)
+    read_csv(space, "Your labels (file, label)", read)

@@ -11,6 +11,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.gui.app.actions.action import Menu
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.dialogs.viewer import Viewer
+from salic_desktop.store.concepts import HANDS_FREE
 from salic_desktop.workflows.teach import deciding
 
 MOST_AT_ONCE = 5000
@@ -65,13 +66,13 @@ def skip(space: Workspace) -> None:
         space.tab.step(1)
 
 
-@MENU.action("Accept the oracle's side", "Return Enter", when=can_accept, only_in_grids=True)
+@MENU.action("Accept its side", "Return Enter", hint="In a round, of all the rest", when=can_accept, only_in_grids=True)
 def accept(space: Workspace) -> None:
-    if space.tab is space.review and space.session.is_confirming:
-        if not QApplication.activeModalWidget():  # in the viewer, only one photo is in sight
-            space.actions_by_name["carry_on"].trigger()
-        return
-    _answer(space, lambda photo: bool((item := space.tab.suggestion(photo)) and item.positive))
+    is_enlarged = bool(QApplication.activeModalWidget())  # only one photo is in sight then
+    if space.tab is space.review and space.session.round and space.session.round.kind != HANDS_FREE and not is_enlarged:
+        space.actions_by_name["carry_on"].trigger()
+    else:
+        _answer(space, lambda photo: bool((item := space.tab.suggestion(photo)) and item.positive))
 
 
 @MENU.action("Clear its label", "Delete", when=can_answer, only_in_grids=True)

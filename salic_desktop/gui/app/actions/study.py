@@ -1,22 +1,106 @@
-"""Actions for several annotators."""
+"""Actions for a study: the paper's own rounds, check photos, and several annotators."""
 
+import functools
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
-from salic_desktop.gui.app.actions.action import Menu, is_idle
+from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle, run_on_concept
+from salic_desktop.gui.app.actions.concept import can_teach, read_csv, turn_page
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
 from salic_desktop.gui.dialogs.annotators import AnnotatorDialog, SettleDialog
+from salic_desktop.gui.dialogs.check import CheckDialog
 from salic_desktop.gui.dialogs.restore import COPIES
+from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.workflows import safekeeping
-from salic_desktop.workflows.teach import annotators
+from salic_desktop.workflows.measure import checking, overview
+from salic_desktop.workflows.teach import (
+    annotators,
+    deciding,
+    paper_rounds,
+)
 
 MENU = Menu()
 
 
-@MENU.action("Answer as…", hint="For a study with several annotators", when=is_idle)
+def can_accept_rest(space: Workspace) -> bool:
+    session = space.session
+    is_open = not session.page_is_blind and not any(item.purpose for item in session.page) and not session.turning_page
+    return space.tab is space.review and is_open and space.review.undecided > 0 and not session.library.sitting.repeats
+
+
+@MENU.action(
+    "Accept the rest",
+    "Ctrl+Return Ctrl+Enter",
+    hint="In one of the paper's rounds, every undecided photo takes the oracle's side, unseen",
+    when=can_accept_rest,
+)
+def accept_rest(space: Workspace) -> None:
+    space.session.do(deciding.accept_rest)
+
+
+@MENU.action("A round as in the paper", "R Ctrl+R", hint="On the oracle's side, from the whole library", when=can_teach)
+def next_round(space: Workspace) -> None:
+    turn_page(space, functools.partial(paper_rounds.next_round, blind=space.session.blind))
+
+
+@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=can_teach)
+def hands_free(space: Workspace) -> None:
+    turn_page(space, paper_rounds.run_hands_free, space.session.announce)
+
+
+@MENU.action(
+    "Enhance the top…", hint="Run the concepts with the highest predicted gain hands-free", when=has_idle_concept
+)
+def enhance(space: Workspace) -> None:
+    library = space.session.library
+    most = len(library.concepts.all())
+    question = "Run hands-free on this many concepts, highest predicted gain first:"
+    count, confirmed = QInputDialog.getInt(space, "Enhance the top concepts", question, min(3, most), 1, most)
+
+    def done(reports: list[tuple[Concept, paper_rounds.RunReport]]) -> None:
+        tell(space, "\n\n".join(f"{concept.name}. {report}" for concept, report in reports) or overview.NONE_WAITING)
+
+    if confirmed:
+        space.session.run(lambda task: overview.enhance_top(library, count, task), done)
+
+
+@MENU.action(
+    "Check photos…",
+    "Ctrl+K",
+    hint="Answer a fair sample, for the comparisons and a narrower gain",
+    when=has_idle_concept,
+    starts_group=True,
+)
+def check(space: Workspace) -> None:
+    session = space.session
+
+    def ask(drawn: int = 0) -> None:
+        if None in session.checks.values():
+            dialog = CheckDialog(space, session)
+            dialog.finished.connect(lambda: space.show_tab(space.gain))
+            dialog.finished.connect(lambda: session.show(Changes()))
+            dialog.open()
+        else:
+            space.show_tab(space.gain)
+            tell(space, f"{drawn} more check photos were drawn, and the imported true labels answered them.")
+
+    if None in session.checks.values():
+        ask()
+    else:
+        run_on_concept(space, checking.draw, ask)
+
+
+@MENU.action(
+    "Import true labels…", hint="A CSV to draw check photos from. The learner never sees it", when=has_idle_concept
+)
+def import_truth(space: Workspace) -> None:
+    read_csv(space, "True labels (file, label)", checking.import_truth)
+
+
+@MENU.action("Answer as…", hint="For a study with several annotators", when=is_idle, starts_group=True)
 def answer_as(space: Workspace) -> None:
     AnnotatorDialog(space, space.session).open()
 

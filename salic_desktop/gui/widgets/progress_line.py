@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QWidget
 from salic_desktop.gui.basics import Actions, action_button, label, row
 from salic_desktop.gui.state.session import Scope, Session
 
-STEPS = "Examples", "Rounds", "Confirm", "Write"
 SCOPES = {Scope.LIBRARY: "All keywords", Scope.NEW_PHOTOS: "New photos"}
 
 
-class PathBar(QWidget):
+class ProgressLine(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -18,26 +17,15 @@ class PathBar(QWidget):
         # Always two lines, so that the photos below never move when it changes.
         self.headline.setFixedHeight(2 * self.headline.fontMetrics().lineSpacing() + 2)
         self.headline.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self._steps = label(look="muted")
+        self._scope = label(look="muted")
         self.carry_on = action_button(actions["carry_on"], "Continue (C)", "primary")
         self.write = action_button(actions["write_tags"], "Write tags…")
-        self.setLayout(row((self.headline, 1), self._steps, self.write, self.carry_on))
-
-    def _step(self) -> int:
-        session = self._session
-        if session.is_done:
-            return STEPS.index("Write")
-        if session.is_seeding:
-            return STEPS.index("Examples")
-        return STEPS.index("Confirm" if session.is_confirming else "Rounds")
+        self.setLayout(row((self.headline, 1), self._scope, self.write, self.carry_on))
 
     def refresh(self) -> None:
         session = self._session
-        step = self._step()
-        place = SCOPES.get(session.scope, f"Step {step + 1} of {len(STEPS)}: {STEPS[step]}")
-        self._steps.setText(f"  {place}  ")
-        self._steps.setToolTip(" › ".join(STEPS))
+        self._scope.setText(SCOPES.get(session.scope, ""))
         self.carry_on.setText("Write tags (C)" if session.is_done else "Continue (C)")
         self.write.setVisible(not session.is_done)
-        text = str(session.insight.choice) if session.insight and not session.library.sitting.repeats else ""
+        text = str(session.scores.proposed) if session.scores and not session.library.sitting.repeats else ""
         self.headline.setText(f"Done. {text}" if session.is_done else text)

@@ -21,23 +21,18 @@ def truth(app, monkeypatch):
 
 
 def click(app, photo):
-    grid = app.space.review.positives
+    grid = next(grid for grid in app.space.review.grids if photo in grid.photos)
     place = grid.visualRect(grid.model().index(grid.photos.index(photo))).center()
     app.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
 def answer_page(app, truth):
     review = app.space.review
-    if app.session.is_confirming:
-        app.qtbot.waitUntil(lambda: review.positives.shown == set(review.positives.photos))
-        for item in list(app.session.page):
-            if item.positive != truth[item.photo]:
-                click(app, item.photo)
-        app.press("Return")
-    else:
-        while review.undecided:
-            app.press("Y" if truth[review.current] else "N")
-        app.press("C")
+    app.qtbot.waitUntil(lambda: all(grid.shown >= set(grid.photos) for grid in review.grids))
+    for item in list(app.session.page):
+        if item.positive != truth[item.photo]:
+            click(app, item.photo)
+    app.press("Return")
     app.settle()
 
 
@@ -45,7 +40,7 @@ def test_continue_leads_to_sidecars(app, truth, demo_path):
     for _ in range(12):
         if not app.session.is_done:
             answer_page(app, truth)
-    assert app.space.review.path.headline.text().startswith("Done. Found ")
+    assert app.space.review.progress.headline.text().startswith("Done. Found ")
     assert all(label.value == truth[photo] and label.source == "person" for photo, label in app.session.labels.items())
     app.press("C")
     dialog = app.dialog()
@@ -56,25 +51,28 @@ def test_continue_leads_to_sidecars(app, truth, demo_path):
     assert f"Wrote {count} sidecars" in app.dismiss() and len(list(demo_path.parent.rglob("*.xmp"))) == count
 
 
-def test_a_sheet_holds_still_and_takes_no_answer_unseen(app, truth, monkeypatch):
+def test_a_round_holds_still_and_takes_no_answer_unseen(app, truth, monkeypatch):
     answer_page(app, truth)
     review, given = app.space.review, dict(app.session.labels)
     order, place = list(review.positives.photos), review.positives.geometry()
-    assert app.session.is_confirming and not app.space.side.isVisible()
-    assert not any(review.positives.card(photo).scores for photo in order)
+    for item in app.session.page:
+        grid = review.positives if item.probability >= 0.5 else review.negatives
+        assert item.photo in grid.photos and grid.card(item.photo).scores == (item.p_v, item.p_t, item.p_vt)
 
     monkeypatch.setattr(review_tab, "GLANCE", 3600)
     app.press("Return", "Ctrl+Return")
     assert app.session.labels == given and "Look at each" in app.space.status.text()
 
-    side = app.session.page[0].positive
-    click(app, order[0])
-    assert ("No" if side else "Yes") in review.positives.card(order[0]).badge
-    click(app, order[0])
-    assert ("Yes" if side else "No") in review.positives.card(order[0]).badge
-    app.press("Ctrl+Z", "Ctrl+Z")
+    for grid, flipped, restored in (review.positives, "No", "Yes"), (review.negatives, "Yes", "No"):
+        for word in (flipped, restored) if grid.photos else ():
+            click(app, grid.photos[0])
+            assert word in grid.card(grid.photos[0]).badge
+        app.press(*["Ctrl+Z"] * 2 * bool(grid.photos))
     app.settle()
-    assert review.undecided == len(order) and (review.positives.photos, review.positives.geometry()) == (order, place)
+    assert review.undecided == len(app.session.page) and (review.positives.photos, review.positives.geometry()) == (
+        order,
+        place,
+    )
 
 
 def test_the_write_dialog_holds_still_and_takes_an_answer_back(app):

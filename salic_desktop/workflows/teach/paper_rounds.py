@@ -1,0 +1,115 @@
+"""Rounds as the paper has them, on the oracle's side and over the whole library: a seed, a round, a hands-free run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.evidence import Batch
+from salic_desktop.learning.learner import HandsFree, Stop, Tags
+from salic_desktop.library.handle import Library
+from salic_desktop.library.tagging import proposals_for
+from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
+from salic_desktop.task import Task
+from salic_desktop.wording import counted
+from salic_desktop.workflows.teach import deciding, pages
+
+SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
+ALREADY_TAUGHT = "The classifier already draws on every tag, so this adds little. Your own answers teach it more."
+REMARKS = {
+    Tags.USEFUL: "",
+    Tags.NONE: "No photo has tags, so suggestions follow the pictures alone.",
+    Tags.FEW_MATCH: "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some.",
+    Tags.MISLEADING: "The photos with matching tags look unlike your examples, so they count for little.",
+}
+STOPS = {
+    Stop.LIMIT: "it reached the limit of rounds in Settings",
+    Stop.UNRELIABLE_TAGS: "the tags are no reliable guide to this concept",
+    Stop.EXHAUSTED: "too few photos are left that are both informative and confidently tagged",
+}
+
+
+@dataclass(frozen=True)
+class RunReport:
+    rounds: int
+    labels: int
+    reason: Stop
+    remark: str
+
+    def __str__(self) -> str:
+        done = f"{counted(self.rounds, 'round')} added {self.labels} oracle labels"
+        done = done if self.rounds else "no labels added"
+        return f"Hands-free: {done}. Stopped because {STOPS[self.reason]}. {self.remark or ALREADY_TAUGHT}"
+
+
+def propose_seed(library: Library, concept: Concept, task: Task) -> None:
+    """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
+    learner, loaded = pages.prepared(library, concept, task)
+    task.report("Finding likely photos")
+    barred, checks = pages.off_limits(library, concept, loaded)
+    shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
+    batch = learner.propose_seed(SEED_PAGE, library.meta.seed + len(shown), np.append(barred, shown), checks)
+    if not len(batch):
+        batch = learner.propose_seed(SEED_PAGE, library.meta.seed, barred, checks)
+    found_any = batch.positive.any() or learner.labels.values.any()
+    note = "" if found_any else pages.NOTHING_MATCHES
+    task.stop_if_cancelled()
+    pages.put_examples(library, concept, _suggestions(library, concept, task, batch), note)
+
+
+def next_round(
+    library: Library,
+    concept: Concept,
+    task: Task,
+    count: int | None = None,
+    blind: bool = False,
+) -> list[Suggestion]:
+    count = library.settings.batch_size if count is None else count
+    if not 1 <= count <= pages.MOST_PHOTOS:
+        raise SalicError(f"A round has 1 to {pages.MOST_PHOTOS:,} photos.")
+    learner, loaded = pages.prepared(library, concept, task)
+    task.report("Training and ranking")
+    barred, checks = pages.off_limits(library, concept, loaded)
+    batch = learner.suggest(count, barred, checks)
+    if not len(batch):
+        raise SalicError(f"No photo is left to suggest for “{concept.name}”. Import more photos, or export the model.")
+    suggested = _suggestions(library, concept, task, batch)
+    task.stop_if_cancelled()
+    with library.history.step(f"Next round of “{concept.name}”") as step:
+        number = pages.open_round(library, step, concept)
+        items = [item._replace(round=number, blind=blind) for item in suggested]
+        deciding.put_page(step, Round(concept.id, number, REVIEW, REMARKS[learner.tags]), items)
+    return items
+
+
+def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
+    """Each round is stored as it ends, so cancelling keeps those already done."""
+    learner, loaded = pages.prepared(library, concept, task)
+    limit = library.settings.rounds
+    task.report("Hands-free rounds", 0, limit)
+    remark = REMARKS[learner.tags]
+    run, rounds, added = HandsFree(learner, limit, *pages.off_limits(library, concept, loaded)), 0, 0
+    for batch in run:
+        task.report("Hands-free rounds", rounds + 1, limit)
+        suggested = _suggestions(library, concept, task, batch)
+        with library.history.step(f"Hands-free round of “{concept.name}”") as step:
+            number = pages.open_round(library, step, concept)
+            # The person may have labelled some of these while the round was training.
+            taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}
+            items = [item._replace(round=number) for item in suggested if item.photo not in taken]
+            deciding.put_page(step, Round(concept.id, number, HANDS_FREE), items)
+            for item in items:
+                step.put(Label(concept.id, item.photo, item.positive, ORACLE, number))
+        learner, rounds, added = run.learner, rounds + 1, added + len(items)
+    report = RunReport(rounds, added, run.reason, remark)
+    if rounds:
+        library.concepts.set_round_note(concept.id, number, str(report))
+    return report
+
+
+def _suggestions(library: Library, concept: Concept, task: Task, batch: Batch) -> list[Suggestion]:
+    try:
+        probabilities = proposals_for(library, concept, task).probabilities(batch.rows)
+    except NothingToLearnFrom:
+        probabilities = None
+    return pages.suggestions(library.loaded(task), concept, batch, 0, probabilities)
