@@ -31,11 +31,11 @@ def test_ctrl_with_an_arrow_moves_the_selection_too(app):
 
 
 def test_the_side_panel_counts_a_selection_and_the_viewer_answers_only_its_photo(app):
-    app.space.review.positives.setFocus()
-    app.space.review.positives.go_to(0)
+    (grid := app.space.review.negatives).setFocus()
+    grid.go_to(0)
     app.press("Shift+Right", "Shift+Right")
     assert "all 3" in app.space.side.several.text()
-    assert answered_by(app, "Space", "N") == {app.space.review.positives.photos[2]}
+    assert answered_by(app, "Space", "N") == {grid.photos[2]}
     app.press("Space")
     assert not app.space.side.several.isVisible()
 

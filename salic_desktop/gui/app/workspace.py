@@ -18,10 +18,10 @@ from salic_desktop.gui.tabs.training import TrainingTab
 from salic_desktop.gui.widgets.banners import Banners
 from salic_desktop.gui.widgets.concept_list import ConceptList
 from salic_desktop.gui.widgets.job_bar import JobBar
+from salic_desktop.gui.widgets.photo_grid import usual_card_width
 from salic_desktop.gui.widgets.side_panel import SidePanel
 
 TABS: tuple[type[Tab], ...] = KeywordsTab, ReviewTab, PhotosTab, AuditTab, TrainingTab, GainTab, CompareTab
-CARDS_ACROSS_SCREEN = 10
 MESSAGE_TIME = 10_000  # ms
 
 
@@ -72,9 +72,7 @@ class Workspace(QWidget):
         self.card_size.setFixedWidth(110)
         leave_keys_with_photos(self.card_size)
         self.card_size.valueChanged.connect(self._resize_cards)
-        self.card_size.setValue(
-            int(str(stored.value("card_width", self.screen().size().width() // CARDS_ACROSS_SCREEN)))
-        )
+        self.card_size.setValue(int(str(stored.value("card_width", usual_card_width(self)))))
         self.tabs.setCornerWidget(panel(row(label("Size", "muted"), self.card_size, margin=6)))
 
         self.splitter = QSplitter(childrenCollapsible=False)

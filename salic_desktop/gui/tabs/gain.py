@@ -98,8 +98,10 @@ class GainTab(Tab):
             detail = "It is measured from your answers, so it appears by itself after two or three rounds."
         if prediction:
             answers = last.answers if last else AHEAD
-            expected = _with_range(forecasting.expected_gain(prediction, answers))
-            detail += f" The prediction for {counted(answers, 'more answer')} {'was' if last else 'is'} {expected}."
+            expected, effort = forecasting.expected_gain(prediction, answers), counted(answers, "more answer")
+            detail += f" The prediction for {effort} {'was' if last else 'is'} {_with_range(expected)}."
+            if report and report.first_ap + expected.value > 1:
+                detail += " It underrated the first page, which left less than that to gain."
             if (as_paper := prediction.forecasts["paper"]) is not None:
                 detail += f" The paper's simpler model says {points(as_paper)}, hands-free."
         self.detail.setText(detail)

@@ -12,7 +12,7 @@ from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, la
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import card_for, card_height
-from salic_desktop.gui.widgets.photo_grid import DEFAULT_CARD_WIDTH
+from salic_desktop.gui.widgets.photo_grid import usual_card_width
 from salic_desktop.gui.widgets.progress_line import ProgressLine
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
 from salic_desktop.store.history import Changes
@@ -20,7 +20,7 @@ from salic_desktop.store.history import Changes
 GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 AROUND_SIDE = 22  # pixels of a side's frame and scroll bar
 NARROWEST_CARD, WIDEST_CARD = 100, 260
-KEY = "Under each photo: V is P(S|V), how much it teaches. T is P(S|T), how sure its tags are of that side. VT is both."
+KEY = "Under each photo: P(S|V), how much it teaches; P(S|T), how sure its company is of that side; P(S|V,T), both."
 
 
 class ReviewTab(Tab):
@@ -29,7 +29,7 @@ class ReviewTab(Tab):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
         self._by_photo: dict[int, Suggestion] = {}
-        self._shown_at, self._wanted_width = 0.0, DEFAULT_CARD_WIDTH
+        self._shown_at, self._wanted_width = 0.0, 0
         self.heading, self.guidance = label(look="title"), label(look="muted", wrap=True)
         self.guidance.setFixedHeight(2 * self.guidance.fontMetrics().lineSpacing() + 2)  # so that no photo ever moves
         self.notice = label(look="notice", wrap=True)
@@ -118,13 +118,13 @@ class ReviewTab(Tab):
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        QTimer.singleShot(0, self, self._fit)  # once the grids have their own sizes
 
     def _fit(self) -> None:
         """The largest cards at which the whole round is in sight, unless larger ones have been asked for."""
         counts = [len(grid.photos) for grid in self.grids[: 1 if self.session.page_is_blind else 2]]
         room = max(self._side_by_side.geometry().width(), self.width() - AROUND_SIDE) - AROUND_SIDE * len(counts)
-        narrowest = self._wanted_width if self._wanted_width > DEFAULT_CARD_WIDTH else NARROWEST_CARD
+        narrowest = self._wanted_width if self._wanted_width > usual_card_width(self) else NARROWEST_CARD
         fewest = max(len(counts), math.ceil(room / max(WIDEST_CARD, narrowest)))
         for across in range(fewest, max(fewest, room // narrowest) + 1):
             rows, columns = _share_columns(counts, across)

@@ -171,7 +171,7 @@ def _scores(painter: QPainter, place: QRect, scores: tuple[float, ...], c: Colou
     """In one quiet line, with their names if there is room."""
     values = [f"{min(value, 0.99):.2f}".removeprefix("0") for value in scores]
     named = [f"{name} {value}" for name, value in zip(SHORT_NAMES, values, strict=True)]
-    has_room = painter.fontMetrics().horizontalAdvance(" ".join(named)) < place.width()
+    has_room = painter.fontMetrics().horizontalAdvance("   ".join(named)) < place.width()
     sides = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
     painter.setPen(QColor(c.muted))
     for text, side in zip(named if has_room else values, sides, strict=True):

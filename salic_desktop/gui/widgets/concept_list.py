@@ -80,12 +80,13 @@ class ConceptList(QWidget):
             self.list.addItem(QListWidgetItem()) if self.list.count() < len(standings) else self.list.takeItem(0)
         for place, one in enumerate(standings):
             inferred = (one.in_bulk, "in bulk"), (one.from_oracle, "oracle")
+            predicted = one.predicted_for_effort or one.predicted  # so that it is for the same answers as the actual
             lines = (
                 one.concept.name,
                 _found(one.proposals),
                 f"{one.yes:,} yes · {one.no:,} no" if one.yes or one.no else "",
                 " · ".join(f"{count:,} {source}" for count, source in inferred if count),
-                f"Predicted gain {points(one.predicted.value)}" if one.predicted else "",
+                f"Predicted gain {points(predicted.value)}" if predicted else "",
                 f"Actual {points(one.actual.low)} to {points(one.actual.high)}" if one.actual else "",
             )
             item = self.list.item(place)

@@ -15,7 +15,15 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+    QWidget,
+)
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import tip
@@ -24,8 +32,12 @@ from salic_desktop.gui.widgets import cards
 from salic_desktop.store.history import Changes
 
 Index = QModelIndex | QPersistentModelIndex
-DEFAULT_CARD_WIDTH = 132
+CARDS_ACROSS_SCREEN = 10
 DESCRIBED = 200  # a longer grid describes only its current photo to a screen reader
+
+
+def usual_card_width(widget: QWidget) -> int:
+    return widget.screen().size().width() // CARDS_ACROSS_SCREEN
 
 
 class _CardDelegate(QStyledItemDelegate):
@@ -77,7 +89,7 @@ class PhotoGrid(QListView):
         self.shown: set[int] = set()  # photos whose picture has been on the screen
         self.clicks_answer = False
         self._empty_text = ""
-        self.card_width = DEFAULT_CARD_WIDTH
+        self.card_width = usual_card_width(self)
         # A model written in Python would be called several times for every row at each layout.
         self._model = QStringListModel(self)
         self.setModel(self._model)

@@ -51,10 +51,9 @@ def next_round(proposals: Proposals, oracle: np.ndarray, count: int | None, seed
         count = min(count or policy.FULL_PAGE, plan(proposals).looks)
     count = count or policy.FULL_PAGE
     if stage(proposals) == Stage.EXAMPLES:
-        cards, chosen = (
-            _cards(proposals, oracle, proposals.candidates, count),
-            {Reason.EXAMPLE: _examples(proposals, count, seed)},
-        )
+        examples = _examples(proposals, count, seed)
+        farthest = float(np.abs(proposals.scores[examples]).max(initial=policy.MARGIN))
+        cards, chosen = Cards(proposals, oracle, 0, farthest), {Reason.EXAMPLE: examples}
     else:
         cards, chosen = _choose(proposals, oracle, count, seed, _start(proposals, count))
     batches = [cards.of(rows) for rows in chosen.values()]

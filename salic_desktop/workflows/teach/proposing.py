@@ -70,6 +70,8 @@ class Proposed:
                 "Too few of them have been checked to say how many are right." if self.unseen else "You confirmed each."
             )
         low, likely = whole_percent(self.figures.precision_low), whole_percent(self.figures.precision)
+        if not self.unseen and low == 100:
+            return "You confirmed each."
         if not self.unseen:
             return f"You confirmed each; allowing for slips, at least {low}% are right."
         return f"At least {low}% are right" + (f", probably {likely}%." if likely > low else ".")
