@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from salic_desktop.gui import theme
 from salic_desktop.gui.app.launch import start_application
 from salic_desktop.gui.app.window import MainWindow
-from salic_desktop.gui.app.workspace import CARDS_ACROSS_SCREEN
+from salic_desktop.gui.widgets.photo_grid import CARDS_ACROSS_SCREEN
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.workflows.ingest import demo
 from salic_desktop.workflows.teach import concepts, label_files

@@ -1,6 +1,6 @@
 """One round in an open library, against one pass over the features.
 
-python tests/benchmarks/paper_rounds.py [SIZE ...]
+python tests/benchmarks/rounds.py [SIZE ...]
 """
 
 import resource

@@ -155,6 +155,17 @@ def test_the_oracle_knows_a_photos_company_and_never_its_picture():
     )
 
 
+def test_the_look_alikes_of_another_album_are_not_tagged_unseen():
+    world = World(share=0.1, signal=4, tag_rate=0.5)
+    albums = world.random.integers(2, 30, len(world.truth))
+    albums[world.truth] = world.random.random(world.truth.sum()) < 0.35
+    world.truth, world.groupings = albums == 0, [albums]
+    world.tags[albums == 1, 0] = False
+    for proposals in walk(world, 60):
+        assert (albums[proposals.unseen[: proposals.count]] == 1).sum() <= 2
+    assert np.isin(np.flatnonzero(albums == 1), proposals.withheld).sum() >= 10
+
+
 def test_a_new_scorer_needs_only_scores_and_answers():
     class Noisy(Scorer):
         def __init__(self, labels):

@@ -46,7 +46,7 @@ class Hindsight:
         proposals, random = self._proposals, np.random.default_rng(0)
         calibration, scores, answers = proposals.calibration, proposals.scores, proposals.answers
         curves = calibration.curves
-        drawn = np.searchsorted(np.cumsum(calibration.weights), (np.arange(WORLDS) + 0.5) / WORLDS)
+        drawn = calibration.draw(WORLDS)
         worlds = np.empty((WORLDS, len(self._rows)), bool)
         for world, curve, slips, hidden in zip(
             worlds, curves(SCORE_GRID)[drawn], curves.slips[drawn], curves.hidden[drawn], strict=True

@@ -64,7 +64,7 @@ def teach_oracle(
     deviation = max(float(np.sqrt(np.average(bag**2, weights=nearness))), 1e-6)
     bag = np.tanh(bag / deviation / MOST_DEVIATIONS) * MOST_DEVIATIONS
     word = (naming.matches - naming.against) * tagged
-    features = np.column_stack([word, bag, _group_scores(pool, naming.matches, answers, tuning), tagged])
+    features = np.column_stack([word, bag, group_scores(pool, naming.matches, answers, tuning), tagged])
 
     lacking = np.log1p(-context.diligence(verdicts, naming.matches, tagged))
     expected = np.array([tuning.word_odds - lacking, tuning.bag_odds, tuning.group_weight, lacking])
@@ -86,7 +86,7 @@ def _bag_scores(
     return bag @ word_scores - own_part, word_scores
 
 
-def _group_scores(pool: Pool, matches: np.ndarray, answers: Labels, tuning: Tuning) -> np.ndarray:
+def group_scores(pool: Pool, matches: np.ndarray, answers: Labels, tuning: Tuning) -> np.ndarray:
     """From the photos that have keywords or answers. The others' pictures say nothing here."""
     known, is_known = matches.astype(np.float32), pool.tagged.copy()
     known[answers.rows], is_known[answers.rows] = answers.values, True

@@ -230,20 +230,27 @@ class Calibration:
         """Of the confirmed photos and the best `count` together."""
         found, total = self._right(np.array([count]))[:, 0], self.confirmed + count
         precision = found / total if total else np.ones(len(found))
-        missing = self._missing(count)
-        recall = found / np.maximum(found + missing, 1e-9)
+        drawn = self.draw(len(self.weights))
+        missing = self._missing(count, drawn)
+        recall = found[drawn] / np.maximum(found[drawn] + missing, 1e-9)
         doubt = 1 - policy.CONFIDENCE
         return Figures(
             round(float(self.weights @ precision), 6),
             self._quantile(precision, doubt),
-            *(self._quantile(recall, share) for share in (0.5, doubt)),
-            *(self._quantile(missing, share) for share in (0.5, doubt, 1 - doubt)),
+            *np.quantile(recall, [0.5, doubt]).tolist(),
+            *np.quantile(missing, [0.5, doubt, 1 - doubt]).tolist(),
         )
 
-    def _missing(self, count: int) -> np.ndarray:
-        expected, outcome = self._expected[0], self.curves.outcome[:, 0]
+    def draw(self, count: int) -> np.ndarray:
+        """So many curves, each as often as its weight says."""
+        drawn = np.searchsorted(np.cumsum(self.weights), (np.arange(count) + 0.5) / count)
+        return drawn.clip(max=len(self.weights) - 1)
+
+    def _missing(self, count: int, drawn: np.ndarray) -> np.ndarray:
+        """Answers say nothing of the hidden share or the outcome, so a curve that is drawn often meets many of each."""
+        expected, outcome = self._expected[0][drawn], self.curves.outcome[:, 0]
         proposed = np.array([np.interp(count, self._edges, np.arange(len(self._edges)))]).round().astype(int)[0]
-        in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2] + self.beyond
+        in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2][drawn] + self.beyond
         missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)
         return np.maximum(missing - outcome * np.sqrt(missing + (policy.MISSING_MISFIT * in_sight) ** 2), 0)
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from salic_desktop.learning.evidence import NO_LABELS, Labels, Source
 from salic_desktop.learning.learner import Learner
-from salic_desktop.learning.model.oracle import Naming, teach_oracle
-from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.model.oracle import Naming, group_scores
 from salic_desktop.learning.tagging import policy
-from salic_desktop.learning.tagging.scorers import Scorer
+from salic_desktop.learning.tagging.newcomers import is_refuted
+from salic_desktop.learning.tagging.scorers import Sample, Scorer
 from salic_desktop.learning.tuning import DEFAULT
 
 
@@ -26,14 +26,7 @@ class LearnerScorer(Scorer):
         fit = self.learner.fit
         scores = fit.scores.copy()
         scores[fit.held_out.labels.rows] = fit.held_out.scores
-        return scores + policy.COMPANY_SHARE * self._company(sigmoid(scores))
-
-    def _company(self, chances: np.ndarray) -> np.ndarray:
-        """The oracle's log odds, centred so that they reorder the doubtful photos and do not move the boundary."""
-        answers = self.labels[self.labels.sources == Source.PERSON]
-        odds = teach_oracle(self.pool, self.naming, chances, answers, NO_LABELS, DEFAULT).log_odds
-        usual = np.average(odds, weights=chances * (1 - chances) * ~self.carries + 1e-12)
-        return np.where(self.carries, 0, odds - usual)  # a keyword must not vouch for itself in the audit
+        return scores
 
     @property
     def held_out(self) -> Labels:
@@ -42,3 +35,15 @@ class LearnerScorer(Scorer):
     @property
     def naming(self) -> Naming:
         return self.learner.naming
+
+    def _is_elsewhere(self, answers: Labels) -> np.ndarray:
+        """For each photo: is the concept rarer in its folder, event and place than in the library?"""
+        return group_scores(self.pool, self.carries, answers, DEFAULT) < 0
+
+    def must_wait(self, likely: np.ndarray, sample: Sample) -> np.ndarray:
+        """Where a keyword goes by the album, as a place does, only answers can tell another album's look-alikes."""
+        by_keywords = self._is_elsewhere(NO_LABELS)
+        said = sample.nearly_proposed.values[by_keywords[sample.nearly_proposed.rows]]
+        if len(said) >= policy.FEWEST_TO_VOUCH and not is_refuted(said, sample.promise):
+            return np.zeros(len(likely), bool)
+        return (by_keywords & self._is_elsewhere(self.labels[self.labels.sources == Source.PERSON]))[likely]

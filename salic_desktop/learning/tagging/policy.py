@@ -73,7 +73,6 @@ MARGIN = 2.0  # the log odds from the boundary at which P(S|V) is 0, unless that
 CHOICE = 3  # the margin takes in at least so many pages' worth of photos
 SIDE_RIGHT, SIDE_RIGHT_DOUBT = 0.75, 0.7  # how often a photo is on the right side before answers say, and in log odds
 ORACLE_SLOPE = 0.4  # the side already reflects most of what the company says, so only this much of it is news
-COMPANY_SHARE = 0.3  # of the oracle's log odds joins the learner's, so that a look-alike in the wrong company waits
 FADING = 0.6  # what an answer counts for with each later round, since later pages hold other kinds of photos
 
 # Done
