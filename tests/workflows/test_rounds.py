@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from samples import csv_rows, photo_ids, save_clip, taken_at
@@ -14,7 +15,7 @@ from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import file_tags, importing
 from salic_desktop.workflows.measure import comparing, forecasting, gains, keyword_rows, overview
-from salic_desktop.workflows.publish import exporting
+from salic_desktop.workflows.publish import exporting, planning
 from salic_desktop.workflows.teach import adopting, concepts, deciding, label_files, proposing, rounds, scheduling
 
 
@@ -205,6 +206,12 @@ def test_a_photo_is_not_tagged_unseen_with_two_concepts_that_exclude_each_other(
         concepts.set_exclusive_group(demo, demo.concepts.get(concept.id), "kind")
     loose = [set(proposing.choose(demo, demo.concepts.get(one.id), task).photos) for one in (bird, animal)]
     assert set.intersection(*loose) and not unseen_in_both()
+
+
+def test_what_is_found_and_what_is_written_add_up(demo, task):
+    choices = proposing.for_writing(demo, demo.concepts.all(), task)
+    counts = re.fullmatch(r"Adds (\d+) tags.* includes (\d+) keywords .*", str(planning.plan(demo, choices, task)))
+    assert int(counts[1]) - int(counts[2]) == sum(len(choice.photos) for choice in choices.values())
 
 
 def test_a_blind_round_cannot_be_read_off_the_order_of_photos(demo, animal, task):

@@ -13,6 +13,17 @@ from salic_desktop.learning.tagging.scorers import Sample, Scorer
 from salic_desktop.learning.tuning import DEFAULT
 
 
+def _as_picked(scores: np.ndarray, rounds: np.ndarray) -> np.ndarray:
+    """An earlier classifier picked these as likely. One that now scores far below its page is likelier than it seems.
+
+    Left as they are, such photos would make the unseen ones with those low scores look better than they are.
+    """
+    raised = scores.copy()
+    for page in (rounds == number for number in np.unique(rounds[rounds > 0])):
+        raised[page] += policy.PICKED_PULL * np.maximum(np.median(scores[page]) - scores[page], 0)
+    return raised
+
+
 class LearnerScorer(Scorer):
     def __init__(self, learner: Learner) -> None:
         self.learner, self.pool, self.labels = learner, learner.pool, learner.labels
@@ -25,7 +36,7 @@ class LearnerScorer(Scorer):
     def scores(self) -> np.ndarray:
         fit = self.learner.fit
         scores = fit.scores.copy()
-        scores[fit.held_out.labels.rows] = fit.held_out.scores
+        scores[fit.held_out.labels.rows] = _as_picked(fit.held_out.scores, fit.held_out.labels.rounds)
         return scores
 
     @property

@@ -28,7 +28,8 @@ BEND_BELOW, BEND_ABOVE = 0.3, 0.3  # the same for how much steeper one side is t
 STEEPER_BELOW = 0.55  # far below the boundary, matches thin out faster than the classifier thinks
 SURE_ERRORS, SURE_ERRORS_DOUBT = -4.2, 1.3  # the log odds that even one of the surest photos is wrong
 PRETESTED_SHIFT, PRETESTED_SLOPE = 0.7, 0.12  # scores that the whole library has calibrated depart less
-MISFIT = 0.015  # the deviation of the share that is right, which no number of answers on the curve takes away
+PICKED_PULL = 0.35  # of the way up to its page's median: where an answered photo is as often right as an unseen one
+MISFIT = 0.01  # the deviation of the share that is right, which no number of answers on the curve takes away
 MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot show that the curve has the wrong shape
 
 # What is missing

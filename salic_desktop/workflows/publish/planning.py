@@ -62,9 +62,21 @@ class Plan:
         new = f" ({files[CREATE]:,} new)" if files[CREATE] else ""
         tagged = counted(len(self.changes) - files[REFRESH], "sidecar")
         text = f"{' and '.join(parts).capitalize()}, in {tagged}{new}." if parts else ""
+        if confirmed := self._confirmed_only:
+            text += f" That includes {counted(confirmed, 'keyword')} of your own that you confirmed."
         if files[REFRESH]:
             text += f" Brings {counted(files[REFRESH], 'sidecar')} up to date with other metadata."
         return text.strip() or "No sidecar needs a change."
+
+    @property
+    def _confirmed_only(self) -> int:
+        """Yeses on photos that have the word already, as in a tags file, but not the keyword in their sidecars."""
+        found = {concept.id: set(photos) for concept, photos in self.tagged.items()}
+        return sum(
+            action != REMOVE and concept in found and change.file.photo not in found[concept]
+            for change in self.changes
+            for concept, action in change.by_concept.items()
+        )
 
     @property
     def doubts(self) -> int:
