@@ -29,7 +29,7 @@ STEEPER_BELOW = 0.55  # far below the boundary, matches thin out faster than the
 SURE_ERRORS, SURE_ERRORS_DOUBT = -4.2, 1.3  # the log odds that even one of the surest photos is wrong
 PRETESTED_SHIFT, PRETESTED_SLOPE = 0.7, 0.12  # scores that the whole library has calibrated depart less
 PICKED_PULL = 0.35  # of the way up to its page's median: where an answered photo is as often right as an unseen one
-MISFIT = 0.01  # the deviation of the share that is right, which no number of answers on the curve takes away
+MISFIT = 0.013  # the deviation of the share that is right, which no number of answers on the curve takes away
 MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot show that the curve has the wrong shape
 
 # What is missing
@@ -86,7 +86,7 @@ PRETESTED_LEAST_CHANCE = 0.1  # among many keywords, another's page is better th
 # Actual gain
 FEWEST_FOR_GAIN = 30  # answers that test the scores; with fewer, the chances that stand in for the truth are guesses
 FEWEST_MATCHES_FOR_GAIN = 5  # AP means little with fewer
-WIDEST_GAIN = 0.4  # an interval wider than this says nothing, and the chart says “too early to tell”
+WIDEST_GAIN = 0.4  # an interval that is wider, and has 0 in it, says nothing: it is “too early to tell”
 KEYWORD_ODDS = 4.0  # the log odds that the owner's keyword adds to a photo's
 NEW_PHOTOS_DOUBT = 0.3  # the deviation of one match's part in the gain, which other photos would not repeat
 BLIND_SPOTS = 0.15  # the deviation, as a share of the gain, for the latest classifier's being its own judge

@@ -49,7 +49,7 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
         now = hindsight.gain(learner_for(library, concept, task)) if hindsight.has_enough else None
     except NothingToLearnFrom:
         return None
-    if now is None or now.high - now.low > policy.WIDEST_GAIN:
+    if now is None or (now.high - now.low > policy.WIDEST_GAIN and now.low < 0 < now.high):
         return None
     labels, seed_round = list(relatives.labels(library, concept).values()), max(label.round for label in seed)
     numbers = sorted({label.round for label in labels if label.round >= seed_round})
