@@ -36,7 +36,7 @@ def drink(demo, task):
 
 
 def test_every_step_can_be_undone_and_redone(demo, animal, task):
-    first, second = (item.photo for item in deciding.page(demo, animal)[:2])
+    first, second = (item.photo for item in paper_rounds.next_round(demo, animal, task)[:2])
     steps = [
         lambda: deciding.answer(demo, animal, {first: True}),
         lambda: deciding.skip(demo, animal, [second]),

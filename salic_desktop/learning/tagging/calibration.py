@@ -54,6 +54,7 @@ class Curves(NamedTuple):
     slips: np.ndarray  # the log odds that an answer is wrong
     hidden: np.ndarray  # matches that the scores give no sign of, for each one that they do
     outcome: np.ndarray  # a normal deviate, for what the photos turn out to be
+    misfit: float
     misfit_answers: int = 0  # none where the library has tested their shape
     bands: int = BANDS  # how finely the ranking is cut
 
@@ -87,6 +88,7 @@ def untested_curves() -> Curves:
         _slips(slips),
         policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden),
         outcome,
+        policy.MISFIT,
         policy.MISFIT_ANSWERS,
     )
 
@@ -100,7 +102,15 @@ def pretested_curves() -> Curves:
     slope = np.exp(policy.PRETESTED_SLOPE * slope) * (1 + np.pi * policy.PRETESTED_SHIFT**2 / 8) ** 0.5
     hidden = policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden)
     return Curves(
-        policy.PRETESTED_SHIFT * shift, slope, slope, 0 * shift, _slips(slips), hidden, outcome, bands=BANDS // 3
+        policy.PRETESTED_SHIFT * shift,
+        slope,
+        slope,
+        0 * shift,
+        _slips(slips),
+        hidden,
+        outcome,
+        policy.PRETESTED_MISFIT,
+        bands=BANDS // 3,
     )
 
 
@@ -175,7 +185,7 @@ class Calibration:
         chances = self.curves(self.scores[(self._edges[:-1] + self._edges[1:]) // 2])
         sums = (np.cumsum(part * np.diff(self._edges), axis=1) for part in (chances, chances * (1 - chances)))
         expected, variance = (np.pad(part, [(0, 0), (1, 0)]) for part in sums)
-        misfit = policy.MISFIT**2 * (
+        misfit = self.curves.misfit**2 * (
             1 + self.curves.misfit_answers / max(self.evidence.weights.sum(), policy.FULL_PAGE)
         )
         return expected, variance + misfit * expected**2

@@ -30,6 +30,7 @@ SURE_ERRORS, SURE_ERRORS_DOUBT = -4.2, 1.3  # the log odds that even one of the 
 PRETESTED_SHIFT, PRETESTED_SLOPE = 0.7, 0.12  # scores that the whole library has calibrated depart less
 PICKED_PULL = 0.35  # of the way up to its page's median: where an answered photo is as often right as an unseen one
 MISFIT = 0.013  # the deviation of the share that is right, which no number of answers on the curve takes away
+PRETESTED_MISFIT = 0.015  # more, since a keyword may have no answers of its own
 MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot show that the curve has the wrong shape
 
 # What is missing
