@@ -53,6 +53,20 @@ def task():
 
 
 @pytest.fixture
+def stop_when(monkeypatch):
+    """Makes a task that is cancelled at the first progress that fits, however fast the machine is."""
+    from salic_desktop.task import Task
+
+    monkeypatch.setattr("salic_desktop.task.REPORT_INTERVAL", 0)
+
+    def make(fits):
+        stopping = Task(lambda progress: fits(progress) and stopping.cancel())
+        return stopping
+
+    return make
+
+
+@pytest.fixture
 def photos(tmp_path):
     (folder := tmp_path / "photos").mkdir()
     return folder

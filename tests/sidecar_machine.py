@@ -321,6 +321,9 @@ class Game:
                 self.history[photo, concept].add(False)
                 for app in self.apps:
                     self.may_hear_again(app, [(photo, concept)])
+        if is_digikam:  # it shows what Lightroom left in its list, so saving without that is a second removal
+            left_over = {path.replace("/", "|") for path in packet.values(SLASHED)} - set(packet.values(PATHS))
+            self.lose_own(photo, [path for path in left_over - paths if not self.is_apps(photo, path)])
         packet.toolkit = "another program"
         self.save(photo, packet, paths, LISTS if is_digikam else (FLAT, PATHS), with_levels=not is_digikam)
         self.has_changed(photo)

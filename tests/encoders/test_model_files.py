@@ -67,9 +67,8 @@ def test_a_truncated_download_is_never_used_and_is_repaired(hub, tmp_path, task)
 
 
 @pytest.mark.parametrize("has_ranges", [True, False])
-def test_a_cancelled_download_goes_on_from_where_it_was(hub, tmp_path, has_ranges, monkeypatch):
-    monkeypatch.setattr("salic_desktop.task.REPORT_INTERVAL", 0)
-    hub.has_ranges, task = has_ranges, Task(lambda progress: progress.done and task.cancel())
+def test_a_cancelled_download_goes_on_from_where_it_was(hub, tmp_path, has_ranges, stop_when):
+    hub.has_ranges, task = has_ranges, stop_when(lambda progress: progress.done)
     with pytest.raises(Cancelled):
         ModelFolder(tmp_path).obtain(FILE, task)
     assert ModelFolder(tmp_path).obtain(FILE, Task()).read_bytes() == CONTENT

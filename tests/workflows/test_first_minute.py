@@ -26,13 +26,17 @@ def many(photos, monkeypatch):
     return photos
 
 
-def import_until(library, photos, count, tags=None):
-    task = Task(lambda progress: progress.stage == "Importing photos" and progress.done >= count and task.cancel())
-    with pytest.raises(Cancelled):
-        importing.import_folder(library, photos, task, tags)
+@pytest.fixture
+def import_until(stop_when):
+    def run(library, photos, count, tags=None):
+        task = stop_when(lambda progress: progress.stage == "Importing photos" and progress.done >= count)
+        with pytest.raises(Cancelled):
+            importing.import_folder(library, photos, task, tags)
+
+    return run
 
 
-def test_photos_are_listed_with_their_tags_before_they_are_read(library, many, tmp_path, task):
+def test_photos_are_listed_with_their_tags_before_they_are_read(library, many, tmp_path, task, import_until):
     (tags := tmp_path / "tags.csv").write_text("file,tags\n59.jpg,sea")
     import_until(library, many, 1, tags)
     listed = by_file(library)
@@ -50,7 +54,7 @@ def test_the_first_photos_are_a_sample_that_favours_keywords(library):
     assert 0.4 < np.mean(order[:300] % 4 == 0) < 0.6 and 1350 < order[:300].mean() < 1650
 
 
-def test_an_answer_given_before_a_photo_is_read_stays_with_it(library, many, task):
+def test_an_answer_given_before_a_photo_is_read_stays_with_it(library, many, task, import_until):
     shutil.copy(many / "01.jpg", many / "copy.jpg")
     shutil.copy(many / "02.jpg", many / "another copy.jpg")
     (many / "broken.jpg").write_bytes((many / "03.jpg").read_bytes()[:2000])

@@ -34,11 +34,11 @@ def test_a_name_that_is_not_unicode_is_skipped(library, photos, task):
     assert importing.import_folder(library, photos, task).skipped == importing.rescan(library, task).skipped == 1
 
 
-def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path, encoded):
+def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path, encoded, stop_when):
     for number in range(1, 31):
         save_clip(photos / f"{number}.jpg", number)
     (tags := tmp_path / "tags.csv").write_text("file,tags\n9.jpg,rex")
-    stopping = Task(lambda progress: progress.stage == "Importing photos" and progress.done > 1 and stopping.cancel())
+    stopping = stop_when(lambda progress: progress.stage == "Importing photos" and progress.done > 1)
     with pytest.raises(Cancelled):
         importing.import_folder(library, photos, stopping, tags)
     kept = library.pictures.count()
@@ -148,12 +148,12 @@ def test_copies_and_raw_pairs_share_labels_and_are_suggested_once(library, dog, 
     assert len(paper_rounds.next_round(library, dog, task)) == 5
 
 
-def test_changing_the_encoder_resumes_never_mixes_and_keeps_labels(library, dog, photos, task):
+def test_changing_the_encoder_resumes_never_mixes_and_keeps_labels(library, dog, photos, task, stop_when):
     for number in range(7, 41):
         save_clip(photos / f"{number}.jpg", number)
     importing.rescan(library, task)
     (photos / "40.jpg").unlink()
-    stopping = Task(lambda progress: progress.done and stopping.cancel())
+    stopping = stop_when(lambda progress: progress.done)
     with pytest.raises(Cancelled):
         encoding.change_encoder(library, "fisher", stopping)
     assert library.encoder == "dinov2@1" and library.pictures.vectors(lambda *_: None)[1].shape == (40, 768)

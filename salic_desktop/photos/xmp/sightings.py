@@ -51,7 +51,8 @@ def _look_for(sidecar: Sidecar, last: Sighting, is_as_written: bool) -> Sighting
     if last.state == State.TAKEN_OUT:
         return last
     known = [*last.beside, *sidecar.record.copied[HIERARCHY], *(claim.keyword for claim in sidecar.record.claims)]
-    if any(is_below(other, keyword) or levels(other) not in map(levels, known) for other in others):
+    standing = filter(lists.flat_entries, others)  # and not merely left behind in a list that a tool does not know
+    if any(is_below(other, keyword) or levels(other) not in map(levels, known) for other in standing):
         return last._replace(state=State.REFILED)
     may_be_unread = last.state == State.OVERWRITTEN or _may_be_unread(sidecar, last)
     return last._replace(state=State.OVERWRITTEN if may_be_unread else State.TAKEN_OUT)
