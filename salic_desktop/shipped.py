@@ -3,6 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
+VOCABULARY = "vocabulary.npz"  # everyday names, with the direction in which each text model reads them
+
 
 def resource(name: str) -> Path:
     return Path(str(files("salic_desktop_resources") / name))

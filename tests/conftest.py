@@ -26,7 +26,7 @@ def models():
     folder.mkdir(parents=True, exist_ok=True)
     os.environ["SALIC_MODELS"] = str(folder)
     with FileLock(KEPT_BETWEEN_RUNS / "lock"):
-        if not (folder / "siglip-base-patch16-224" / "pictures-2.onnx").exists():
+        if not (folder / "siglip2-base-patch16-224" / "pictures-3.onnx").exists():
             encoding.fetch_models(folder, ["siglip", "dinov2"], Task())
     return folder
 

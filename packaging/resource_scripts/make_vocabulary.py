@@ -1,16 +1,14 @@
-"""Make resources/vocabulary.npz: everyday names, with the direction in which the default encoder reads each.
+"""Make resources/vocabulary.npz: everyday names, with the direction in which each text model reads each.
 
 python packaging/resource_scripts/make_vocabulary.py
 """
 
 import numpy as np
 
-from salic_desktop.encoders.registry import BEST
-from salic_desktop.library.learners import PHRASES
+from salic_desktop.encoders.registry import ENCODERS
 from salic_desktop.library.settings import Settings
-from salic_desktop.shipped import resource
+from salic_desktop.shipped import VOCABULARY, resource
 from salic_desktop.task import Task
-from salic_desktop.workflows.teach.adopting import VOCABULARY
 
 NAMES = """
 dog, cat, horse, cow, sheep, goat, pig, chicken, duck, swan, bird, owl, penguin, rabbit, squirrel, deer, fox, bear,
@@ -33,7 +31,11 @@ painting, drawing, map, document, receipt, screenshot, poster
 """
 
 if __name__ == "__main__":
-    names, read = [name.strip() for name in NAMES.split(",")], BEST.descriptions(Settings.load().models(), Task())
-    vectors = np.array([np.mean([read(phrase.format(name)) for phrase in PHRASES], axis=0) for name in names])
+    names, vectors = [name.strip() for name in NAMES.split(",")], {}
+    for model in {
+        encoder.descriptions.name: encoder.descriptions for encoder in ENCODERS if encoder.descriptions
+    }.values():
+        read = model.load(Settings.load().models(), Task())
+        vectors[model.name] = np.array([model.direction_of(name, read) for name in names], np.float16)
     with resource(VOCABULARY).open("wb") as file:
-        np.savez_compressed(file, encoder=BEST.name, names=names, vectors=vectors.astype(np.float16))
+        np.savez_compressed(file, names=names, **vectors)

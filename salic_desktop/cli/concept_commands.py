@@ -209,7 +209,8 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
 def _scores(item: "Suggestion") -> dict[str, object]:
     if not item.has_scores:
         return {}
-    return {"side": "positive" if item.positive else "negative", "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt}
+    side = "positive" if item.positive else "negative"
+    return {"side": side, "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt, "box": item.box or None}
 
 
 @click.command()

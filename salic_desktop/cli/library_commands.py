@@ -50,8 +50,8 @@ def _report(library: "Library", report: "ImportReport") -> None:
     if report.in_doubt:
         say("`salic changed` lists them, and asks whether they keep their labels.")
     if library.may_see_more:
-        say("SigLIP, now the default, finds more from fewer answers. `salic encoder LIBRARY siglip` changes to it.")
-        library.meta.best_was_offered = True
+        say("SigLIP 2, now the default, finds small things. `salic encoder LIBRARY siglip` changes to it.")
+        library.note_best_offered()
 
 
 @click.command()

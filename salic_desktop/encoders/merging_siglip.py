@@ -1,15 +1,16 @@
-"""SigLIP's picture tower as a graph that merges alike patches on the way up.
+"""SigLIP's towers as graphs. That for pictures merges alike patches on the way up.
 
 Merging is that of Bolya and others, "Token Merging" (2023), with Ward's cost in place of plain likeness: a pair costs
 more the more attention it draws, so a small object keeps its patches while sky and walls lose theirs.
 """
 
+import io
 from pathlib import Path
 
 import numpy as np
 
 from salic_desktop.encoders.transformer_graph import Affine, Block, TransformerGraph
-from salic_desktop.encoders.vit_builders import Weights, siglip_block
+from salic_desktop.encoders.vit_builders import LAYERS, Weights, siglip_block
 
 GRID, WIDTH, HEADS = 14, 768, 12
 HEAD_WIDTH = WIDTH // HEADS
@@ -21,13 +22,13 @@ def ints(*values: int) -> np.ndarray:
 
 
 class _Tower:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, model: str, projection: Affine | None = None) -> None:
         self.graph, self._weights = TransformerGraph(WIDTH, HEADS, gelu="tanh"), weights
-        self._op, self._count = self.graph.op, GRID * GRID
+        positions = weights[f"{model}.embeddings.position_embedding.weight"]
+        self._op, self._count = self.graph.op, len(positions)
         self._sizes: str | np.ndarray = np.ones((self._count, 1), np.float32)  # the patches that each token stands for
-        projection = weights.patch_projection("vision_model.embeddings.patch_embedding")
-        positions = weights["vision_model.embeddings.position_embedding.weight"]
-        self._tokens = self._op("Add", self.graph.linear("input", projection), positions)
+        self._members: str | np.ndarray = np.eye(self._count, dtype=np.float32)  # and which they are
+        self._tokens = self._op("Add", self.graph.linear("input", projection) if projection else "input", positions)
 
     def add_layer(self, block: Block, merged: int) -> None:
         keys, attention = self._attend(block)
@@ -90,8 +91,14 @@ class _Tower:
 
         totals, self._sizes = summed(op("Mul", self._tokens, self._sizes)), summed(self._sizes)
         self._tokens, self._count = op("Div", totals, self._sizes), count - merged
+        self._members = summed(self._members)
 
-    def finish(self) -> bytes:
+    def finish_text(self) -> bytes:
+        graph, weights = self.graph, self._weights
+        last = graph.norm(self._op("Gather", self._tokens, ints(-1)), weights.affine("text_model.final_layer_norm"))
+        return graph.serialise(graph.linear(last, weights.affine("text_model.head")), [self._count, WIDTH])
+
+    def finish_pictures(self, with_regions: bool) -> bytes:
         """The pooling head has one fixed query, so its key and value products need not be made for every token."""
         op, graph, weights, head = self._op, self.graph, self._weights, "vision_model.head"
         tokens = graph.norm(self._tokens, weights.affine("vision_model.post_layernorm"))
@@ -101,10 +108,23 @@ class _Tower:
         gathered = op("MatMul", self._by_size(op("MatMul", sought, op("Transpose", tokens))), tokens)
         by_head = value[0].reshape(HEADS, HEAD_WIDTH, WIDTH).transpose(0, 2, 1)
         pooled = op("Reshape", op("MatMul", op("Reshape", gathered, ints(HEADS, 1, WIDTH)), by_head), ints(1, WIDTH))
-        pooled = graph.linear(op("Add", pooled, value[1]), weights.affine(f"{head}.attention.out_proj"))
+        out = weights.affine(f"{head}.attention.out_proj")
+        pooled = graph.linear(op("Add", pooled, value[1]), out)
         norm, expand, contract = (weights.affine(f"{head}.{part}") for part in ("layernorm", "mlp.fc1", "mlp.fc2"))
         pooled = graph.mlp(pooled, norm, expand, contract, graph.linear)
+        if with_regions:  # as if the head had attended to each token alone, which puts it in the text's space
+            alone = graph.linear(tokens, (out[0] @ value[0], out[0] @ value[1] + out[1]))
+            tokens = op("Concat", alone, self._members, axis=1)
+            pooled = op("Concat", pooled, np.zeros((1, GRID * GRID), np.float32), axis=1)
         return graph.serialise(op("Concat", pooled, tokens, axis=0), [GRID * GRID, 3 * 16 * 16])
+
+
+def _picture_tower(path: Path) -> _Tower:
+    weights = Weights(path)
+    tower = _Tower(weights, "vision_model", weights.patch_projection("vision_model.embeddings.patch_embedding"))
+    for layer, merged in enumerate(MERGED):
+        tower.add_layer(siglip_block(weights, f"vision_model.encoder.layers.{layer}"), merged)
+    return tower
 
 
 def merging_pictures(path: Path) -> bytes:
@@ -112,8 +132,29 @@ def merging_pictures(path: Path) -> bytes:
 
     In their plain mean a small object counts for as much as a wall, which serves classifiers better than their sizes.
     """
+    return _picture_tower(path).finish_pictures(with_regions=False)
+
+
+def pictures_with_regions(path: Path) -> bytes:
+    """The same, but each token is in the text's space, and is followed by a 1 for each patch that went into it."""
+    return _picture_tower(path).finish_pictures(with_regions=True)
+
+
+def text(path: Path) -> bytes:
+    """Rows of the token table in; an embedding in the pictures' space out."""
     weights = Weights(path)
-    tower = _Tower(weights)
-    for layer, merged in enumerate(MERGED):
-        tower.add_layer(siglip_block(weights, f"vision_model.encoder.layers.{layer}"), merged)
-    return tower.finish()
+    tower = _Tower(weights, "text_model")
+    for layer in range(LAYERS):
+        tower.add_layer(siglip_block(weights, f"text_model.encoder.layers.{layer}"), merged=0)
+    return tower.finish_text()
+
+
+def token_table(path: Path) -> bytes:
+    """As a .npy file, in eight bits with a scale for each row."""
+    rows = Weights(path)["text_model.embeddings.token_embedding.weight"]
+    table = np.empty(len(rows), [("scale", "<f4", (1,)), ("values", np.int8, (WIDTH,))])
+    for part, stored in zip(np.array_split(rows, 64), np.array_split(table, 64), strict=True):  # to spare memory
+        stored["scale"] = np.maximum(np.abs(part).max(axis=1, keepdims=True), 1e-12) / 127
+        stored["values"] = np.round(part / stored["scale"])
+    np.save(file := io.BytesIO(), table)
+    return file.getvalue()

@@ -32,6 +32,7 @@ class ModelFile:
 _DINOV2 = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 _MINILM = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _SIGLIP = "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
+_SIGLIP2 = "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 
 DINOV2_WEIGHTS = ModelFile(
     *_DINOV2, "model.safetensors", 88249960, "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
@@ -47,6 +48,12 @@ SIGLIP_WEIGHTS = ModelFile(
 )
 SIGLIP_TOKENIZER = ModelFile(
     *_SIGLIP, "tokenizer.json", 2399357, "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"
+)
+SIGLIP2_WEIGHTS = ModelFile(
+    *_SIGLIP2, "model.safetensors", 1500800904, "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
+)
+SIGLIP2_TOKENIZER = ModelFile(
+    *_SIGLIP2, "tokenizer.model", 4241003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
 )
 TEXT_GRAPH = "text-1.onnx"
 
@@ -98,6 +105,10 @@ class ModelFolder:
         places = *self._places, own_folder("cache") / "graphs"
         return next((path for folder in places if (path := folder / source.model / name).exists()), None)
 
+    def all_built(self, source: ModelFile) -> list[Path]:
+        places = *self._places, own_folder("cache") / "graphs"
+        return [path for place in places for kind in ("*.onnx", "*.npy") for path in (place / source.model).glob(kind)]
+
     def megabytes_to_fetch(self, source: ModelFile, graphs: Iterable[str] = ()) -> int:
         is_here = any((folder / source.model / source.name).exists() for folder in self._places)
         is_built = all(built := [self.built(source, name) for name in graphs]) and bool(built)
@@ -122,7 +133,7 @@ class ModelFolder:
             task.report(f"Preparing {source.model}")
             write_atomically(folder / name, builders[name](weights))
         if is_ours and weights.parent == folder:
-            for cached in (own_folder("cache") / "graphs" / source.model).glob("*.onnx"):  # a cache may be emptied
+            for cached in (own_folder("cache") / "graphs" / source.model).glob("*"):  # a cache may be emptied
                 shutil.move(cached, folder / cached.name)
             weights.unlink()
 

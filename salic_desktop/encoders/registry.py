@@ -2,19 +2,53 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from salic_desktop.encoders.model_files import DINOV2_WEIGHTS, SIGLIP_WEIGHTS, ModelFile, ModelFolder
+from salic_desktop.encoders.model_files import (
+    DINOV2_WEIGHTS,
+    MINILM_GRAPH,
+    MINILM_TOKENIZER,
+    SIGLIP2_TOKENIZER,
+    SIGLIP2_WEIGHTS,
+    SIGLIP_TOKENIZER,
+    SIGLIP_WEIGHTS,
+    ModelFile,
+    ModelFolder,
+)
 from salic_desktop.errors import SalicError
 from salic_desktop.task import Task
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Encode = Callable[["Image"], np.ndarray]
+
+class Encoded(NamedTuple):
+    vector: np.ndarray
+    regions: bytes = b""  # as in region_format.py, from an encoder that has them
+
+
+Encode = Callable[["Image"], Encoded]
 Describe = Callable[[str], np.ndarray]
+
+
+@dataclass(frozen=True)
+class TextModel:
+    """One that reads text into the pictures' space."""
+
+    name: str  # under which its vectors are stored
+    load: Callable[[ModelFolder, Task], Describe]
+    phrases: tuple[str, ...]  # a concept's name is put in each, and their vectors are averaged
+
+    def direction_of(self, name: str, read: Describe) -> np.ndarray:
+        return np.mean([read(phrase.format(name)) for phrase in self.phrases], axis=0)
+
+
+def _minilm(models: ModelFolder, task: Task) -> Describe:
+    from salic_desktop.encoders.words import WordEncoder
+
+    return WordEncoder(models, task)
 
 
 @dataclass(frozen=True)
@@ -23,13 +57,35 @@ class Encoder:
     version: int  # changes whenever the vectors would
     summary: str
     load: Callable[[ModelFolder, Task], Encode]
-    descriptions: Callable[[ModelFolder, Task], Describe] | None = None
+    descriptions: TextModel | None = None
+    meanings: Callable[[ModelFolder, Task], Describe] = _minilm  # of tags and names, to be compared with each other
+    meanings_per_photo: float = 5  # as many of the commonest words are read as add little to an import
     weights: ModelFile | None = None
     products: float = 0  # int8 multiplications that take as long as one photo does
+    has_regions: bool = False
+    model_files: tuple[ModelFile, ...] = (MINILM_GRAPH, MINILM_TOKENIZER)  # used as they are, beside those it builds
 
     @property
     def id(self) -> str:
         return f"{self.name}@{self.version}"
+
+
+def _siglip2(models: ModelFolder, task: Task) -> Encode:
+    from salic_desktop.encoders import siglip2
+
+    return siglip2.Pictures(models, task)
+
+
+def _siglip2_text(models: ModelFolder, task: Task) -> Describe:
+    from salic_desktop.encoders import siglip2
+
+    return siglip2.Text(models, task)
+
+
+def _siglip2_meanings(models: ModelFolder, task: Task) -> Describe:
+    from salic_desktop.encoders import siglip2
+
+    return siglip2.Text(models, task).meaning
 
 
 def _dinov2(models: ModelFolder, task: Task) -> Encode:
@@ -38,19 +94,20 @@ def _dinov2(models: ModelFolder, task: Task) -> Encode:
     return vit.dinov2(models, task)
 
 
-def _siglip(version: int) -> Callable[[ModelFolder, Task], Encode]:
+def _earlier_siglip(version: int, summary: str) -> Encoder:
     def load(models: ModelFolder, task: Task) -> Encode:
         from salic_desktop.encoders import vit
 
         return vit.siglip(models, task, version)
 
-    return load
+    def load_text(models: ModelFolder, task: Task) -> Describe:
+        from salic_desktop.encoders import vit
 
+        return vit.SiglipDescriptions(models, task)
 
-def _siglip_text(models: ModelFolder, task: Task) -> Describe:
-    from salic_desktop.encoders import vit
-
-    return vit.SiglipDescriptions(models, task)
+    text = TextModel("siglip", load_text, ("a photo of {}", "a photo with {} in it"))  # the subject, or a detail
+    files = SIGLIP_TOKENIZER, MINILM_GRAPH, MINILM_TOKENIZER
+    return Encoder("siglip", version, summary, load, text, weights=SIGLIP_WEIGHTS, model_files=files)
 
 
 def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
@@ -59,19 +116,24 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
             from salic_desktop.encoders.fisher import FisherVectors
         except ModuleNotFoundError as error:
             raise SalicError('Fisher vectors need OpenCV. Install it with: pip install ".[fisher]"') from error
-        return FisherVectors.shipped(components)
+        vectors = FisherVectors.shipped(components)
+        return lambda picture: Encoded(vectors(picture))
 
     return load
 
 
 BEST = Encoder(
     "siglip",
-    2,
-    "Best (SigLIP): finds small things, and understands names and descriptions",
-    _siglip(2),
-    _siglip_text,
-    weights=SIGLIP_WEIGHTS,
-    products=14.5e9,
+    3,
+    "Best (SigLIP 2): finds small things, and understands names and descriptions in any language",
+    _siglip2,
+    TextModel("siglip2", _siglip2_text, ("{}",)),  # English words around a name would not suit every language
+    _siglip2_meanings,
+    meanings_per_photo=0.2,
+    weights=SIGLIP2_WEIGHTS,
+    products=15e9,
+    has_regions=True,
+    model_files=(SIGLIP2_TOKENIZER,),
 )
 LIGHT = Encoder(
     "dinov2", 1, "Light (DINOv2): quicker, and needs more answers", _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9
@@ -82,7 +144,8 @@ ENCODERS = [
     LIGHT,
     Encoder("fisher", 1, "Fisher vectors: the paper's hand-made features, far less accurate", _fisher(16)),
     Encoder("fisher-256", 1, "Fisher vectors at the paper's size: 655 kB a photo", _fisher(256)),
-    Encoder("siglip", 1, "SigLIP, first version: slower than Best", _siglip(1), _siglip_text),
+    _earlier_siglip(2, "SigLIP, the earlier Best: whole pictures only, and English"),
+    _earlier_siglip(1, "SigLIP, first version: the same, but slower"),
 ]
 DEFAULT_ENCODER = BEST.name
 

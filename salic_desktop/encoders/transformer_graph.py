@@ -100,7 +100,7 @@ class TransformerGraph:
             self._nodes,
             "transformer",
             [helper.make_tensor_value_info("input", element, input_shape)],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [None, self.width])],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [None, None])],
             self._constants,
         )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)

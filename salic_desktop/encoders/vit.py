@@ -13,12 +13,19 @@ from salic_desktop.encoders.model_files import (
     ModelFolder,
     picture_graph,
 )
+from salic_desktop.encoders.registry import Encoded
 from salic_desktop.encoders.runtime import Session, session, unit
 from salic_desktop.task import Task
 
 DINOV2_GRID = 12
 MERGED_TOKEN_WEIGHT = 0.7  # beside the pooled embedding
 SIGLIP_TOKENS, SIGLIP_END = 64, 1
+
+
+def patches_of(picture: Image.Image, grid: int, patch: int) -> np.ndarray:
+    """The whole frame, squeezed to a square: a row of pixels for each patch."""
+    pixels = np.asarray(picture.resize((grid * patch, grid * patch), Image.Resampling.BICUBIC))
+    return pixels.reshape(grid, patch, grid, patch * 3).swapaxes(1, 2).reshape(grid * grid, -1)
 
 
 class VisionTransformer:
@@ -32,13 +39,10 @@ class VisionTransformer:
         self._mean = np.tile(np.array(mean, np.float32) * 255, patch * patch)
         self._deviation = np.tile(np.array(deviation, np.float32) * 255, patch * patch)
 
-    def __call__(self, picture: Image.Image) -> np.ndarray:
+    def __call__(self, picture: Image.Image) -> Encoded:
         """The summary token and the mean patch token of the whole frame."""
-        grid, patch = self._grid, self._patch
-        pixels = np.asarray(picture.resize((grid * patch, grid * patch), Image.Resampling.BICUBIC))
-        patches = pixels.reshape(grid, patch, grid, patch * 3).swapaxes(1, 2).reshape(grid * grid, -1)
-        tokens = self._session(input=(patches - self._mean) / self._deviation)
-        return unit(np.concatenate([unit(tokens[0]), self._token_weight * unit(tokens[1:].mean(axis=0))]))
+        tokens = self._session(input=(patches_of(picture, self._grid, self._patch) - self._mean) / self._deviation)
+        return Encoded(unit(np.concatenate([unit(tokens[0]), self._token_weight * unit(tokens[1:].mean(axis=0))])))
 
 
 def dinov2(models: ModelFolder, task: Task) -> VisionTransformer:

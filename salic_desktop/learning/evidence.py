@@ -124,6 +124,8 @@ class Topic:
     against: np.ndarray  # the words that the curator named as counting against
     description: np.ndarray | None = None  # a picture direction, from an encoder that reads text
     carried: np.ndarray | None = None  # the weights of a classifier from another library
+    boxed: np.ndarray | None = None  # the direction of what the curator has drawn boxes around
+    boxed_rows: tuple[int, ...] = ()  # the photos that those are on
 
     @classmethod
     def of(

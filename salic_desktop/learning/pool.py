@@ -1,6 +1,6 @@
 """A library as the learner sees it: picture features, tags, and what is the same for every concept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from salic_desktop.learning.model.linear import Classifier
+from salic_desktop.learning.regions import Regions
 
 SAMPLE = 10_000  # photos that stand for a larger library, so that training takes no longer there
 WIDE, REDUCED_WIDTH = 768, 512  # wider vectors are reduced to their principal axes
@@ -37,12 +38,14 @@ class Pool:
         meanings: np.ndarray | None = None,
         reduced_by: Reduction | None = None,
         groupings: Sequence[np.ndarray] = (),
+        read_regions: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         """`vectors` (float32, photos × width) is centred in place: a large library has no room for a copy.
 
         `tags` is photos × words with weights up to 1. `meanings` has a row per word, zero where unknown.
         `reduced_by` says that the vectors have been reduced already, so that they never had to be held whole.
         Each grouping, such as by folder or by event, numbers every photo's group from 0, with -1 for none.
+        `read_regions` gives the packed regions of any rows, if the encoder has them.
         """
         self.size, self.tags, self.words = len(vectors), tags, words
         self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
@@ -61,6 +64,7 @@ class Pool:
         self.groupings = groupings
         self.sample_rows = _sample(np.arange(self.size), SAMPLE)
         self.sample = np.ascontiguousarray(_sample(self.features, SAMPLE))
+        self.regions = Regions(read_regions, self.sample_rows) if read_regions else None
         self._inverses: dict[float, np.ndarray] = {}
         self._meanings = meanings
 
@@ -86,23 +90,20 @@ class Pool:
         """The same classifier over the encoder's own vectors."""
         weights = classifier.weights if self._axes is None else self._axes @ classifier.weights.astype(np.float32)
         weights = weights / self._scale
-        return Classifier(weights.astype(np.float32), classifier.bias - float(self.centre @ weights))
+        return Classifier(
+            weights.astype(np.float32), classifier.bias - float(self.centre @ weights), classifier.regions
+        )
+
+    def scores(self, classifier: Classifier) -> np.ndarray:
+        """Of every photo, reading all their regions if it needs them."""
+        if not (classifier.regions and self.regions):
+            return classifier(self.features)
+        pieces = np.array_split(np.arange(self.size), 1 + self.size // SAMPLE)
+        return np.concatenate([classifier(self.features[rows], self.regions.of(rows)) for rows in pieces])
 
     def unit_rows(self, rows: np.ndarray) -> np.ndarray:
         chosen = self.features[rows]
         return chosen / np.maximum(np.linalg.norm(chosen, axis=1, keepdims=True), 1e-9)
-
-    def standardised(self, weights: np.ndarray) -> np.ndarray:
-        """The direction, scaled so that its scores have a deviation of 1 over the pool."""
-        return weights / max(self.deviation(weights), 1e-9)
-
-    def deviation(self, weights: np.ndarray) -> float:
-        weights = weights.astype(np.float32)
-        return float(np.sqrt(max(weights @ self._covariance @ weights, 0)))
-
-    def correlation(self, first: np.ndarray, second: np.ndarray) -> float:
-        """Of the scores that two standardised directions give."""
-        return float(first @ self._covariance @ second)
 
     @cached_property
     def _covariance(self) -> np.ndarray:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Tuning:
     # The classifier
-    weight_variance: float = 20.0  # of each weight, before any label
-    tag_weight: float = 0.9  # the log odds expected for one deviation along the tags' direction
-    name_weight: float = 0.9  # the same along the direction in which the encoder reads the name
+    weight_variance: float = 10.0  # of each weight, before any label
+    tag_weight: float = 0.6  # the log odds expected for one deviation along the tags' direction
+    name_weight: float = 1.5  # the same along the direction in which the encoder reads the name
     hint_doubt: float = 0.5  # the deviation of those two, as a share of them
-    hint_prior: float = 0.6  # the chance that each is of any use, before the labels speak
+    hint_prior: float = 0.7  # the chance that each is of any use, before the labels speak
     synonym_floor: float = 0.55  # the cosine with the name from which another word starts to count
-    ridge: float = 8.0  # the penalty of every regression over the library's pictures
-    spread_share: float = 0.6  # of the classifier that comes from its own verdicts on the unlabelled photos
-    label_anchor: float = 4.0  # how many unlabelled photos a label outweighs while spreading
+    ridge: float = 30.0  # the penalty of every regression over the library's pictures
+    spread_share: float = 0.5  # of the classifier that comes from its own verdicts on the unlabelled photos
+    region_weight: float = 0.8  # of a photo's best regions, beside its whole picture
     sharpness: float = 1.3  # the slope of the log odds, until answers have measured it
 
     # The library's own structure

@@ -58,7 +58,7 @@ class Library(Store):
     @staticmethod
     def create(path: Path, encoder: str | None = None) -> None:
         opening.create(
-            path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0, "best_was_offered": 1}
+            path, {"encoder": encoder_named(encoder or DEFAULT_ENCODER).id, "seed": 0, "best_was_offered": BEST.version}
         )
 
     @classmethod
@@ -113,7 +113,10 @@ class Library(Store):
     @property
     def may_see_more(self) -> bool:
         """It was made before the default encoder changed, and its owner has not been told."""
-        return encoder_named(self.encoder).name != BEST.name and not self.meta.best_was_offered
+        return self.encoder != BEST.id and self.meta.best_was_offered != BEST.version
+
+    def note_best_offered(self) -> None:
+        self.meta.best_was_offered = BEST.version
 
     def original(self, photo: int) -> Path | None:
         """A file on disk that still shows the photo, if there is one."""

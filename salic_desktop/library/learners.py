@@ -10,16 +10,17 @@ from salic_desktop.encoders.model_files import ModelMissing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.learner import Learner
+from salic_desktop.learning.pointing import Box
 from salic_desktop.learning.pool import Pool
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
+from salic_desktop.library.loaded import Loaded
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept, Label
 from salic_desktop.task import Task
 
 LEARNERS_KEPT = 3
-PHRASES = "a photo of {}", "a photo with {} in it"  # a thing may be the subject, or a detail
 
 
 def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable[Label] | None = None) -> Learner:
@@ -28,15 +29,27 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     stored = tuple(sorted(relatives.labels(library, concept).values() if labels is None else labels))
     words = concept.name, concept.tags_for, concept.tags_against, concept.description, concept.keyword
     carried = concept.carried.get(library.encoder)
-    if (about := (*words, carried and tuple(carried))) not in loaded.topics:
-        direction = loaded.pool.direction(np.array(carried, np.float32)) if carried else None
-        loaded.topics[about] = replace(topic_for(library, loaded.pool, *words), carried=direction)
+    boxes = _boxes(library, loaded, concept, stored)
+    if (about := (*words, carried and tuple(carried), *boxes.items())) not in loaded.topics:
+        loaded.topics[about] = replace(
+            topic_for(library, loaded.pool, *words),
+            carried=loaded.pool.direction(np.array(carried, np.float32)) if carried else None,
+            boxed=loaded.pool.regions.direction_of(boxes) if boxes and loaded.pool.regions else None,
+            boxed_rows=tuple(boxes),
+        )
     if (learner := loaded.learners.get((about, stored))) is None:
         sureness = library.concepts.sureness(concept.id)
         learner = Learner(loaded.pool, loaded.topics[about], loaded.labels(stored, sureness))
     if labels is None:
         loaded.learners = dict([*loaded.learners.items(), ((about, stored), learner)][-LEARNERS_KEPT:])
     return learner
+
+
+def _boxes(library: Library, loaded: Loaded, concept: Concept, labels: Iterable[Label]) -> dict[int, Box]:
+    """By row. A box counts while its photo's label is a yes."""
+    drawn = {library.pictures.with_pixels(pixels): Box(*box) for pixels, box in concept.boxes.items()}
+    photos = [label.photo for label in labels if label.value and label.photo in drawn]
+    return {row: drawn[int(loaded.photos[row])] for row in loaded.rows(photos).tolist()}
 
 
 def topic_for(
@@ -63,11 +76,11 @@ def remember_names(library: Library, concepts: Iterable[Concept]) -> None:
         if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
             library.tags.save_meanings([(name, meaning)])
         subjects.append(fold(concept.description) or name)
-    encoder = encoder_named(library.encoder).name
-    unknown = [subject for subject in subjects if library.tags.description(encoder, subject) is None]
-    for subject, direction in zip(unknown, _directions(library, unknown), strict=True):
-        if direction is not None:
-            library.tags.save_description(encoder, subject, direction)
+    if text := encoder_named(library.encoder).descriptions:
+        unknown = [subject for subject in subjects if library.tags.description(text.name, subject) is None]
+        for subject, direction in zip(unknown, _directions(library, unknown), strict=True):
+            if direction is not None:
+                library.tags.save_description(text.name, subject, direction)
 
 
 def _as_stored(vector: np.ndarray) -> np.ndarray:
@@ -78,22 +91,23 @@ def _meaning(library: Library, name: str) -> np.ndarray | None:
     """None without the language model, as in the demo: the name then matches tags by spelling alone."""
     if (known := library.tags.meaning(name)) is not None:
         return known
-    from salic_desktop.encoders.words import WordEncoder
-
     try:
-        return _as_stored(WordEncoder(library.settings.models(may_download=False), Task())(name))
+        return _as_stored(
+            encoder_named(library.encoder).meanings(library.settings.models(may_download=False), Task())(name)
+        )
     except ModelMissing:
         return None
 
 
 def _directions(library: Library, subjects: list[str]) -> list[np.ndarray | None]:
     """Where pictures that fit each text lie. None if the encoder cannot read, or its model is not on this machine."""
-    encoder = encoder_named(library.encoder)
-    found = [library.tags.description(encoder.name, subject) for subject in subjects]
-    if encoder.descriptions and any(one is None for one in found):
+    if (model := encoder_named(library.encoder).descriptions) is None:
+        return [None] * len(subjects)
+    found = [library.tags.description(model.name, subject) for subject in subjects]
+    if any(one is None for one in found):
         with contextlib.suppress(ModelMissing):
-            read = encoder.descriptions(library.settings.models(may_download=False), Task())
+            read = model.load(library.settings.models(may_download=False), Task())
             for place, text in enumerate(subjects):
                 if found[place] is None:
-                    found[place] = _as_stored(np.mean([read(phrase.format(text)) for phrase in PHRASES], axis=0))
+                    found[place] = _as_stored(model.direction_of(text, read))
     return found

@@ -1,5 +1,6 @@
 """A library's vectors and tags, held in memory for the learner."""
 
+import functools
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NoPhotos
 from salic_desktop.learning import groups
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
@@ -15,9 +17,11 @@ from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
+from salic_desktop.learning.regions import as_packed
 from salic_desktop.learning.tagging.proposals import Proposals
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Label
 from salic_desktop.store.contents import Store
+from salic_desktop.store.pictures import Pictures
 from salic_desktop.task import Task
 
 SAMPLE_VALUES = 250_000_000  # a gigabyte
@@ -81,6 +85,7 @@ class Loaded:
 def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) -> Loaded:
     """The vectors that an `earlier` one has are not read again."""
     revision, replaced, links = store.meta.revision, store.meta.replaced_vectors, store.tags.word_weights()
+    encoder = encoder_named(store.meta.encoder)
     names, meanings = store.tags.words(), store.tags.meanings()
     photos, vectors, reduction = _more_vectors(store, earlier) if earlier else _all_vectors(store, task)
     if not len(photos):
@@ -96,8 +101,13 @@ def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) ->
     if meanings and words:
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    pool = Pool(vectors, tags, words, table, reduction, _groupings(store, photos))
+    read_regions = functools.partial(_regions, store.pictures, photos) if encoder.has_regions else None
+    pool = Pool(vectors, tags, words, table, reduction, _groupings(store, photos), read_regions)
     return Loaded(revision, photos, pool, replaced, earlier.first_size if earlier else len(photos))
+
+
+def _regions(pictures: Pictures, photos: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return as_packed(pictures.regions(photos[rows].tolist()))
 
 
 def _all_vectors(store: Store, task: Task) -> tuple[np.ndarray, np.ndarray, Reduction | None]:

@@ -27,6 +27,7 @@ class Concept(NamedTuple):
     exclusive_group: str = ""  # a photo shows at most one concept of a group
     adopted: bool = False  # it began as one of the owner's keywords
     carried: dict[str, list[float]] = {}  # noqa: RUF012  (another library's classifier, by its encoder)
+    boxes: dict[str, list[float]] = {}  # noqa: RUF012  (where the curator pointed, by the digest of the picture)
 
     def __hash__(self) -> int:
         return hash((self.id, self.name))
@@ -88,6 +89,7 @@ class Suggestion(NamedTuple):
     purpose: str = ""  # why it is there; empty in the paper's own rounds, whose side is the oracle's
     chance: float | None = None  # for an adopted keyword: that the owner would have written it
     oracle: float | None = None  # that it shows the concept, by its company alone; None if it has none
+    box: tuple[float, ...] = ()  # the part of the picture that speaks most for the concept, if one does
 
     @property
     def has_scores(self) -> bool:

@@ -55,7 +55,7 @@ class Meta:
 
     encoder = _Entry("")
     next_encoder = _Entry("")  # while a change of encoder is unfinished
-    best_was_offered = _Entry(0)  # the default encoder was on offer when this one was chosen, or has been since
+    best_was_offered = _Entry(0)  # the latest version of the default encoder that its owner has been offered
     seed = _Entry(0)
     uid = _Entry(0)  # the same in every copy, and in the record of each sidecar that it writes
     manager = _Entry("")  # the curator's photo manager, once they have said

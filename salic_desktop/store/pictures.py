@@ -1,7 +1,7 @@
-"""Photos: which pixels each has had, and its thumbnail and vector."""
+"""Photos: which pixels each has had, and its thumbnail, vector and regions."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.store.database import PAGE_ROWS, Database, new_id
 
 STORED = np.dtype("<f2")
+ENCODED = {"vectors": "vector", "regions": "packed"}  # the tables that an encoder fills, each with its column
 
 
 def packed(vector: np.ndarray) -> bytes:
@@ -62,18 +63,26 @@ class Pictures:
                 self._db.write(f"UPDATE OR IGNORE {table} SET photo = ? WHERE photo = ?", old, new)
             self._db.write("UPDATE photos SET same_as = ?1 WHERE id = ?2 OR same_as = ?2", old, new)
             if not keep_picture and self.is_encoded(new):
-                self.save_picture(old, self.thumbnail(new), self.vector(new))
-            for table in "vectors", "next_vectors":
-                self._db.write(f"DELETE FROM {table} WHERE photo = ?", new)
+                self.save_picture(old, self.thumbnail(new), self.vector(new), *self.regions([new]))
+            self._delete(new, *ENCODED, *(f"next_{table}" for table in ENCODED))
 
-    def save_picture(self, photo: int, thumbnail: bytes, vector: np.ndarray) -> None:
+    def _delete(self, photo: int, *tables: str) -> None:
+        for table in tables:
+            self._db.write(f"DELETE FROM {table} WHERE photo = ?", photo)
+
+    def _save_encoded(self, prefix: str, photo: int, vector: np.ndarray, regions: bytes) -> None:
+        self._db.write(f"INSERT OR REPLACE INTO {prefix}vectors (photo, vector) VALUES (?, ?)", photo, packed(vector))
+        if regions:
+            self._db.write(f"INSERT OR REPLACE INTO {prefix}regions (photo, packed) VALUES (?, ?)", photo, regions)
+
+    def save_picture(self, photo: int, thumbnail: bytes, vector: np.ndarray, regions: bytes = b"") -> None:
         with self._db.transaction():
             self._db.note_photos_changed()
             if self.is_encoded(photo):
                 self._note_vectors_replaced()
             self.save_thumbnail(photo, thumbnail)
-            self._db.write("INSERT OR REPLACE INTO vectors (photo, vector) VALUES (?, ?)", photo, packed(vector))
-            self._db.write("DELETE FROM next_vectors WHERE photo = ?", photo)
+            self._save_encoded("", photo, vector, regions)
+            self._delete(photo, *(f"next_{table}" for table in ENCODED))
 
     def _note_vectors_replaced(self) -> None:
         self._db.set_meta("replaced_vectors", new_id())
@@ -90,6 +99,13 @@ class Pictures:
 
     def vector(self, photo: int) -> np.ndarray:
         return unpacked([self._db.value("SELECT vector FROM vectors WHERE photo = ?", photo)])[0]
+
+    def regions(self, photos: Sequence[int]) -> Iterator[bytes]:
+        """In that order. Empty for a photo that has none."""
+        sql = "SELECT photo, packed FROM regions WHERE photo IN (SELECT value FROM json_each(?))"
+        for start in range(0, len(photos), PAGE_ROWS):
+            found = dict(self._db.rows(sql, json.dumps(run := photos[start : start + PAGE_ROWS])))
+            yield from (found.get(photo, b"") for photo in run)
 
     def width(self) -> int:
         return int(self._db.value("SELECT length(vector) FROM vectors LIMIT 1") or 0) // STORED.itemsize
@@ -136,24 +152,28 @@ class Pictures:
         """The photos still to encode. Their new vectors wait apart, so two encoders' never mix."""
         with self._db.transaction():
             if self._db.meta("next_encoder") != encoder:
-                self._db.write("DELETE FROM next_vectors")
+                for table in ENCODED:
+                    self._db.write(f"DELETE FROM next_{table}")
                 self._db.set_meta("next_encoder", encoder)
         sql = """SELECT photo FROM vectors WHERE photo BETWEEN ?1 AND ?2
                  AND NOT EXISTS (SELECT 1 FROM next_vectors WHERE next_vectors.photo = vectors.photo)"""
         return [photo for rows in self._db.slices("photos", sql) for (photo,) in rows]
 
-    def save_next_vectors(self, vectors: Iterable[tuple[int, np.ndarray]]) -> None:
-        rows = [(photo, packed(vector)) for photo, vector in vectors]
-        self._db.write_many("INSERT OR REPLACE INTO next_vectors (photo, vector) VALUES (?, ?)", rows)
+    def save_next(self, encoded: Sequence[tuple[int, np.ndarray, bytes]]) -> None:
+        """Each photo with its vector and regions."""
+        with self._db.transaction():
+            for one in encoded:
+                self._save_encoded("next_", *one)
 
     def finish_encoder(self) -> None:
         with self._db.transaction():
             self._db.note_photos_changed()
             self._note_vectors_replaced()
-            self._db.write("DROP TABLE vectors")
-            self._db.write("ALTER TABLE next_vectors RENAME TO vectors")
-            self._db.write(
-                "CREATE TABLE next_vectors (photo INTEGER PRIMARY KEY REFERENCES photos, vector BLOB NOT NULL) STRICT"
-            )
+            for table, column in ENCODED.items():
+                self._db.write(f"DROP TABLE {table}")
+                self._db.write(f"ALTER TABLE next_{table} RENAME TO {table}")
+                columns = f"photo INTEGER PRIMARY KEY REFERENCES photos, {column} BLOB NOT NULL"
+                self._db.write(f"CREATE TABLE next_{table} ({columns}) STRICT")
+            self._db.write("DELETE FROM meanings")  # the language model goes with the encoder
             self._db.set_meta("encoder", self._db.meta("next_encoder"))
             self._db.set_meta("next_encoder", None)

@@ -23,7 +23,7 @@ OTHER_VALUES: dict[str, float] = {
     "synonym_floor": 1,
     "ridge": 1000,
     "spread_share": 0,
-    "label_anchor": 0,
+    "region_weight": 0,
     "sharpness": 1,
     "group_weight": 0,
     "keyword_weight": 0,
@@ -48,7 +48,7 @@ def _figures(trial: Trial) -> Record:
         batch = learner.suggest(ANSWERS_A_ROUND)
         surprises += (((batch.positive == trial.truth[batch.rows]) - batch.p_t) ** 2).tolist()
         learner = learner.plus(trial.answers(batch.rows, number))
-    beliefs = sigmoid(learner.fit.classifier(collection.test_features))
+    beliefs = sigmoid(collection.test_scores(learner.fit.classifier))
     likely = np.argsort(-beliefs)[: max(10, (beliefs > 0.5).sum())]
     figures = {
         "hands_free": collection.test_ap(trial.concept, trial.hands_free().fit.classifier),

@@ -12,6 +12,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.regions import as_packed
 from salic_desktop.learning.scores import average_precision
 from salic_desktop.library import learners
 from salic_desktop.library.handle import Library
@@ -28,6 +29,7 @@ class Collection:
     topics: dict[str, Topic]
     truth: dict[str, np.ndarray]
     test_truth: dict[str, np.ndarray]
+    test_regions: np.ndarray | None = None
 
     @classmethod
     def load(cls, folder: Path, encoder: str = DEFAULT_ENCODER, task: Task | None = None) -> "Collection":
@@ -40,13 +42,19 @@ class Collection:
             loaded = library.loaded(task)
             topics = {name: learners.topic_for(library, loaded.pool, name.replace("_", " ")) for name in columns}
             truth = _truth(library, loaded.photos, columns, "pool")
+            if regions := loaded.pool.regions:  # the library is about to be closed
+                regions.of = regions.of(np.arange(loaded.pool.size)).__getitem__
         with _imported(folder, "test", encoder, task) as library:
             photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
             test_truth = _truth(library, photos, columns, "test")
-        return cls(loaded.pool, loaded.pool.project(vectors), topics, truth, test_truth)
+            test_regions = as_packed(library.pictures.regions(photos.tolist())) if regions else None
+        return cls(loaded.pool, loaded.pool.project(vectors), topics, truth, test_truth, test_regions)
+
+    def test_scores(self, classifier: Classifier) -> np.ndarray:
+        return classifier(self.test_features, self.test_regions)
 
     def test_ap(self, concept: str, classifier: Classifier) -> float:
-        return average_precision(self.test_truth[concept], classifier(self.test_features))
+        return average_precision(self.test_truth[concept], self.test_scores(classifier))
 
 
 def library_path(folder: Path, split: str, encoder: str) -> Path:

@@ -22,7 +22,7 @@ FEW_TAGGED, SMALL_LIBRARY, HARM, ROUNDS = 0.03, 400, 0.01, 5
 
 def _retagged(pool: Pool, tags: sparse.csr_array) -> Pool:
     tags.eliminate_zeros()
-    return Pool(pool.features.copy(), tags, pool.words)
+    return Pool(pool.features.copy(), tags, pool.words, read_regions=pool.regions.of if pool.regions else None)
 
 
 def _any_direction(pool: Pool, topic: Topic, random: np.random.Generator) -> np.ndarray | None:
@@ -33,7 +33,8 @@ def _any_direction(pool: Pool, topic: Topic, random: np.random.Generator) -> np.
 def _small(trial: Trial, random: np.random.Generator) -> Trial:
     collection, pool = trial.collection, trial.collection.pool
     rows = np.union1d(trial.seed.rows, random.permutation(pool.size)[: SMALL_LIBRARY - len(trial.seed)])
-    small = Pool(pool.features[rows], pool.tags[rows], pool.words)
+    read_regions = pool.regions.of(rows).__getitem__ if pool.regions else None
+    small = Pool(pool.features[rows], pool.tags[rows], pool.words, read_regions=read_regions)
     truth = {trial.concept: trial.truth[rows]}
     parts = replace(collection, pool=small, test_features=small.project(collection.test_features), truth=truth)
     return replace(trial, collection=parts)

@@ -28,7 +28,7 @@ def carry(library: Library, source: Path, name: str, task: Task) -> Concept:
     with library.history.step(f"Bring “{name}” from {source.name}") as step:
         if ours is None:
             new = library.concepts.reserve(concepts.free_name(library, name))
-            ours = theirs._replace(id=new.id, uid=new.uid, name=new.name, adopted=False, threshold=None)
+            ours = theirs._replace(id=new.id, uid=new.uid, name=new.name, adopted=False, threshold=None, boxes={})
         step.put(ours := ours._replace(carried={encoder: [float(f"{weight:.5g}") for weight in weights]}))
     return ours
 
@@ -43,6 +43,6 @@ def _read(library: Library, source: Path, name: str, task: Task) -> tuple[Concep
         concept = concepts.named(other, name)
         try:
             learner = learner_for(other, concept, task)
-            return concept, other.encoder, learner.pool.portable(learner.fit.classifier).weights.tolist()
+            return concept, other.encoder, learner.pool.portable(learner.fit.without_regions).weights.tolist()
         except NothingToLearnFrom as error:
             raise SalicError(f"“{name}” has learnt nothing in {source.name} yet.") from error

@@ -33,9 +33,7 @@ class ConceptDialog(FormDialog):
         self.vocabulary = QStringListModel(self)
         shown = concept or Concept(0, "")
         self.name = QLineEdit(shown.name, placeholderText="What the photos show, such as dog")
-        self.description = QLineEdit(
-            shown.description, placeholderText="Optional, in English, such as: a brown terrier"
-        )
+        self.description = QLineEdit(shown.description, placeholderText="Optional, such as: a brown terrier")
         self.tags_for = QLineEdit("; ".join(shown.tags_for), placeholderText="Optional, such as: rex; puppy")
         self.tags_against = QLineEdit("; ".join(shown.tags_against), placeholderText="Optional, such as: hot dog")
         for title, field in {"Name": self.name, "Tags for": self.tags_for, "Tags against": self.tags_against}.items():
@@ -58,9 +56,7 @@ class ConceptDialog(FormDialog):
             field.setAccessibleName(title)
             self.form.addRow(title, field)
         self.name.returnPressed.connect(self._accept_through_popup)
-        self.add_note(
-            "Tags of similar meaning count by themselves. Name others for a pet, a place or another language."
-        )
+        self.add_note("Tags of similar meaning count by themselves. Name others, such as a pet's name or a place.")
         session.aside.start(lambda _: [word for word, _ in session.library.tags.word_counts()], self._offer)
 
     def _accept_through_popup(self) -> None:

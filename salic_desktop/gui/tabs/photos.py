@@ -14,6 +14,7 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.group_tree import GroupTree
+from salic_desktop.learning.pointing import Box
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
@@ -41,6 +42,7 @@ class PhotosTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._lane, self._examples, self._stale = session.lane(delay=120), list[int](), True
+        self._part: Box | None = None  # of the one example
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
         self.order = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -99,8 +101,8 @@ class PhotosTab(Tab):
         how = " that best fit it as a description" if is_described else ""
         self.count.setText(counted(len(photos), "photo") + how + within)
 
-    def more_like(self, photos: list[int]) -> None:
-        self._examples = photos
+    def more_like(self, photos: list[int], part: Box | None = None) -> None:
+        self._examples, self._part = photos, part
         self.refresh()
         self.order.setCurrentIndex(self.order.findData(BY_LIKENESS))
         self.search.clear()
@@ -128,7 +130,7 @@ class PhotosTab(Tab):
             self.search.setPlaceholderText("Search, or describe a photo")
             choices[BY_DESCRIPTION] = "Best fit to the typed description"
         if self._examples:
-            choices[BY_LIKENESS] = "Most like the chosen photos"
+            choices[BY_LIKENESS] = "Most like the chosen part" if self._part else "Most like the chosen photos"
         if list(choices.values()) != [self.order.itemText(index) for index in range(self.order.count())]:
             chosen = self.order.currentData()
             self.order.clear()
@@ -164,7 +166,7 @@ class PhotosTab(Tab):
     def _query(self, keep_place: bool = False) -> None:
         library, text, order = self.session.library, self.search.text(), self.order.currentData()
         kind, branch, examples = self.groups.kinds.currentText(), self.groups.branch, self._examples
-        self._stale = False
+        part, self._stale = self._part, False
 
         def find(task: Task) -> _Result:
             found = searching.find(library, "" if order == BY_DESCRIPTION else text, task, may_be_behind=True)
@@ -174,6 +176,8 @@ class PhotosTab(Tab):
                 places = places[shelf.having(shelf.photos[groups.within(branch)])[places]]
             if order == BY_DESCRIPTION and text.strip():
                 places = shelf.places_of(browsing.by_description(library, text, shelf.photos[places], task))
+            elif order == BY_LIKENESS and part:
+                places = shelf.places_of(browsing.by_part(library, examples[0], part, shelf.photos[places], task))
             elif order == BY_LIKENESS:
                 places = shelf.places_of(browsing.by_likeness(library, examples, shelf.photos[places], task))
             elif isinstance(order, int) and (concept := library.concepts.get(order)):

@@ -3,6 +3,7 @@
 import math
 import random
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout
 from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, panel, row, show_text
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
-from salic_desktop.gui.widgets.cards import card_for, card_height
+from salic_desktop.gui.widgets.cards import Card, box_of, card_for, card_height
 from salic_desktop.gui.widgets.photo_grid import usual_card_width
 from salic_desktop.gui.widgets.progress_line import ProgressLine
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
@@ -30,12 +31,12 @@ class ReviewTab(Tab):
         super().__init__(session)
         self._by_photo: dict[int, Suggestion] = {}
         self._shown_at, self._wanted_width = 0.0, 0
+        self.shows_whole = False  # pictures, and not the parts that the app points at
         self.heading, self.guidance = label(look="title"), label(look="muted", wrap=True)
         self.guidance.setFixedHeight(2 * self.guidance.fontMetrics().lineSpacing() + 2)  # so that no photo ever moves
         self.notice = label(look="notice", wrap=True)
         self.positives, self.negatives = (
-            self.add_grid(f"Suggested {side}", lambda photo: card_for(session, photo, self.suggestion(photo)))
-            for side in ("positives", "negatives")
+            self.add_grid(f"Suggested {side}", self._card) for side in ("positives", "negatives")
         )
         for grid in self.grids:
             grid.struck.connect(self._strike)
@@ -63,6 +64,15 @@ class ReviewTab(Tab):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
         self._pages.addWidget(panel(column(STRETCH, row(STRETCH, invitation, STRETCH), STRETCH, STRETCH)))
+
+    def _card(self, photo: int) -> Card:
+        session, item = self.session, self.suggestion(photo)
+        return replace(card_for(session, photo, item), box=None if self.shows_whole else box_of(session, item))
+
+    def toggle_whole(self) -> None:
+        self.shows_whole = not self.shows_whole
+        for grid in self.grids:
+            grid.refresh_cards()
 
     def follow(self, changes: Changes) -> None:
         super().follow(changes)
@@ -158,7 +168,10 @@ class ReviewTab(Tab):
             return "The tags labelled these, hands-free. Click any on the wrong side. Training set has the rest."
         if session.page_is_blind:
             return f"{self.undecided} to go. Y if it shows “{name}”, N if not. S skips."
-        return f"Click any photo that is on the wrong side for “{name}”, then press Enter. Space enlarges."
+        keys = (
+            "Space enlarges, and W shows them whole." if any(item.box for item in session.page) else "Space enlarges."
+        )
+        return f"Click any photo that is on the wrong side for “{name}”, then press Enter. {keys}"
 
 
 def _share_columns(counts: list[int], across: int) -> tuple[int, list[int]]:

@@ -15,7 +15,7 @@ WELCOME = (
     "Answer each page and press Continue until it says done: these are scratch copies."
 )
 REFRESH = 1500  # ms, during an import
-OFFER = "“Best”, now the default encoder, finds more from fewer answers, and understands names and descriptions."
+OFFER = "The new “Best” encoder finds small things, points at them, and reads any language. Every answer is kept."
 
 
 class Banner(QWidget):
@@ -52,7 +52,7 @@ class Banners(QWidget):
             self.welcome.say(WELCOME)
         if library.may_see_more:
             self.offer.say(OFFER)
-            library.meta.best_was_offered = True
+            library.note_best_offered()
         session.importing.busy_changed.connect(self._show)
         session.changed.connect(self._follow)
         timer = QTimer(self, interval=REFRESH)

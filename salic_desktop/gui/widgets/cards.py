@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 
 from salic_desktop.gui.basics import likelihood
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.theme import Colours
+from salic_desktop.learning.pointing import Box
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
 
@@ -21,6 +22,7 @@ PURPOSES: dict[str, str] = {Purpose.MEASURE: "sample", Purpose.AGAIN: "again"}
 GAP, PADDING = 3, 5
 PICTURE_SHAPE = 0.76
 SELECTED_TINT = 0.2
+INSET = 0.4  # the size of the whole picture, beside a part of it
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Card:
     tentative: bool = False
     scores: tuple[float, ...] = ()
     caption: str = ""
+    box: Box | None = None  # the part to show enlarged
+
+
+def box_of(session: Session, suggestion: Suggestion | None) -> Box | None:
+    """It is the classifier's opinion, and so is hidden when that is."""
+    return Box(*suggestion.box) if suggestion and suggestion.box and not session.hides(suggestion.photo) else None
 
 
 def card_for(session: Session, photo: int, suggestion: Suggestion | None = None, caption: str = "") -> Card:
@@ -105,12 +113,43 @@ def hint_at(place: QPoint, cell: QRect, card: Card, font: QFont) -> str:
     return f"{name} is {card.scores[column]:.2f}. {meaning}"
 
 
-def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None) -> None:
+def _part(whole: QRectF, box: Box) -> QRectF:
+    corners = ((box.left, box.top), (box.right, box.bottom))
+    return QRectF(*(whole.topLeft() + QPointF(x * whole.width(), y * whole.height()) for x, y in corners))
+
+
+def draw_outline(painter: QPainter, picture: QRectF, box: Box) -> None:
+    """White on black, to show on any photo."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in (Qt.GlobalColor.black, 3), (Qt.GlobalColor.white, 1):
+        (pen := QPen(colour, width)).setCosmetic(True)
+        painter.setPen(pen)
+        painter.drawRect(_part(picture, box))
+
+
+def _fitted(pixmap: QPixmap, area: QRect) -> QRect:
+    target = QRect(area.topLeft(), pixmap.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(area.center())
+    return target
+
+
+def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None, outlined: Box | None = None) -> None:
     if pixmap and not pixmap.isNull():
-        target = QRect(area.topLeft(), pixmap.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
-        target.moveCenter(area.center())
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawPixmap(target, pixmap)
+        painter.drawPixmap(target := _fitted(pixmap, area), pixmap)
+        if outlined:
+            draw_outline(painter, QRectF(target), outlined)
+
+
+def _draw_part(painter: QPainter, area: QRect, pixmap: QPixmap, box: Box) -> None:
+    """With the whole picture small in a corner, beside it as far as there is room."""
+    target, whole = _fitted(pixmap, area), _fitted(pixmap, QRect(area.topLeft(), area.size() * INSET))
+    target.moveTopLeft(area.topLeft())
+    whole.moveBottomRight(area.bottomRight())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawPixmap(QRectF(target), pixmap, _part(QRectF(pixmap.rect()), box))
+    painter.fillRect(whole.adjusted(-1, -1, 1, 1), Qt.GlobalColor.white)
+    draw_picture(painter, whole, pixmap, box)
 
 
 def paint_card(
@@ -133,7 +172,10 @@ def paint_card(
 
     area, line = picture_area(cell), painter.fontMetrics().height()
     painter.setOpacity(0.3 if card.dimmed else 1)
-    draw_picture(painter, area, pixmap)
+    if card.box and pixmap and not pixmap.isNull():
+        _draw_part(painter, area, pixmap, card.box)
+    else:
+        draw_picture(painter, area, pixmap)
     below = QRect(area.x() + 1, area.bottom() + 3, area.width() - 2, line)
     if card.scores:
         _scores(painter, below, card.scores, c)

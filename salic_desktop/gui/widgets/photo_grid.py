@@ -51,7 +51,8 @@ class _CardDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, photo = self._grid, self._grid.photos[index.row()]
         card = grid.painted[index.row()] = grid.card(photo)
-        side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
+        shown = card.box.right - card.box.left if card.box else 1
+        side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF() / shown)
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.clicks_answer
         if hovered or grid.row_with_buttons == index.row():

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import Actions, action_button, column, label, likelihood, row, show_text, tip
 from salic_desktop.gui.state.session import Session
-from salic_desktop.gui.widgets.cards import SCORES, draw_picture
+from salic_desktop.gui.widgets.cards import SCORES, box_of, draw_picture
 from salic_desktop.gui.widgets.chart import Chart, Series
+from salic_desktop.learning.pointing import Box
 from salic_desktop.library import stored_tags
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.tags import words, written
@@ -50,6 +51,7 @@ class PictureView(QWidget):
         super().__init__()
         self._session = session
         self.photo: int | None = None
+        self._box: Box | None = None
         self.setAccessibleName("The current photo")
         self.setMinimumSize(120, 120)
         session.thumbnails.arrived.connect(self._sharpen)
@@ -59,9 +61,9 @@ class PictureView(QWidget):
         if changes.files:
             self.update()
 
-    def show_photo(self, photo: int | None) -> None:
-        if photo != self.photo:
-            self.photo = photo
+    def show_photo(self, photo: int | None, box: Box | None = None) -> None:
+        if (photo, box) != (self.photo, self._box):
+            self.photo, self._box = photo, box
             self.update()
 
     def prepare(self, photo: int) -> None:
@@ -75,7 +77,7 @@ class PictureView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().surface))
             if self.photo is not None:
-                draw_picture(painter, self.rect(), self._session.thumbnails.fitting(self.photo, self))
+                draw_picture(painter, self.rect(), self._session.thumbnails.fitting(self.photo, self), self._box)
 
 
 class SidePanel(QWidget):
@@ -110,7 +112,7 @@ class SidePanel(QWidget):
 
     def show_photo(self, photo: int | None, suggestion: Suggestion | None, selected: int, with_scatter: bool) -> None:
         session, c = self._session, theme.colours()
-        self.picture.show_photo(photo)
+        self.picture.show_photo(photo, box_of(session, suggestion))
         files = session.library.catalogue.files_of(photo) if photo else []
         hidden = photo is not None and session.hides(photo)
         copies = f" (and {len(files) - 1} more)" if len(files) > 1 else ""

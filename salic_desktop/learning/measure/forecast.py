@@ -29,7 +29,6 @@ def seed_features(learner: Learner) -> dict[str, float]:
     step = max(1, pool.size // 20_000)
     verdicts, plain_scores = sigmoid(fit.picture_scores[::step]), plain(pool.features[::step])
     own_ap = average_precision(verdicts, plain_scores)
-    plain_direction = pool.standardised(plain.weights)
     pictures, bag = pool.features[seed.rows], binary_bag(pool)[seed.rows]
     rarer_side, tested = min(seed.values.sum(), (~seed.values).sum()), {}
     if rarer_side >= FEWEST_PER_SIDE:
@@ -40,14 +39,19 @@ def seed_features(learner: Learner) -> dict[str, float]:
         }
     return tested | {
         "log_size": float(np.log(2 * max(rarer_side, 1))),
-        "likeness": pool.correlation(plain_direction, fit.tag_direction),
+        "likeness": _correlation(plain_scores, pool.features[::step] @ fit.tag_direction.astype(np.float32)),
         "trust": fit.tag_trust,
         "rarity": -logit(fit.prevalence),
         # What the gain would be if the improved classifier's own verdicts were the truth.
         "own_gain": average_precision(verdicts, fit.picture_scores[::step]) - own_ap,
         "own_ap": own_ap,
-        "shift": 1 - pool.correlation(plain_direction, pool.standardised(fit.classifier.weights)),
+        "shift": 1 - _correlation(plain_scores, fit.picture_scores[::step]),
     }
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> float:
+    """0 where either says nothing."""
+    return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0.0
 
 
 def _tie_blind_ap(values: np.ndarray, scores: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """From labels to probabilities: the picture classifier, the library's context, and their calibration."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ import numpy as np
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.evidence import Labels, Source, Topic
 from salic_desktop.learning.model import context, hints, picture_model
+from salic_desktop.learning.model.focus import focus_for
 from salic_desktop.learning.model.linear import Classifier, logistic
+from salic_desktop.learning.model.view import Scan, View
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tuning import Tuning
@@ -27,7 +30,8 @@ class HeldOut(NamedTuple):
 @dataclass(frozen=True)
 class Fit:
     classifier: Classifier  # log odds from the picture alone
-    picture_scores: np.ndarray  # its scores of the pool
+    without_regions: Classifier  # the nearest to it that needs only the whole picture
+    picture_scores: np.ndarray  # the first's scores of the pool
     scores: np.ndarray  # log odds that also draw on each photo's group and other keywords
     matches: np.ndarray  # how nearly each photo's tags name the concept
     tag_direction: np.ndarray
@@ -43,10 +47,12 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     labels = _weighed(pool, labels, tuning)
     trusted = labels.trusted
     matches = hints.word_matches(pool, topic, tuning)
-    offered = [hints.from_tags(pool, topic, matches, tuning), hints.from_name(pool, topic, tuning)]
+    whole = View(pool)
+    offered = [hints.from_tags(whole, topic, matches, tuning), hints.from_name(whole, topic, tuning)]
+    offered.append(hints.from_boxes(whole, topic, tuning))
     if not trusted.values.any() and not any(hint.weight for hint in offered):
         raise NothingToLearnFrom
-    tag_trust, _ = trust = picture_model.trust_in(pool, trusted, offered, tuning)
+    tag_trust, *_ = trust = picture_model.trust_in(whole, trusted, offered, tuning)
     believed = [hint._replace(weight=hint.weight * share) for hint, share in zip(offered, trust, strict=True)]
 
     written = np.float32(tag_trust) * matches
@@ -55,11 +61,19 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     labels = replace(labels, weights=labels.weights * worth)
     labels = labels[labels.weights > 0]
 
-    first = picture_model.train(pool, labels, believed, written, tuning)
-    first_scores = first(pool.features)
-    tested, unseen = _held_out(pool, labels, trusted, believed, written, tuning)
+    view = View(pool, focus_for(pool, labels, believed, tuning), tuning.region_weight)
+    in_view = [hint._replace(direction=view.standardised(hint.direction)) for hint in believed]
+    first = picture_model.train(view, labels, in_view, written, tuning)
+    scan = Scan(view, first)
+
+    def score_without(others: Labels, rows: np.ndarray) -> np.ndarray:
+        classifier = picture_model.train(view, others, in_view, written, tuning)
+        return scan.by_another(classifier, focus_for(pool, others, believed, tuning), rows)
+
+    unboxed = trusted[~np.isin(trusted.rows, topic.boxed_rows)]  # a box raises its own photo's score
+    tested, unseen = _held_out(pool, labels, unboxed, score_without, tuning)
     slope, shift = _calibration(unseen[:, None], tested, [1])
-    picture_scores = np.float32(slope) * first_scores + np.float32(shift)
+    picture_scores = np.float32(slope) * scan.scores + np.float32(shift)
 
     verdicts = sigmoid(picture_scores)
     verdicts[tested.rows] = sigmoid(slope * unseen + shift)
@@ -73,8 +87,10 @@ def learn(pool: Pool, topic: Topic, labels: Labels, tuning: Tuning) -> Fit:
     extras += picture_model.bias_for((picture_scores + extras)[pool.sample_rows], float(verdicts.mean()))
     tested_parts = np.column_stack([slope * unseen + shift, extras[tested.rows]])
     on_picture, on_extras, lift = _calibration(tested_parts, tested, [1, 1]) if extras.std() else (1, 0, 0)
+    calibrated = Classifier(slope * first.weights, slope * first.bias + shift)
     return Fit(
-        Classifier(slope * first.weights, slope * first.bias + shift),
+        view.with_regions(calibrated),
+        view.without_regions(calibrated),
         picture_scores,
         (on_picture * picture_scores + on_extras * extras + lift).astype(np.float32),
         matches,
@@ -95,7 +111,11 @@ def _weighed(pool: Pool, labels: Labels, tuning: Tuning) -> Labels:
 
 
 def _held_out(
-    pool: Pool, labels: Labels, trusted: Labels, believed: list[hints.Hint], written: np.ndarray, tuning: Tuning
+    pool: Pool,
+    labels: Labels,
+    trusted: Labels,
+    score_without: Callable[[Labels, np.ndarray], np.ndarray],
+    tuning: Tuning,
 ) -> tuple[Labels, np.ndarray]:
     tested = trusted[trusted.proposed]
     tested = tested[np.argsort(tested.rounds, kind="stable")[-MOST_HELD_OUT:]]
@@ -108,7 +128,7 @@ def _held_out(
     fold = fold[burst]  # a frame must not be judged by a classifier that knows its twin
     for held in (fold == number for number in np.unique(fold)):
         others = labels[~np.isin(bursts[labels.rows], bursts[tested.rows[held]])]
-        scores[held] = picture_model.train(pool, others, believed, written, tuning)(pool.features[tested.rows[held]])
+        scores[held] = score_without(others, tested.rows[held])
     return tested, scores
 
 

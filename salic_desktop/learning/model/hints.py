@@ -1,10 +1,11 @@
-"""Directions that need no label: the one that the tags point in, and the one in which the encoder reads the name."""
+"""Directions that need no training: those of the tags, of the name as the encoder reads it, and of a person's boxes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from salic_desktop.learning.evidence import Topic
+from salic_desktop.learning.model.view import View
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.tuning import Tuning
 
@@ -20,8 +21,9 @@ def word_matches(pool: Pool, topic: Topic, tuning: Tuning) -> np.ndarray:
     return matches * (1 - pool.strongest(topic.against)) if topic.against.any() else matches
 
 
-def from_tags(pool: Pool, topic: Topic, matches: np.ndarray, tuning: Tuning) -> Hint:
+def from_tags(view: View, topic: Topic, matches: np.ndarray, tuning: Tuning) -> Hint:
     """A regression of the matches on the pictures of tagged photos. An untagged photo says nothing."""
+    pool = view.pool
     shares = pool.burst_shares(tuning.near_duplicate)
     rows = np.flatnonzero(matches)
     if not len(rows):
@@ -40,7 +42,7 @@ def from_tags(pool: Pool, topic: Topic, matches: np.ndarray, tuning: Tuning) -> 
     signal = 1 - by_chance / max(len(pool.sample) * float(direction @ (contrast - other_side)), 1e-9)
     # A word that is only faintly like the name, as “dinosaur” is like “Rex”, must be on many photos to count.
     strength = np.clip(2 * signal, 0, 1) ** 0.5 * min(weights.sum() / 2, 1)
-    return Hint(pool.standardised(direction), tuning.tag_weight * float(strength))
+    return Hint(view.standardised(direction), tuning.tag_weight * float(strength))
 
 
 def _mean_picture(pool: Pool, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -48,10 +50,15 @@ def _mean_picture(pool: Pool, rows: np.ndarray, weights: np.ndarray) -> np.ndarr
     return np.average(pool.features[rows[::step]], axis=0, weights=weights[::step]).astype(np.float32)
 
 
-def from_name(pool: Pool, topic: Topic, tuning: Tuning) -> Hint:
-    """Whitened, since the library's broadest differences, such as indoors and out, would drown the thing itself."""
+def from_name(view: View, topic: Topic, tuning: Tuning) -> Hint:
     if topic.carried is not None:  # it has been taught what the name means, and is believed as far as both hints
-        return Hint(pool.standardised(topic.carried), tuning.name_weight + tuning.tag_weight)
+        return Hint(view.standardised(topic.carried), tuning.name_weight + tuning.tag_weight)
     if topic.description is None:
-        return Hint(np.zeros(pool.features.shape[1], np.float32), 0)
-    return Hint(pool.standardised(pool.inverse(tuning.ridge) @ topic.description), tuning.name_weight)
+        return Hint(np.zeros(view.sample.shape[1], np.float32), 0)
+    return Hint(view.standardised(topic.description), tuning.name_weight)
+
+
+def from_boxes(view: View, topic: Topic, tuning: Tuning) -> Hint:
+    if topic.boxed is None:
+        return Hint(np.zeros(view.sample.shape[1], np.float32), 0)
+    return Hint(view.standardised(topic.boxed), tuning.name_weight)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from salic_desktop.learning.regions import best_mean
 from salic_desktop.learning.scores import sigmoid
 
 NEWTON_STEPS, NEWTON_TOLERANCE, NEWTON_MAX_MOVE = 30, 0.01, 3.0
@@ -12,14 +14,25 @@ STEP_TOLERANCE = 0.05  # a rough step will do, since the next one corrects it
 LARGEST_DIRECT = 300  # unknowns; past it, forming and factoring the matrix costs more time and memory than iterating
 
 
+class RegionTerm(NamedTuple):
+    focus: np.ndarray  # chooses a photo's best regions
+    weights: np.ndarray  # score their mean
+
+
 @dataclass(frozen=True)
 class Classifier:
     weights: np.ndarray
     bias: float
+    regions: RegionTerm | None = None
 
-    def __call__(self, features: np.ndarray) -> np.ndarray:
+    def __call__(self, features: np.ndarray, packed_regions: np.ndarray | None = None) -> np.ndarray:
         # Matching the types keeps numpy from copying the whole pool to 64 bits.
-        return features @ self.weights.astype(features.dtype) + features.dtype.type(self.bias)
+        scores = features @ self.weights.astype(features.dtype) + features.dtype.type(self.bias)
+        if self.regions is None:
+            return scores
+        if packed_regions is None:
+            raise ValueError("This classifier needs the photos' regions too.")
+        return scores + best_mean(packed_regions["codes"], self.regions.focus) @ self.regions.weights
 
 
 def in_working_precision(features: np.ndarray) -> np.ndarray:

@@ -9,13 +9,12 @@ from salic_desktop.learning.evidence import Labels, Source
 from salic_desktop.learning.model.context import with_own_words
 from salic_desktop.learning.model.hints import Hint
 from salic_desktop.learning.model.linear import (
-    LARGEST_DIRECT,
     Classifier,
     in_working_precision,
     log_evidence,
     logistic,
-    solve_iteratively,
 )
+from salic_desktop.learning.model.view import View
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import logit, sigmoid
 from salic_desktop.learning.tuning import Tuning
@@ -34,18 +33,20 @@ class _Problem(NamedTuple):
     deviation: np.ndarray
 
 
-def _problem(pool: Pool, labels: Labels, variance: float, hints: Sequence[Hint], doubt: float) -> _Problem:
+def _problem(features: np.ndarray, labels: Labels, variance: float, hints: Sequence[Hint], doubt: float) -> _Problem:
     """A logistic regression on the picture, its place along each hint, and three biases.
 
     Photos that were chosen for their side say nothing about how common the concept is. So the hand-picked ones
     have a bias of their own, and so have the oracle's.
     """
-    features, values, weights = in_working_precision(pool.features[labels.rows]), labels.values, labels.weights
+    features, values, weights = in_working_precision(features), labels.values, labels.weights
     width, unseen = features.shape[1], labels.sources == Source.ORACLE
     picked = ~labels.proposed & ~unseen
-    if len(labels) and not labels.has_both_sides:  # the library's average photo stands in for the other side
-        features, values = np.pad(features, [(0, 1), (0, 0)]), np.append(values, not values[0])
-        weights, picked = np.append(weights, weights.sum()), np.append(picked, picked.any())
+    # The library's average photo stands in for a side that is lacking, among all labels or among the hand-picked.
+    lacking = labels[picked] if labels.has_both_sides else labels
+    if len(lacking) and not lacking.has_both_sides:
+        features, values = np.pad(features, [(0, 1), (0, 0)]), np.append(values, not lacking.values[0])
+        weights, picked = np.append(weights, lacking.weights.sum()), np.append(picked, picked.any())
         unseen = np.append(unseen, unseen.all())
     directions = np.array([hint.direction for hint in hints], features.dtype).reshape(-1, width)
     columns = features, features @ directions.T, np.ones(len(features)), picked, unseen
@@ -61,11 +62,11 @@ def _problem(pool: Pool, labels: Labels, variance: float, hints: Sequence[Hint],
 
 def labels_only(pool: Pool, labels: Labels, variance: float = 1.0) -> Classifier:
     """Plain logistic regression. On the seed, this is the classifier that gain is measured from."""
-    *weights, bias, picked_bias, _ = logistic(*_problem(pool, labels, variance, [], 0))
+    *weights, bias, picked_bias, _ = logistic(*_problem(pool.features[labels.rows], labels, variance, [], 0))
     return Classifier(np.array(weights), bias + picked_bias * (not labels.proposed.any()))
 
 
-def trust_in(pool: Pool, labels: Labels, hints: Sequence[Hint], tuning: Tuning) -> np.ndarray:
+def trust_in(view: View, labels: Labels, hints: Sequence[Hint], tuning: Tuning) -> np.ndarray:
     """For each hint, from 0 to 1, how far to use it, from how well the labels are foretold with it and without."""
     exists = np.array([hint.weight > 0 for hint in hints])
     if not labels.values.any():
@@ -74,35 +75,46 @@ def trust_in(pool: Pool, labels: Labels, hints: Sequence[Hint], tuning: Tuning) 
     # With the usual variance, a few labels could be fitted whichever way a hint pointed, and would test nothing.
     variance = min(tuning.weight_variance, (len(labels) / 20) ** 2)
     sharpened = [[hint._replace(weight=tuning.sharpness * hint.weight)] for hint in hints]
+    features = view.of(labels.rows)
     without, *with_each = (
-        log_evidence(*_problem(pool, labels, variance, chosen, tuning.hint_doubt)) for chosen in ([], *sharpened)
+        log_evidence(*_problem(features, labels, variance, chosen, tuning.hint_doubt)) for chosen in ([], *sharpened)
     )
     chances = sigmoid(np.array(with_each) - without + logit(min(tuning.hint_prior, 1 - 1e-12)))
     # Even a little of a wrong hint outweighs a few labels, so an unlikely one counts for nothing.
     return np.interp(chances, [1 / 3, 3 / 4], [0, 1]) * exists
 
 
-def train(pool: Pool, labels: Labels, hints: Sequence[Hint], written: np.ndarray, tuning: Tuning) -> Classifier:
-    """Its log odds are a first guess, which answers that it has not seen then correct."""
-    coefficients = logistic(*_problem(pool, labels, tuning.weight_variance, hints, tuning.hint_doubt))
-    width = pool.features.shape[1]
-    first = coefficients[:width] + sum(
-        c * hint.direction for c, hint in zip(coefficients[width:-BIASES], hints, strict=True)
-    )
-    scores = Classifier(first, 0)(pool.sample)
+def _first_fit(
+    features: np.ndarray, labels: Labels, hints: Sequence[Hint], tuning: Tuning
+) -> tuple[np.ndarray, np.ndarray]:
+    """Its weights, with the hints' among them, and its biases."""
+    coefficients = logistic(*_problem(features, labels, tuning.weight_variance, hints, tuning.hint_doubt))
+    weights, on_hints, biases = np.split(coefficients, [features.shape[1], -BIASES])
+    return weights + sum(on * hint.direction for on, hint in zip(on_hints, hints, strict=True)), biases
+
+
+def first_weights(features: np.ndarray, labels: Labels, hints: Sequence[Hint], tuning: Tuning) -> np.ndarray:
+    """From the labels and the hints alone."""
+    return _first_fit(features, labels, hints, tuning)[0]
+
+
+def train(view: View, labels: Labels, hints: Sequence[Hint], written: np.ndarray, tuning: Tuning) -> Classifier:
+    """Over the view's features. Its log odds are a first guess, which answers that it has not seen then correct."""
+    pool, (first, biases) = view.pool, _first_fit(view.of(labels.rows), labels, hints, tuning)
+    scores = Classifier(first, 0)(view.sample)
     matches, tagged = written[pool.sample_rows], pool.tagged[pool.sample_rows]
     if len(labels.seen):
-        prevalence = _prevalence(scores, labels.seen, hints, *coefficients[-BIASES:-1])
+        prevalence = _prevalence(scores, labels.seen, hints, *biases[:-1])
     else:
         prevalence = _prevalence_by_tags(scores[tagged], matches[tagged])
-    scale = tuning.sharpness * pool.deviation(first)
     verdicts = sigmoid(tuning.sharpness * scores + bias_for(tuning.sharpness * scores, prevalence))
     verdicts = with_own_words(verdicts, matches, tagged)
-    spread = _spread(pool, verdicts, labels, tuning)
-    weights = scale * pool.standardised(
-        tuning.spread_share * spread + (1 - tuning.spread_share) * pool.standardised(first)
-    )
-    return Classifier(weights, bias_for(Classifier(weights, 0)(pool.sample), prevalence))
+    # A ridge regression of the verdicts turns the boundary into the gap between the library's own clusters.
+    spread = view.standardised(pool.inverse(tuning.ridge) @ ((verdicts - verdicts.mean()) @ view.sample))
+    deviation = max(float(scores.std()), 1e-9)
+    weights = view.standardised(tuning.spread_share * spread + (1 - tuning.spread_share) * first / deviation)
+    weights *= tuning.sharpness * deviation
+    return Classifier(weights, bias_for(Classifier(weights, 0)(view.sample), prevalence))
 
 
 def _prevalence_by_tags(scores: np.ndarray, matches: np.ndarray) -> float:
@@ -142,23 +154,3 @@ def bias_for(scores: np.ndarray, prevalence: float) -> float:
         middle = (low + high) / 2
         low, high = (low, middle) if sigmoid(scores + np.float32(middle)).mean() > prevalence else (middle, high)
     return low
-
-
-def _spread(pool: Pool, verdicts: np.ndarray, labels: Labels, tuning: Tuning) -> np.ndarray:
-    """Ridge regression of the verdicts on the library's pictures, in which the labelled ones weigh more.
-
-    This turns the boundary into the gap between the library's own clusters.
-    """
-    inverse, mean = pool.inverse(tuning.ridge), verdicts.mean()
-    weights = inverse @ ((verdicts - mean) @ pool.sample)
-    if not len(labels) or not tuning.label_anchor:
-        return pool.standardised(weights)
-    features, slack = pool.features[labels.rows], 1 / (tuning.label_anchor * np.maximum(labels.weights, 1e-6))
-    errors = labels.values - mean - features @ weights
-    if len(labels) <= LARGEST_DIRECT:
-        amounts = np.linalg.solve(features @ inverse @ features.T + np.diag(slack), errors)
-    else:
-        amounts = solve_iteratively(
-            lambda x: features @ (inverse @ (x.astype(np.float32) @ features)) + slack * x, errors, 1e-4
-        )
-    return pool.standardised(weights + inverse @ (amounts.astype(np.float32) @ features))

@@ -55,6 +55,7 @@ class Curves(NamedTuple):
     hidden: np.ndarray  # matches that the scores give no sign of, for each one that they do
     outcome: np.ndarray  # a normal deviate, for what the photos turn out to be
     misfit: float
+    missing_misfit: float
     misfit_answers: int = 0  # none where the library has tested their shape
     bands: int = BANDS  # how finely the ranking is cut
 
@@ -89,6 +90,7 @@ def untested_curves() -> Curves:
         policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden),
         outcome,
         policy.MISFIT,
+        policy.MISSING_MISFIT,
         policy.MISFIT_ANSWERS,
     )
 
@@ -110,6 +112,7 @@ def pretested_curves() -> Curves:
         hidden,
         outcome,
         policy.PRETESTED_MISFIT,
+        policy.PRETESTED_MISSING_MISFIT,
         bands=BANDS // 3,
     )
 
@@ -261,8 +264,9 @@ class Calibration:
         expected, outcome = self._expected[0][drawn], self.curves.outcome[:, 0]
         proposed = np.array([np.interp(count, self._edges, np.arange(len(self._edges)))]).round().astype(int)[0]
         in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2][drawn] + self.beyond
+        in_sight *= np.exp(-self.curves.missing_misfit * outcome)
         missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)
-        return np.maximum(missing - outcome * np.sqrt(missing + (policy.MISSING_MISFIT * in_sight) ** 2), 0)
+        return np.maximum(missing - outcome * np.sqrt(missing), 0)
 
     def _quantile(self, values: np.ndarray, share: float) -> float:
         order = np.argsort(values)

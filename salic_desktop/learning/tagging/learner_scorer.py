@@ -47,6 +47,10 @@ class LearnerScorer(Scorer):
     def naming(self) -> Naming:
         return self.learner.naming
 
+    @property
+    def region_direction(self) -> np.ndarray | None:
+        return term.focus if (term := self.learner.fit.classifier.regions) else None
+
     def _is_elsewhere(self, answers: Labels) -> np.ndarray:
         """For each photo: is the concept rarer in its folder, event and place than in the library?"""
         return group_scores(self.pool, self.carries, answers, DEFAULT) < 0

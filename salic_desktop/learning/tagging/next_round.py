@@ -51,7 +51,7 @@ def next_round(proposals: Proposals, oracle: np.ndarray, count: int | None, seed
         count = min(count or policy.FULL_PAGE, plan(proposals).looks)
     count = count or policy.FULL_PAGE
     if stage(proposals) == Stage.EXAMPLES:
-        examples = _examples(proposals, count, seed)
+        examples = _examples(proposals, min(count, policy.FIRST_PAGE), seed)
         farthest = float(np.abs(proposals.scores[examples]).max(initial=policy.MARGIN))
         cards, chosen = Cards(proposals, oracle, 0, farthest), {Reason.EXAMPLE: examples}
     else:
@@ -137,7 +137,7 @@ def _choose(
     slips = proposals.slips[: max(1, int(policy.MOST_ASKED_AGAIN * count))]
     waiting = _at_random(proposals, seed, proposals.to_check, count - len(slips))
     room, places = count - len(slips) - len(waiting), _places(proposals)
-    sample = _at_random(proposals, seed, places[places < _to_sample(proposals)], round(_sample_share(proposals) * room))
+    sample = _sample(proposals, seed, places[places < _to_sample(proposals)], round(_sample_share(proposals) * room))
     rest, room = np.setdiff1d(places, sample), room - len(sample)
     first = max(min(int(np.searchsorted(rest, start)), len(rest) - room), 0)
     others = np.setdiff1d(proposals.askable(proposals.withheld), proposals.to_check)
@@ -157,6 +157,12 @@ def _cards(proposals: Proposals, oracle: np.ndarray, rows: np.ndarray, count: in
 
 def _at_random(proposals: Proposals, seed: int, among: np.ndarray, count: int) -> np.ndarray:
     return among[np.argsort(_draws(proposals, seed, len(among)))[:count]]
+
+
+def _sample(proposals: Proposals, seed: int, places: np.ndarray, count: int) -> np.ndarray:
+    """At random, but most often where the wrong ones are expected."""
+    doubt = (1 - proposals.calibration.chances[places]) ** policy.SAMPLE_LEAN
+    return places[np.argsort(_draws(proposals, seed, len(places)) / doubt)[:count]]
 
 
 def _best_page(proposals: Proposals) -> tuple[PagePlan, int]:

@@ -36,7 +36,8 @@ MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot s
 # What is missing
 HIDDEN = 0.025  # matches too small or too odd for the scores to hint at, for each of the others
 HIDDEN_DOUBT = 1.1  # the deviation of its logarithm: for a thing that is often tiny, it is a quarter
-MISSING_MISFIT = 0.3  # the deviation of the share by which the curve misjudges the photos far below any answer
+MISSING_MISFIT = 0.6  # the deviation of the log of the factor by which the curve misjudges those far below any answer
+PRETESTED_MISSING_MISFIT = 0.25  # less, since the owner's keywords reach down there
 
 # Slips
 SLIP_RATE, SLIP_RATE_DOUBT = 0.01, 1.0  # the share of answers that are wrong, and the deviation of its log odds
@@ -64,8 +65,10 @@ SURPRISE, FAR_OFF = 3.0, 0.25  # deviations, and share of the answers, by which 
 FULL_PAGE = 24  # six by four is what a laptop can show whole
 SHORT_PAGE = 12  # among many keywords, half a page often brings nearly as much
 FULL_PAGE_FAVOUR = 1.1  # a full page is less of an interruption
+FIRST_PAGE = 12
+SAMPLE_LEAN = 1
 FEWEST_EXAMPLES = 12  # answers before the scores are worth more than examples
-SAMPLE_SHARE, TOP_UP_SHARE = 0.45, 0.1  # of a page that measures the promise: until it is vouched for, and after
+SAMPLE_SHARE, TOP_UP_SHARE = 0.3, 0.1  # of a page that measures the promise: until it is vouched for, and after
 MANY_PROPOSALS = 150  # among so many, a sample tightens the bound and admits more photos than the looks would find
 PAGES_TO_VOUCH = 3  # what it takes before the photos that wait for a sample are proposed
 PAGES_TO_FIND_ALL = 6  # a rough guess for a concept that has only had examples

@@ -49,6 +49,11 @@ class Scorer(ABC):
         """For the oracle."""
         return Naming(self.carries)
 
+    @property
+    def region_direction(self) -> np.ndarray | None:
+        """Along which a region speaks for the concept, if a part of a picture can."""
+        return None
+
     def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
         """For a pretested scorer: what the library's answers on those rows will be held against."""
         return [None] * len(rows)

@@ -1,4 +1,4 @@
-"""Library format 4: what was seen in each sidecar, a journal that knows what landed, and one kind of round."""
+"""Library format 4: what was seen in each sidecar, a journal that knows what landed, regions, and one kind of round."""
 
 import json
 from collections import defaultdict
@@ -48,6 +48,11 @@ CREATE TABLE removed_keywords (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX removed_keywords_by_word ON removed_keywords (word);
 
+CREATE TABLE regions (photo INTEGER PRIMARY KEY REFERENCES photos, packed BLOB NOT NULL) STRICT;
+CREATE TABLE next_regions (photo INTEGER PRIMARY KEY REFERENCES photos, packed BLOB NOT NULL) STRICT;
+
+ALTER TABLE concepts ADD COLUMN boxes TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE suggestions ADD COLUMN box TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE suggestions ADD COLUMN oracle REAL;
 UPDATE rounds SET kind = 'review' WHERE kind = 'confirm';
 UPDATE suggestions SET positive = probability >= 0.5 WHERE purpose != '' AND probability IS NOT NULL;

@@ -10,7 +10,9 @@ from salic_desktop.encoders.model_files import ModelFolder, ModelMissing
 from salic_desktop.encoders.registry import Describe, encoder_named
 from salic_desktop.errors import NothingToLearnFrom
 from salic_desktop.learning.measure.audit import doubtful_tags
-from salic_desktop.learning.model.linear import Classifier
+from salic_desktop.learning.model.view import fit_to
+from salic_desktop.learning.pointing import Box
+from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.library.tagging import oracle_for, proposals_for
@@ -19,6 +21,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.teach import deciding, proposing
 
 AUDIT_LENGTH, PLOTTED = 200, 1500
+PART_WEIGHT = 3.0  # of a photo's regions beside its whole picture, where only a part is sought
 CLEAR_FIT, MOST_DESCRIBED = 2.0, 200  # deviations above the library's mean, and photos
 
 
@@ -43,12 +46,21 @@ def by_likeness(library: Library, examples: list[int], photos: np.ndarray, task:
     )
 
 
+def by_part(library: Library, example: int, box: Box, photos: np.ndarray, task: Task) -> np.ndarray:
+    """Those with a region like what is in the box come first."""
+    loaded = library.loaded(task)
+    if not loaded.pool.regions or not len(rows := loaded.rows([example])):
+        return by_likeness(library, [example], photos, task)
+    direction = loaded.pool.regions.direction_of({int(rows[0]): box})
+    return _ordered(library, photos, fit_to(loaded.pool, direction, PART_WEIGHT), task)
+
+
 def by_description(library: Library, text: str, photos: np.ndarray, task: Task, only_clear: bool = False) -> np.ndarray:
     """None of them, if the encoder cannot read."""
     if not (read := _text_tower(library.encoder, library.settings.models(may_download=False))):
         return photos[:0]
     loaded = library.loaded(task)
-    scores = Classifier(loaded.pool.standardised(loaded.pool.direction(read(text))), 0)(loaded.pool.features)
+    scores = fit_to(loaded.pool, loaded.pool.direction(read(text)), DEFAULT.region_weight)
     if only_clear:
         return _ordered(library, np.intersect1d(photos, loaded.photos[scores >= CLEAR_FIT]), scores, task)[
             :MOST_DESCRIBED
@@ -60,8 +72,8 @@ def by_description(library: Library, text: str, photos: np.ndarray, task: Task, 
 def _text_tower(encoder: str, models: ModelFolder) -> Describe | None:
     """Kept once a description has been typed, since more will follow. None without its model, as in the demo."""
     with contextlib.suppress(ModelMissing):
-        if load := encoder_named(encoder).descriptions:
-            return load(models, Task())
+        if text := encoder_named(encoder).descriptions:
+            return text.load(models, Task())
     return None
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from salic_desktop.atomic import replacing
-from salic_desktop.encoders import model_files
 from salic_desktop.encoders.model_files import ModelMissing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.library.handle import Library
@@ -17,19 +16,18 @@ from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest.reading import in_parallel
 
-WORDS_WITH_MEANING = 50_000  # rarer words still match by spelling
+FEWEST_MEANINGS, MOST_MEANINGS = 500, 50_000  # rarer words still match by spelling
 COMMIT_EVERY = 64
 
 
-def encode_words(library: Library, task: Task, most: int = WORDS_WITH_MEANING) -> list[str]:
+def encode_words(library: Library, task: Task, most: int = MOST_MEANINGS) -> list[str]:
     """The commonest words. Returns notes for the curator."""
-    words = library.tags.words_without_meaning(most)
-    if not words:
+    encoder = encoder_named(library.encoder)
+    afforded = max(FEWEST_MEANINGS, round(encoder.meanings_per_photo * library.pictures.latest()))
+    if not (words := library.tags.words_without_meaning(min(most, afforded))):
         return []
-    from salic_desktop.encoders.words import WordEncoder
-
     try:
-        encode = WordEncoder(library.settings.models(), task)
+        encode = encoder.meanings(library.settings.models(), task)
     except ModelMissing as error:
         return [f"Tags will match by spelling alone until a rescan finds the language model. {error}"]
     with in_parallel(library, lambda word: (word, encode(word)), words) as meanings:
@@ -47,35 +45,33 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     encode = encoder.load(library.settings.models(), task)
     from_thumbnails = []
 
-    def vector(photo: int) -> tuple[int, np.ndarray]:
+    def encoded(photo: int) -> tuple[int, np.ndarray, bytes]:
         if (picture := library.decoded(photo, decode.THUMBNAIL_SIDE)) is None:
             from_thumbnails.append(photo)
-        return photo, encode(picture or decode.from_thumbnail(library.pictures.thumbnail(photo)))
+        return photo, *encode(picture or decode.from_thumbnail(library.pictures.thumbnail(photo)))
 
     photos = library.pictures.begin_encoder(encoder.id)
-    with in_parallel(library, vector, photos) as vectors:
+    with in_parallel(library, encoded, photos) as results:
         for done in range(0, len(photos), 16):
             task.report(f"Encoding with {encoder.name}", done, len(photos))
-            library.pictures.save_next_vectors(itertools.islice(vectors, 16))
+            library.pictures.save_next(list(itertools.islice(results, 16)))
     library.pictures.finish_encoder()
+    notes = encode_words(library, task)
     remember_names(library, library.concepts.all())
-    note = f" {len(from_thumbnails):,} photos were encoded from their thumbnails." if from_thumbnails else ""
-    return f"The library now uses {encoder.name}.{note}"
+    if from_thumbnails:
+        notes.insert(0, f"{len(from_thumbnails):,} photos were encoded from their thumbnails.")
+    return " ".join([f"The library now uses {encoder.name}.", *notes])
 
 
 def fetch_models(folder: Path, names: list[str], task: Task) -> None:
     """Fill `folder` with all that these encoders need, ready to run."""
     usual = Settings.load().models()
-    files = [model_files.MINILM_GRAPH, model_files.MINILM_TOKENIZER]
     needed = []
     for encoder in map(encoder_named, names):
-        loaded: list[object] = [encoder.load(usual, task)]
-        if encoder.descriptions:
-            loaded.append(encoder.descriptions(usual, task))
-            files.append(model_files.SIGLIP_TOKENIZER)
-        graphs = (getattr(model, "graph", None) for model in loaded)
-        needed += [(graph, folder / graph.parent.name / graph.name) for graph in graphs if graph]
-    needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in files]
+        encoder.load(usual, task)
+        needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in encoder.model_files]
+        if weights := encoder.weights:
+            needed += [(built, folder / weights.model / built.name) for built in usual.all_built(weights)]
     for source, target in task.each("Copying models", needed):
         target.parent.mkdir(parents=True, exist_ok=True)
         if source.resolve() != target.resolve():

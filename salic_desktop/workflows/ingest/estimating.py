@@ -33,7 +33,7 @@ def costs(settings: Settings, photos: int, megabytes: float) -> dict[Encoder, Co
     for encoder in BEST, LIGHT:
         assert encoder.weights is not None
         download = models.megabytes_to_fetch(encoder.weights, [model_files.picture_graph(encoder.version)])
-        download += models.megabytes_to_fetch(model_files.MINILM_GRAPH)
+        download += sum(map(models.megabytes_to_fetch, encoder.model_files))
         seconds = photos * encoder.products / products_a_second() + megabytes * DECODING
         found[encoder] = Cost(download, seconds / settings.readers)
     return found

@@ -26,7 +26,7 @@ NO_TAGS = (
 )
 COMMIT_EVERY, COMMIT_SECONDS = 32, 1.0
 MANY = 100  # new photos, which are listed before they are read
-FIRST_WORDS = 500  # whose meaning is read before the photos
+FIRST_WORDS = 100  # whose meaning is read before the photos
 
 
 @dataclass

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
-from salic_desktop.encoders.registry import Encode, encoder_named
+from salic_desktop.encoders.registry import Encode, Encoded, encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
@@ -38,7 +37,7 @@ class Reading:
     size: tuple[int, int] = 0, 0
     photo: int | None = None  # if the library already has it
     thumbnail: bytes = b""
-    vector: np.ndarray | None = None
+    encoded: Encoded | None = None
     metadata: Metadata = field(default_factory=Metadata)
     is_turned: bool = False  # the file is the same, but now stands another way up
     parted_from: int | None = None  # the photo that format 1 mistook it for
@@ -74,7 +73,7 @@ class Reader:
         if before and before.digest == reading.digest and before.pixels != reading.pixels:
             reading.is_turned = before.orientation != orientation or (before.width, before.height) != reading.size
         if reading.photo is None or reading.is_turned or not self._library.pictures.is_encoded(reading.photo):
-            reading.thumbnail, reading.vector = decode.thumbnail(decoded.picture), self._encoder()(decoded.picture)
+            reading.thumbnail, reading.encoded = decode.thumbnail(decoded.picture), self._encoder()(decoded.picture)
         return reading
 
     def _is_untouched(self, before: File, found: Found) -> bool:

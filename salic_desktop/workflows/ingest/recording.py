@@ -80,13 +80,15 @@ def _store_photo(library: Library, reading: Reading, listed: int | None) -> int:
     if known and listed and known != listed:
         if library.answers.mention(listed):  # it was answered before it turned out to be a copy, and stays apart
             photo = listed
-            if reading.vector is None:
-                pictures.save_picture(listed, pictures.thumbnail(known), pictures.vector(known))
+            if reading.encoded is None:
+                pictures.save_picture(
+                    listed, pictures.thumbnail(known), pictures.vector(known), *pictures.regions([known])
+                )
         else:
             pictures.merge(known, listed, keep_picture=True)
     pictures.add_appearance(photo, reading.pixels)
-    if reading.vector is not None and (reading.is_turned or not pictures.is_encoded(photo)):
-        pictures.save_picture(photo, reading.thumbnail, reading.vector)
+    if reading.encoded is not None and (reading.is_turned or not pictures.is_encoded(photo)):
+        pictures.save_picture(photo, reading.thumbnail, *reading.encoded)
     return photo
 
 

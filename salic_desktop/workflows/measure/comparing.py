@@ -136,7 +136,7 @@ def learning_curves(
     setting = Setting(pool, now.topic, seed, truth, checks, seed=library.meta.seed)
     for name in strategies:
         steps = simulate(STRATEGIES[name], setting, seed, SIMULATED_ROUNDS, library.settings.batch_size)
-        curves[name] = [point(labels, classifier(pool.features)) for labels, classifier in steps]
+        curves[name] = [point(labels, pool.scores(classifier)) for labels, classifier in steps]
     return curves
 
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NothingToLearnFrom, SalicError
-from salic_desktop.learning.model import hints
 from salic_desktop.learning.model.fitting import FOLDS
-from salic_desktop.learning.model.linear import Classifier
+from salic_desktop.learning.model.view import fit_to
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.photos.text import fold
@@ -84,9 +83,8 @@ def _classifier(library: Library, concept: Concept, task: Task) -> Verdicts:
 def _name(library: Library, concept: Concept, task: Task) -> Verdicts:
     """It only ranks, so it says yes to as many photos as the classifier thinks there are."""
     learner = learner_for(library, concept, task)
-    hint = hints.from_name(learner.pool, replace(learner.topic, carried=None), learner.tuning)
-    if not hint.weight:
+    if learner.topic.description is None:
         return {}
-    scores = Classifier(hint.direction, 0)(learner.pool.features)
+    scores = fit_to(learner.pool, learner.topic.description, learner.tuning.region_weight)
     is_yes = scores > np.quantile(scores, 1 - learner.fit.prevalence)
     return dict(zip(library.loaded(task).photos.tolist(), is_yes.tolist(), strict=True))

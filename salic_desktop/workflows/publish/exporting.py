@@ -3,11 +3,14 @@
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from salic_desktop.atomic import replacing
+from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import SalicError
+from salic_desktop.learning.regions import as_packed
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.library.tagging import proposals_for
@@ -46,9 +49,9 @@ def refuse_to_overwrite(library: Library, path: Path) -> None:
 def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
     learner = learner_for(library, concept, task)
-    classifier = learner.pool.portable(learner.fit.classifier)
+    whole, closer = map(learner.pool.portable, (learner.fit.without_regions, learner.fit.classifier))
     threshold = concept.threshold or DEFAULT_THRESHOLD
-    Model(concept.name, library.encoder, threshold, classifier.bias, classifier.weights.tolist()).save(path)
+    Model.of(concept.name, library.encoder, threshold, whole, closer).save(path)
 
 
 def export_features(library: Library, path: Path, task: Task) -> None:
@@ -56,8 +59,11 @@ def export_features(library: Library, path: Path, task: Task) -> None:
     photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
     records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
     files, rows = np.array([record["file"] for record in records], str), [record["row"] for record in records]
+    regions: dict[str, Any] = {}
+    if encoder_named(library.encoder).has_regions:
+        regions["regions"] = as_packed(library.pictures.regions(photos[rows].tolist()))["codes"]
     with replacing(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, files=files, features=vectors[rows])
+        np.savez(file, files=files, features=vectors[rows], **regions)
 
 
 def export_labels(library: Library, concept: Concept, path: Path, task: Task) -> None:

@@ -13,14 +13,13 @@ from salic_desktop.library.spellings import Spellings
 from salic_desktop.library.surveys import survey_for
 from salic_desktop.photos.keyword_paths import are_namesakes, leaf_of
 from salic_desktop.photos.text import fold
-from salic_desktop.shipped import resource
+from salic_desktop.shipped import VOCABULARY, resource
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.task import Task
 from salic_desktop.wording import counted, some_of
 from salic_desktop.workflows.teach.concepts import MAX_NAME
 
-VOCABULARY = "vocabulary.npz"
 EXAMPLES = 4
 FEW_KEYWORDS = 5  # that can be learnt; a library with fewer is also given ideas
 MOSTLY_ABOVE = 0.8  # the share of its photos with a finer keyword, from which a yes for that one does its job
@@ -63,9 +62,9 @@ def _owners(library: Library, task: Task) -> Iterator[Keyword]:
 
 
 def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
-    with np.load(resource(VOCABULARY)) as vocabulary:
-        encoder, names, vectors = str(vocabulary["encoder"]), vocabulary["names"].tolist(), vocabulary["vectors"]
-    if encoder_named(library.encoder).name == encoder:
+    if text := encoder_named(library.encoder).descriptions:
+        with np.load(resource(VOCABULARY)) as vocabulary:
+            names, vectors = vocabulary["names"].tolist(), vocabulary[text.name]
         loaded = library.loaded(task)
         for place, photos, rows in clearly_shown(loaded.pool, vectors.astype(np.float32)):
             yield Keyword(

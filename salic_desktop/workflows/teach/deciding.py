@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from salic_desktop.learning.pointing import Box
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.concepts import (
@@ -93,6 +94,15 @@ def answer(
     name = f"{verb} {_photos(len(values))}" + (f" {words.pop()}" if len(words) == 1 else "")
     with library.history.step(f"{name} for “{concept.name}”") as step:
         _record(library, step, concept, values, PERSON, purpose, shown)
+    return step.changes
+
+
+def point_at(library: Library, concept: Concept, photo: int, box: Box) -> Changes:
+    """A yes for the photo, with the place of the thing."""
+    with library.history.step(f"Point at “{concept.name}”") as step:
+        for pixels in library.pictures.appearances(photo)[:1]:  # none until it has been read
+            step.put(concept._replace(boxes=concept.boxes | {pixels: [round(edge, 3) for edge in box]}))
+        _record(library, step, concept, {photo: True}, PERSON, Purpose.BROWSE)
     return step.changes
 
 

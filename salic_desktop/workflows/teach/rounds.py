@@ -1,9 +1,16 @@
 """Putting up a concept's next round: the photos most worth a person's time, each with its side and three scores."""
 
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.pointing import Box, point
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import next_round
 from salic_desktop.learning.tagging.next_round import Reason, Stage
+from salic_desktop.learning.tagging.scorers import Scorer
 from salic_desktop.library.handle import Library
 from salic_desktop.library.tagging import oracle_for, proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, Concept, Round, Suggestion
@@ -43,19 +50,30 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
     return stage
 
 
+def _seed(library: Library, concept: Concept) -> int:
+    """Each concept has its own draws, or one unlucky sample would flatter them all."""
+    return zlib.crc32(concept.name.encode(), library.meta.seed)
+
+
 def _scored_items(library: Library, concept: Concept, task: Task, count: int | None) -> list[Suggestion]:
     proposals, oracle = proposals_for(library, concept, task), oracle_for(library, concept, task).log_odds
-    cards, reasons = next_round.next_round(proposals, oracle, count, library.meta.seed)
+    cards, reasons = next_round.next_round(proposals, oracle, count, _seed(library, concept))
     items = pages.suggestions(library.loaded(task), concept, cards, 0, proposals.probabilities(cards.rows))
+    boxes = _boxes(proposals.scorer, cards.rows)
     chances = proposals.scorer.chances_before_answers(cards.rows)
     return [
-        item._replace(purpose=reason, chance=chance, oracle=float(sigmoid(odds)) if odds else None)
-        for item, reason, chance, odds in zip(items, reasons, chances, oracle[cards.rows], strict=True)
+        item._replace(purpose=reason, chance=chance, oracle=float(sigmoid(odds)) if odds else None, box=box or ())
+        for item, reason, chance, odds, box in zip(items, reasons, chances, oracle[cards.rows], boxes, strict=True)
     ]
 
 
+def _boxes(scorer: Scorer, rows: np.ndarray) -> Sequence[Box | None]:
+    regions, direction = scorer.pool.regions, scorer.region_direction
+    return point(regions.of(rows), direction) if regions and direction is not None else [None] * len(rows)
+
+
 def _unscored_items(library: Library, concept: Concept, task: Task, count: int | None) -> list[Suggestion]:
-    cards, _ = next_round.any_photos(proposals_for(library, concept, task), count, library.meta.seed)
+    cards, _ = next_round.any_photos(proposals_for(library, concept, task), count, _seed(library, concept))
     return [
         item._replace(purpose=Reason.EXAMPLE) for item in pages.suggestions(library.loaded(task), concept, cards, 0)
     ]

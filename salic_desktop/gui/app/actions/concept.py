@@ -125,10 +125,10 @@ def _confirm_the_rest(space: Workspace) -> None:
 
 @MENU.action("New concept…", "Ctrl+N", when=is_idle, starts_group=True)
 def new_concept(space: Workspace) -> None:
-    ConceptDialog(space, space.session, None, lambda: _begin(space)).open()
+    ConceptDialog(space, space.session, None, lambda: begin(space)).open()
 
 
-def _begin(space: Workspace) -> None:
+def begin(space: Workspace) -> None:
     space.session.scope = Scope.CONCEPT
     _next_page(space)
 
@@ -151,7 +151,7 @@ def adopt(space: Workspace) -> None:
 def carry_concept(space: Workspace) -> None:
     kinds = "Libraries and models (*.salic *.json);;All files (*)"
     if name := QFileDialog.getOpenFileName(space, "A library or a model", "", kinds)[0]:
-        CarryDialog(space, space.session, Path(name), lambda: _begin(space)).open()
+        CarryDialog(space, space.session, Path(name), lambda: begin(space)).open()
 
 
 @MENU.action("Edit its name and tags…", "F2", when=has_idle_concept)

@@ -1,5 +1,6 @@
 """Actions on the selected photos."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,9 +9,12 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from salic_desktop.errors import SalicError
+from salic_desktop.gui.app.actions import concept
 from salic_desktop.gui.app.actions.action import Menu
 from salic_desktop.gui.app.workspace import Workspace
+from salic_desktop.gui.dialogs.concept import ConceptDialog
 from salic_desktop.gui.dialogs.viewer import Viewer
+from salic_desktop.learning.pointing import Box
 from salic_desktop.store.concepts import HANDS_FREE
 from salic_desktop.workflows.teach import deciding
 
@@ -84,7 +88,21 @@ def clear(space: Workspace) -> None:
 def enlarge(space: Workspace) -> None:
     if (photo := space.tab.current) is not None:
         space.tab.reveal([photo])  # selects it alone: an answer must go only to the photo that is shown
-        Viewer(space.tab, space.actions_by_name).open()
+        start, find = (functools.partial(use, space) for use in (_start_from, _more_like_part))
+        Viewer(space.tab, space.actions_by_name, start, find).open()
+
+
+def _start_from(space: Workspace, photo: int, box: Box) -> None:
+    def created() -> None:
+        space.session.do(deciding.point_at, photo, box)
+        concept.begin(space)
+
+    ConceptDialog(space, space.session, None, created).open()
+
+
+def _more_like_part(space: Workspace, photo: int, box: Box) -> None:
+    space.show_tab(space.photos)
+    space.photos.more_like([photo], box)
 
 
 @MENU.action(

@@ -50,6 +50,17 @@ def smaller(space: Workspace) -> None:
 
 
 @VIEW.action(
+    "Whole pictures in a round",
+    "W",
+    hint="In place of the part that speaks most for the concept",
+    when=lambda space: space.tab is space.review,
+    checked=lambda space: space.review.shows_whole,
+)
+def whole_pictures(space: Workspace) -> None:
+    space.review.toggle_whole()
+
+
+@VIEW.action(
     "Blind mode",
     "Ctrl+B",
     hint="Hide the oracle's side and scores until you have answered",
