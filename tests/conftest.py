@@ -27,7 +27,7 @@ def models():
     os.environ["SALIC_MODELS"] = str(folder)
     with FileLock(KEPT_BETWEEN_RUNS / "lock"):
         if not (folder / "siglip2-base-patch16-224" / "pictures-3.onnx").exists():
-            encoding.fetch_models(folder, ["siglip", "dinov2"], Task())
+            encoding.fetch_models(folder, ["siglip", "siglip@2", "dinov2"], Task())
     return folder
 
 

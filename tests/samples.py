@@ -107,3 +107,7 @@ def import_in_darktable(folder, settings):
     quiet = "--conf", "write_sidecar_files=never", "--disable-opencl"
     tool("darktable-cli", folder, settings / "out" / "$(FILE_NAME).jpg", "--width", "32", "--core", *core, *quiet)
     return settings / "library.db"
+
+
+def truth_of(library, name):
+    return label_files.read_labels(library, library.path.with_name(demo.TRUE_LABELS), name)[0]

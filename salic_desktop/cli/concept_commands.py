@@ -200,7 +200,9 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
             if not found.adopted:  # whose learner has just been trained in any case
                 overview.update(opened, found, progress())
             say(("" if items else "Done. ") + str(proposing.current(opened, found, progress())))
-            records = {one.photo: {"purpose": deciding.purpose_of(one), **_scores(one)} for one in items}
+            records = {
+                one.photo: {"purpose": deciding.purpose_of(one), **_scores(one), "box": one.box} for one in items
+            }
             show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
         if not items:
             say("Nothing is left to answer.")
@@ -210,7 +212,7 @@ def _scores(item: "Suggestion") -> dict[str, object]:
     if not item.has_scores:
         return {}
     side = "positive" if item.positive else "negative"
-    return {"side": side, "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt, "box": item.box or None}
+    return {"side": side, "p_v": item.p_v, "p_t": item.p_t, "p_vt": item.p_vt}
 
 
 @click.command()

@@ -88,7 +88,7 @@ class Learner:
     def suggest(self, count: int, barred: np.ndarray = NO_ROWS, checks: np.ndarray = NO_ROWS) -> Batch:
         """Photos for a person to judge. One that only the oracle has labelled may be among them."""
         allowed = self._all_but(self.labels.seen.rows, barred, checks)
-        return for_review(self.pool, self.fit, self.scored, self.labels, allowed, checks, count, self.tuning)
+        return for_review(self.pool, self.fit, self.scored, allowed, checks, count, self.tuning)
 
     def propose_seed(self, count: int, seed: int, barred: np.ndarray = NO_ROWS, checks: np.ndarray = NO_ROWS) -> Batch:
         """Likely positives and likely negatives, half and half, however rare or common the concept is."""

@@ -23,6 +23,7 @@ OTHER_VALUES: dict[str, float] = {
     "synonym_floor": 1,
     "ridge": 1000,
     "spread_share": 0,
+    "label_anchor": 0,
     "region_weight": 0,
     "sharpness": 1,
     "group_weight": 0,
@@ -31,7 +32,6 @@ OTHER_VALUES: dict[str, float] = {
     "bag_odds": 0,
     "margin": 3,
     "smallest_side": 0,
-    "shortlist": 1,
     "near_duplicate": 1.1,
     "sure_enough": 0.5,
 }

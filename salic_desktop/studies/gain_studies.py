@@ -56,7 +56,7 @@ def runs_table(collection: Collection, protocol: Protocol, task: Task, with_answ
         trial = Trial(collection, concept, replace(protocol, large_oracle=False, seed=protocol.seed + len(records)), 0)
         with contextlib.suppress(NothingToLearnFrom):
             first = trial.looped(Learner(collection.pool, collection.topics[concept], NO_LABELS), 1)
-            if min(first.labels.values.sum(), (~first.labels.values).sum()) >= forecast.FEWEST_PER_SIDE:
+            if first.labels.has_both_sides:
                 records.append(
                     {"concept": concept, "per_side": 0, "seeding": "page", **_run(trial, first, with_answers)}
                 )

@@ -11,6 +11,7 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from samples import clip, packet, taken_at
 
+from salic_desktop import region_format
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, scan
 from salic_desktop.task import Task
@@ -20,7 +21,7 @@ from salic_desktop.workflows.teach import concepts, deciding
 SCRATCH = Path(tempfile.gettempdir()) / "salic-desktop-benchmarks"
 SCRATCH.mkdir(exist_ok=True)
 os.environ["SALIC_HOME"] = str(SCRATCH / "home")
-THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 1536, 10_000
+THINGS, WORDS, WIDTH, CHUNK = 60, 5000, 768, 10_000
 LARGE_COUNT, KEYWORDS = 300, 200
 
 
@@ -86,15 +87,24 @@ def keyworded_library():
     return path
 
 
+def _some_regions(random, direction, count=1000):
+    """Stored regions for that many photos without the thing, and as many with it in two."""
+    vectors = random.standard_normal((2, count, region_format.REGIONS, WIDTH), np.float32) / WIDTH**0.5
+    vectors[1, :, :2] += 0.1 * direction
+    patches = np.arange(region_format.GRID**2).reshape(region_format.GRID, -1) % region_format.REGIONS
+    return [[region_format.pack(one, patches) for one in side] for side in vectors]
+
+
 def _fill(library, size, is_careful=False):
     things, among, clarity = (KEYWORDS, KEYWORDS // 2, 0.25) if is_careful else (THINGS, 20, 0.1)
     library.meta.followed_up_to = size
     random, db = np.random.default_rng(0), library.db
     directions = random.standard_normal((things, WIDTH), np.float32) / WIDTH**0.5
+    regions = _some_regions(random, directions[0])
     folder = library.catalogue.add_folder(SCRATCH / "originals").id
     pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
     db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
-    library.tags.save_meanings((f"word{word}", random.normal(size=384) / 384**0.5) for word in range(1, WORDS + 1))
+    library.tags.save_meanings((f"word{word}", random.normal(size=WIDTH) / WIDTH**0.5) for word in range(1, WORDS + 1))
     for start in range(1, size + 1, CHUNK):
         ids = np.arange(start, min(start + CHUNK, size + 1))
         present = np.column_stack([shows(ids, thing, among) for thing in range(things)])
@@ -114,6 +124,11 @@ def _fill(library, size, is_careful=False):
             db.write_many(
                 "INSERT INTO vectors VALUES (?, ?)", list(zip(ids.tolist(), map(bytes, vectors), strict=True))
             )
+            stored = [
+                (id, regions[int(has)][id % len(regions[0])])
+                for id, has in zip(ids.tolist(), present[:, 0], strict=True)
+            ]
+            db.write_many("INSERT INTO regions VALUES (?, ?)", stored)
             files = [(id, folder, f"{id // 500:04}/IMG_{id:07}.jpg") for id in ids.tolist()]
             columns = "id, folder, path, photo, status, reason, width, height, digest, stamp, sidecar_stamp"
             db.write_many(

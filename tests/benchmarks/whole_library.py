@@ -18,6 +18,7 @@ import numpy as np
 from generated import KEYWORDS, SCRATCH, WIDTH, clip, keyworded_library, shows
 from rounds import seconds
 
+from salic_desktop.encoders.registry import Encoded
 from salic_desktop.library import learners, surveys
 from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
@@ -75,7 +76,9 @@ def add_photos(library, task):
     try:
         for number in range(NEW_PHOTOS):
             clip(number + 1).save(folder / f"{number}.jpg")
-        with patch.object(reading.Reader, "_encoder", lambda _: lambda _: random.normal(size=WIDTH) / WIDTH**0.5):
+        with patch.object(
+            reading.Reader, "_encoder", lambda _: lambda _: Encoded(random.normal(size=WIDTH) / WIDTH**0.5)
+        ):
             read = seconds(lambda: importing.rescan(library, task))
             with tempfile.TemporaryDirectory() as scratch, Library.open_or_create(Path(scratch, "new.salic")) as empty:
                 read -= seconds(lambda: importing.import_folder(empty, folder, task))

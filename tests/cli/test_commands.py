@@ -152,19 +152,22 @@ def test_an_exported_model_scores_nearly_as_the_library_does_and_as_the_docs_say
     exported = {row["file"]: float(row["score"]) for row in csv_rows(tmp_path / "scores.csv")}
     assert exported == pytest.approx({name: probabilities[row] for name, row in rows.items()}, abs=1e-5)
     assert applied == pytest.approx(in_library, abs=0.15)  # the library also knows each photo's other keywords
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "formats.md").read_text("utf-8"), re.S)[1], names := {})
+    plain, with_regions = re.findall(r"```python\n(.*?)```", (DOCS / "formats.md").read_text("utf-8"), re.S)
+    exec(plain, names := {})
+    assert np.corrcoef(names["scores"], [applied[file] for file in names["files"]])[0, 1] > 0.95
+    exec(with_regions, names)
     assert dict(zip(names["files"], names["scores"], strict=True)) == pytest.approx(applied, abs=1e-4)
     assert [len(list((tmp_path / "set" / side).iterdir())) for side in ("positive", "negative")] == [6, 6]
-    assert np.load("features.npz")["features"].shape == (len(applied), 1536)
+    assert np.load("features.npz")["features"].shape == (len(applied), 768)
 
 
 def test_failures_are_one_line_and_lose_nothing(run, demo_path, tmp_path):
     run("export", "model", demo_path, "animal", model := tmp_path / "model.json")
-    model.write_text(model.read_text().replace("siglip@2", "siglip@1"))
+    model.write_text(model.read_text().replace("siglip@3", "siglip@1"))
     photo = demo_path.parent / "pictures" / "clip-001.jpg"
     before = digests(photo.parent)
     for arguments, cause in [
-        (("apply", demo_path, model), "siglip@1.*siglip@2"),
+        (("apply", demo_path, model), "siglip@1.*siglip@3"),
         (("apply", demo_path, photo), "not a SALIC model"),
         (("photos", tmp_path / "none.salic"), "no library"),
         (("import", tmp_path / "none.salic", tmp_path / "nowhere"), "not a folder"),

@@ -50,8 +50,8 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     dialog.name.setText("food")
     driver.press("Return")
     driver.finish_job()
-    answer(24)
-    assert sum(label.value for label in driver.session.labels.values()) >= 8 and len(driver.session.labels) == 24
+    answer(12)
+    assert sum(label.value for label in driver.session.labels.values()) >= 4 and len(driver.session.labels) == 12
 
     # 3. A round trains off the window's thread.
     threads, real = set(), learner.learn

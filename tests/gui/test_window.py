@@ -208,7 +208,8 @@ def test_charts_export_and_explain_their_points(app, tmp_path):
 
 
 def with_a_side(app):
-    return [item for item in app.session.page if item.p_t > 0.5]
+    """Each on the oracle's own side."""
+    return [item._replace(positive=item.oracles_view[0]) for item in app.session.page if item.oracles_view]
 
 
 def test_a_strategy_can_be_added_to_the_comparison(app):

@@ -15,6 +15,7 @@ from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.scores import average_precision, fuse, sigmoid
 from salic_desktop.learning.tagging import next_round
 from salic_desktop.learning.tagging.calibration import NO_EVIDENCE, Calibration, Evidence
+from salic_desktop.learning.tagging.cards import Cards
 from salic_desktop.learning.tagging.learner_scorer import LearnerScorer
 from salic_desktop.learning.tagging.next_round import Reason, Stage
 from salic_desktop.learning.tagging.policy import ONLY_CONFIRMED
@@ -116,7 +117,8 @@ def test_every_page_is_a_round_whose_teaching_photos_eq_4_has_ranked():
     world, reasons, right, stated = World(share=0.3, signal=2.6), set(), [], []
     for proposals in walk(world, 160):
         cards, why = page_of(proposals)
-        assert len(set(cards.rows)) == len(why) == 20 and cards.p_vt == pytest.approx(fuse(cards.p_v, cards.p_t))
+        assert len(set(cards.rows)) == len(why) == (12 if why[0] == Reason.EXAMPLE else 20)
+        assert cards.p_vt == pytest.approx(fuse(cards.p_v, cards.p_t))
         assert np.array_equal(cards.positive, proposals.probabilities(cards.rows) >= 0.5)
         assert np.array_equal(cards.p_t == 0.5, ~proposals.scorer.pool.tagged[cards.rows])
         assert (np.diff(cards.p_vt[np.array(why) == Reason.TEACH]) <= 0).all()
@@ -124,6 +126,14 @@ def test_every_page_is_a_round_whose_teaching_photos_eq_4_has_ranked():
         right += (cards.positive == world.truth[cards.rows])[cards.p_t != 0.5].tolist()
         stated += cards.p_t[cards.p_t != 0.5].tolist()
     assert reasons >= {Reason.EXAMPLE, Reason.TEACH, Reason.MEASURE} and abs(np.mean(stated) - np.mean(right)) < 0.1
+
+
+def test_check_photos_do_not_flatter_the_oracle():
+    *_, proposals = walk(world := World(share=0.1), 40)
+    plain, oracle, rows = proposals.unseen[-200:], proposals.oracle().log_odds, proposals.unseen[:400]
+    checked = replace(proposals, checks=Labels.of(plain, world.truth[plain], rounds=-1))
+    before, after = (Cards(one, oracle, 0, 2).of(rows) for one in (proposals, checked))
+    assert abs(after.p_t[~after.positive].mean() - before.p_t[~before.positive].mean()) < 0.03
 
 
 def test_the_oracle_changes_which_photos_teach():

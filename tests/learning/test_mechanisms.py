@@ -150,14 +150,6 @@ def test_a_round_has_both_sides_and_untagged_photos():
     assert batch.rows.tolist() != unshared.rows.tolist()
 
 
-def test_a_round_is_varied():
-    def variety(_, learner):
-        units = learner.pool.features[learner.suggest(20).rows]
-        return np.linalg.slogdet(units @ units.T)[1]
-
-    assert gain_from("shortlist", plain, variety) > 0.3
-
-
 def test_hands_free_labels_are_those_that_the_tags_are_sure_of_and_count_as_far():
     run, batches = run_hands_free(World().learner())
     sureness, added = np.concatenate([batch.p_t for batch in batches]), run.learner.labels

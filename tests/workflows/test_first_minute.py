@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from samples import by_file, labelled, photo_ids, save_clip
 
-from salic_desktop.encoders import vit
+from salic_desktop.encoders import siglip2
 from salic_desktop.errors import Cancelled
 from salic_desktop.library import importing_now
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest import importing, ordering
+from salic_desktop.workflows.ingest import encoding, importing, ordering
 from salic_desktop.workflows.teach import concepts, deciding, paper_rounds
 
 
@@ -85,8 +85,8 @@ def test_a_first_page_comes_during_the_import_from_the_concepts_own_photos(libra
 
 
 def test_a_name_is_read_by_the_text_tower_once(demo, demo_path, task, monkeypatch):
-    loads, real = [], vit.SiglipDescriptions.__init__
-    monkeypatch.setattr(vit.SiglipDescriptions, "__init__", lambda *given: loads.append(1) or real(*given))
+    read, real = [], siglip2.Text.__call__
+    monkeypatch.setattr(siglip2.Text, "__call__", lambda self, text: read.append(text) or real(self, text))
     rex = concepts.create(demo, "Rex", description="a fish")
     for _ in range(2):
         paper_rounds.propose_seed(demo, rex, task)
@@ -97,11 +97,12 @@ def test_a_name_is_read_by_the_text_tower_once(demo, demo_path, task, monkeypatc
         words = [
             text for photo in best for file in again.catalogue.files_of(photo) for text, _ in again.tags.of(file.id)
         ]
-    assert len(loads) == 1 and "fish" in words
+    assert sorted(read) == ["a fish", "rex"] and "fish" in words
 
 
-def test_wide_vectors_are_never_held_whole_and_score_alike(demo, animal, task):
-    learner = learner_for(demo, animal, task)
-    vectors = demo.pictures.vectors(lambda *_: None)[1]
+def test_wide_vectors_are_never_held_whole_and_score_alike(library, dog, task):
+    encoding.change_encoder(library, "siglip@2", task)
+    learner = learner_for(library, dog, task)
+    vectors = library.pictures.vectors(lambda *_: None)[1]
     assert learner.pool.features.shape[1] < vectors.shape[1] / 2
     assert learner.pool.portable(learner.fit.classifier)(vectors) == pytest.approx(learner.fit.picture_scores, abs=0.01)

@@ -2,25 +2,20 @@ import json
 import re
 
 import pytest
-from samples import csv_rows, photo_ids, save_clip, taken_at
+from samples import csv_rows, photo_ids, save_clip, taken_at, truth_of
 
 from salic_desktop.cli.main import main
 from salic_desktop.learning.tagging.next_round import Stage
-from salic_desktop.learning.tagging.policy import FULL_PAGE
+from salic_desktop.learning.tagging.policy import FEWEST_EXAMPLES
 from salic_desktop.library.handle import Library
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing
-from salic_desktop.workflows.ingest import demo as demo_files
 from salic_desktop.workflows.ingest import file_tags, importing
 from salic_desktop.workflows.measure import comparing, forecasting, gains, keyword_rows, overview
 from salic_desktop.workflows.publish import exporting, planning
-from salic_desktop.workflows.teach import adopting, concepts, deciding, label_files, proposing, rounds, scheduling
-
-
-def truth_of(library, name):
-    return label_files.read_labels(library, library.path.with_name(demo_files.TRUE_LABELS), name)[0]
+from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing, rounds, scheduling
 
 
 def answer_pages(library, concept, task, truth, most):
@@ -56,7 +51,9 @@ def test_a_round_confirms_only_what_was_looked_at_and_cannot_be_accepted_in_bulk
     deciding.confirm(demo, concept, [item.photo for item in page[:5]])
     assert rounds.open_page(demo, concept) == page[5:]
     deciding.confirm(demo, concept, [item.photo for item in page if item.purpose != Purpose.AGAIN][:-1])
-    assert len(proposals_for(demo, concept, task).calibration.evidence.values) == FULL_PAGE  # the first page alone
+    assert (
+        len(proposals_for(demo, concept, task).calibration.evidence.values) == FEWEST_EXAMPLES
+    )  # the first page alone
 
 
 def test_a_slip_is_asked_once_more_and_the_second_answer_stands(demo, task):
@@ -98,7 +95,7 @@ def test_the_path_on_the_command_line(demo_path, tmp_path, capsys):
     main(["concept", str(demo_path), "drink", "--promise", "85%"])
     assert records("write-tags", "drink") == []
     first = records("next", "drink", "--count", "20")
-    assert len(first) == 20 and records("next", "drink") == first and first[0]["purpose"] == "example"
+    assert len(first) == FEWEST_EXAMPLES and records("next", "drink") == first and first[0]["purpose"] == "example"
     assert records("gain", "drink")[-1]["actual"] is None
     while page := records("next", "drink"):
         assert all({"side", "p_v", "p_t", "p_vt"} <= one.keys() for one in page)

@@ -70,9 +70,12 @@ class Runs:
 
     @classmethod
     def of(cls, records: Sequence[Mapping[str, object]], answers: int) -> "Runs":
+        """A feature that a run lacks, as when its seed had few of one side, counts as usual."""
         column = f"gain_{answers}"
-        records = [record for record in records if column in record and all(name in record for name in FEATURES)]
-        features = np.array([[record[name] for name in FEATURES] for record in records], float)
+        records = [record for record in records if column in record]
+        cells = np.array([[record.get(name, "") for name in FEATURES] for record in records], object)
+        features = np.where(cells == "", np.nan, cells).astype(float)
+        features = np.where(np.isnan(features), np.nanmean(features, axis=0), features)
         concepts, gains = ([record[name] for record in records] for name in ("concept", column))
         collections = [record.get("collection", "") for record in records]
         return cls(np.array(concepts), features, np.array(gains, float), np.array(collections))

@@ -9,10 +9,12 @@ from salic_desktop.learning.evidence import Labels, Source
 from salic_desktop.learning.model.context import with_own_words
 from salic_desktop.learning.model.hints import Hint
 from salic_desktop.learning.model.linear import (
+    LARGEST_DIRECT,
     Classifier,
     in_working_precision,
     log_evidence,
     logistic,
+    solve_iteratively,
 )
 from salic_desktop.learning.model.view import View
 from salic_desktop.learning.pool import Pool
@@ -109,8 +111,7 @@ def train(view: View, labels: Labels, hints: Sequence[Hint], written: np.ndarray
         prevalence = _prevalence_by_tags(scores[tagged], matches[tagged])
     verdicts = sigmoid(tuning.sharpness * scores + bias_for(tuning.sharpness * scores, prevalence))
     verdicts = with_own_words(verdicts, matches, tagged)
-    # A ridge regression of the verdicts turns the boundary into the gap between the library's own clusters.
-    spread = view.standardised(pool.inverse(tuning.ridge) @ ((verdicts - verdicts.mean()) @ view.sample))
+    spread = _spread(view, verdicts, labels, tuning)
     deviation = max(float(scores.std()), 1e-9)
     weights = view.standardised(tuning.spread_share * spread + (1 - tuning.spread_share) * first / deviation)
     weights *= tuning.sharpness * deviation
@@ -154,3 +155,23 @@ def bias_for(scores: np.ndarray, prevalence: float) -> float:
         middle = (low + high) / 2
         low, high = (low, middle) if sigmoid(scores + np.float32(middle)).mean() > prevalence else (middle, high)
     return low
+
+
+def _spread(view: View, verdicts: np.ndarray, labels: Labels, tuning: Tuning) -> np.ndarray:
+    """Ridge regression of the verdicts on the library's pictures, in which the labelled ones weigh more.
+
+    This turns the boundary into the gap between the library's own clusters.
+    """
+    inverse, mean = view.pool.inverse(tuning.ridge), verdicts.mean()
+    weights = inverse @ ((verdicts - mean) @ view.sample)
+    if not len(labels) or not tuning.label_anchor:
+        return view.standardised(weights)
+    features, slack = view.of(labels.rows), 1 / (tuning.label_anchor * np.maximum(labels.weights, 1e-6))
+    errors = labels.values - mean - features @ weights
+    if len(labels) <= LARGEST_DIRECT:
+        amounts = np.linalg.solve(features @ inverse @ features.T + np.diag(slack), errors)
+    else:
+        amounts = solve_iteratively(
+            lambda x: features @ (inverse @ (x.astype(np.float32) @ features)) + slack * x, errors, 1e-4
+        )
+    return view.standardised(weights + inverse @ (amounts.astype(np.float32) @ features))

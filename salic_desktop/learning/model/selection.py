@@ -1,15 +1,15 @@
-"""Choosing a batch: rank by Eq. 4, give each kind of photo its share, and thin the ranking so that they differ."""
+"""Choosing a batch: rank by Eq. 4, give each kind of photo its share, and pass over near-duplicates."""
 
 import numpy as np
 
-from salic_desktop.learning.evidence import Batch, Labels
+from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.model.fitting import Fit
 from salic_desktop.learning.model.oracle import Oracle
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import MAX_P_T, MAX_P_V, confidence, fuse, informativeness
 from salic_desktop.learning.tuning import Tuning
 
-CHUNK, RECENT_LABELS = 128, 400  # these bound the work, and hardly change the choice
+CHUNK = 128  # this bounds the work, and hardly changes the choice
 LEAST_INSIDE = 0.05  # of the library
 
 
@@ -30,7 +30,6 @@ def for_review(
     pool: Pool,
     fit: Fit,
     scored: Batch,
-    labels: Labels,
     allowed: np.ndarray,
     shunned: np.ndarray,
     count: int,
@@ -47,9 +46,7 @@ def for_review(
         if wanted <= 0:
             return chosen
         rows = np.setdiff1d(np.flatnonzero(allowed & group), chosen)
-        best = distinct_best(pool, rows, merit, tuning.shortlist * wanted, np.append(shunned, chosen), tuning)
-        known = np.append(labels.seen.rows[-RECENT_LABELS:], chosen)
-        return np.append(chosen, _most_novel(pool, best, merit[best], known, wanted, tuning))
+        return np.append(chosen, distinct_best(pool, rows, merit, wanted, np.append(shunned, chosen), tuning))
 
     # With a P(S|T) of 0.5, untagged photos would never win, and the mistakes among them would never be seen.
     untagged_share = min(1 - float(pool.tagged.mean()), 1 - 2 * tuning.smallest_side)
@@ -83,23 +80,3 @@ def distinct_best(
         chosen += chunk[free].tolist()
         taken = np.vstack([taken, units[free]])
     return np.array(chosen[:count], int)
-
-
-def _most_novel(
-    pool: Pool, rows: np.ndarray, merit: np.ndarray, labelled: np.ndarray, count: int, tuning: Tuning
-) -> np.ndarray:
-    """Greedily, the photos that the labelled ones and those already chosen explain least."""
-    if len(rows) <= count:
-        return rows
-    candidates, known = pool.features[rows].astype(float), pool.features[labelled].astype(float)
-    noise, shared = 4 / tuning.weight_variance, known @ candidates.T  # a label on the boundary has a variance of 4
-    explained = shared.T @ np.linalg.solve(known @ known.T + noise * np.eye(len(known)), shared)
-    covariance = candidates @ candidates.T - explained
-    variance, is_free = covariance.diagonal() + noise, np.ones(len(rows), bool)
-    factors = np.zeros((count, len(rows)))  # a Cholesky factor, with a row for each choice
-    for done in range(count):
-        best = int(np.argmax(np.where(is_free, variance * merit, -1)))
-        factors[done] = (covariance[best] - factors[:done, best] @ factors[:done]) / np.sqrt(variance[best])
-        variance -= factors[done] ** 2
-        is_free[best] = False
-    return rows[~is_free]

@@ -9,6 +9,7 @@ from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.regions import best_mean
 
 SHORTLIST = 5000  # of a library larger than the pool's sample, the photos whose regions are read for a score
+LIGHT_RIDGE = 1.0  # for a regression on scores, which hold far less noise than labels
 BEYOND_ANY = 100.0  # deviations: as a boundary, it shortlists the best
 
 
@@ -60,13 +61,15 @@ class View:
         return Classifier(weights, linear.bias - float(self._centre @ term.weights), term)
 
     def without_regions(self, linear: Classifier) -> Classifier:
-        """The scores to expect of it from the pool's own features alone."""
+        """The log odds to expect of it from the pool's own features alone."""
         if self.sample is self.pool.sample:
             return linear
-        along = Classifier(linear.weights, 0)(self.pool.sample)
-        scores = linear(self.sample)
-        slope = float((along - along.mean()) @ scores / max(len(along) * along.var(), 1e-12))
-        return Classifier(slope * linear.weights, float(scores.mean() - slope * along.mean()))
+        pictures, scores = self.pool.sample, linear(self.sample)
+        weights = self.pool.inverse(LIGHT_RIDGE) @ ((scores - scores.mean()) @ pictures)
+        expected = Classifier(weights, 0)(pictures)
+        # What the regions would add is unknown, which brings the log odds nearer to even (MacKay, 1992).
+        sureness = float(1 + np.pi * (scores - expected).var() / 8) ** -0.5
+        return Classifier(sureness * weights, sureness * float((scores - expected).mean()))
 
 
 class Scan:

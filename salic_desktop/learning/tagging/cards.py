@@ -30,6 +30,7 @@ class Cards:
     def _platt(self) -> np.ndarray:
         """Eq. 8's sigmoid, with an offset for each side, fitted to the answers. The latest rounds count most."""
         tested = self.proposals.tested
+        tested = tested[~np.isin(tested.rows, self.proposals.checks.rows)]  # far from the boundary, so too often right
         positive, age = self._is_positive(tested.rows), tested.rounds.max(initial=0) - tested.rounds
         expected = np.array([logit(policy.SIDE_RIGHT), logit(policy.SIDE_RIGHT), policy.ORACLE_SLOPE])
         doubt = np.array([policy.SIDE_RIGHT_DOUBT, policy.SIDE_RIGHT_DOUBT, policy.ORACLE_SLOPE / 2])

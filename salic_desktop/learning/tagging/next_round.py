@@ -51,7 +51,7 @@ def next_round(proposals: Proposals, oracle: np.ndarray, count: int | None, seed
         count = min(count or policy.FULL_PAGE, plan(proposals).looks)
     count = count or policy.FULL_PAGE
     if stage(proposals) == Stage.EXAMPLES:
-        examples = _examples(proposals, min(count, policy.FIRST_PAGE), seed)
+        examples = _examples(proposals, min(count, policy.FEWEST_EXAMPLES), seed)
         farthest = float(np.abs(proposals.scores[examples]).max(initial=policy.MARGIN))
         cards, chosen = Cards(proposals, oracle, 0, farthest), {Reason.EXAMPLE: examples}
     else:
@@ -99,7 +99,9 @@ def plan(proposals: Proposals) -> PagePlan:
     if now == Stage.DONE:
         return PagePlan(0, 0)
     if now == Stage.EXAMPLES:
-        return PagePlan(full, float(proposals.calibration.chances.sum()) / (policy.PAGES_TO_FIND_ALL * full))
+        return PagePlan(
+            policy.FEWEST_EXAMPLES, float(proposals.calibration.chances.sum()) / (policy.PAGES_TO_FIND_ALL * full)
+        )
     if not proposals.scorer.is_pretested:
         released = proposals.waiting / (policy.PAGES_TO_VOUCH * full)
         return PagePlan(full, _tags_per_look(proposals, full, _start(proposals, full)) + released)
@@ -161,7 +163,7 @@ def _at_random(proposals: Proposals, seed: int, among: np.ndarray, count: int) -
 
 def _sample(proposals: Proposals, seed: int, places: np.ndarray, count: int) -> np.ndarray:
     """At random, but most often where the wrong ones are expected."""
-    doubt = (1 - proposals.calibration.chances[places]) ** policy.SAMPLE_LEAN
+    doubt = 1 - proposals.calibration.chances[places]
     return places[np.argsort(_draws(proposals, seed, len(places)) / doubt)[:count]]
 
 

@@ -40,7 +40,7 @@ MISSING_MISFIT = 0.6  # the deviation of the log of the factor by which the curv
 PRETESTED_MISSING_MISFIT = 0.25  # less, since the owner's keywords reach down there
 
 # Slips
-SLIP_RATE, SLIP_RATE_DOUBT = 0.01, 1.0  # the share of answers that are wrong, and the deviation of its log odds
+SLIP_RATE, SLIP_RATE_DOUBT = 0.015, 1.0  # the share of answers that are wrong, and the deviation of its log odds
 MOST_SLIPS = 0.15  # beyond this the person means something else by the name, which is no slip
 WORTH_ASKING_AGAIN = 0.12  # the chance of a slip from which a second look finds more than a new photo would
 COST_OF_WRONG_NO = 0.3  # a wrong yes is written into a file, and a wrong no only loses one tag
@@ -65,9 +65,7 @@ SURPRISE, FAR_OFF = 3.0, 0.25  # deviations, and share of the answers, by which 
 FULL_PAGE = 24  # six by four is what a laptop can show whole
 SHORT_PAGE = 12  # among many keywords, half a page often brings nearly as much
 FULL_PAGE_FAVOUR = 1.1  # a full page is less of an interruption
-FIRST_PAGE = 12
-SAMPLE_LEAN = 1
-FEWEST_EXAMPLES = 12  # answers before the scores are worth more than examples
+FEWEST_EXAMPLES = 12  # answers before the scores are worth more than examples; so a page of them is no longer
 SAMPLE_SHARE, TOP_UP_SHARE = 0.3, 0.1  # of a page that measures the promise: until it is vouched for, and after
 MANY_PROPOSALS = 150  # among so many, a sample tightens the bound and admits more photos than the looks would find
 PAGES_TO_VOUCH = 3  # what it takes before the photos that wait for a sample are proposed

@@ -50,6 +50,11 @@ class SurveyScorer(Scorer):
         picked = self.labels.trusted[self.labels.trusted.proposed]
         return picked[self.scores[picked.rows] > NO_CHANCE]
 
+    @property
+    def region_direction(self) -> np.ndarray:
+        carriers = self.survey.carriers(self.keyword)[: policy.MOST_OWNED]
+        return np.asarray(self.pool.features[carriers].mean(axis=0))  # the features are centred
+
     def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
         return list(sigmoid(self.surveyed[rows]).tolist())
 
