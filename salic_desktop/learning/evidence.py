@@ -14,6 +14,8 @@ from salic_desktop.learning.scores import confidence, fuse
 
 PLURAL_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")]
 PLURAL_ENDINGS += [(end, f"{end}es") for end in ("s", "x", "z", "ch", "sh", "o")]
+# Of the best cosine. “Motorcycle” is as like “bicycle” as “Fahrrad” is, but an owner with both means two things.
+NEARLY_AS_ALIKE = 0.75
 
 
 class Source(IntEnum):
@@ -63,10 +65,14 @@ class Labels(Columns):
         return cls(*(np.full(np.size(rows), column, kind) for column, kind in columns))
 
     @property
+    def answered(self) -> Self:
+        """A person's own."""
+        return self[self.sources == Source.PERSON]
+
+    @property
     def trusted(self) -> Self:
         """A person's own, and those accepted in bulk on a page where they answered too, and so were looking."""
-        answered = self.rounds[self.sources == Source.PERSON]
-        was_looking = np.isin(self.rounds, answered) | (self.rounds == 0)
+        was_looking = np.isin(self.rounds, self.answered.rounds) | (self.rounds == 0)
         return self[(self.sources == Source.PERSON) | ((self.sources == Source.BULK) & was_looking)]
 
     @property
@@ -149,7 +155,8 @@ class Topic:
 
     def relevance(self, synonym_floor: float) -> np.ndarray:
         """From 0 to 1, for each word."""
-        alike = ((self.likeness - synonym_floor) / max(1 - synonym_floor, 1e-9)).clip(0, 1)
+        floor = max(synonym_floor, NEARLY_AS_ALIKE * self.likeness.max(initial=0))
+        alike = ((self.likeness - floor) / max(1 - floor, 1e-9)).clip(0, 1)
         return np.maximum(alike, self.named) * ~self.against
 
 

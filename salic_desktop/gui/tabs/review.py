@@ -20,6 +20,7 @@ from salic_desktop.store.history import Changes
 
 GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 AROUND_SIDE = 22  # pixels of a side's frame and scroll bar
+EMPTY_SIDE = 70  # pixels, for its heading
 NARROWEST_CARD, WIDEST_CARD = 100, 260
 KEY = "Under each photo: P(S|V), how much it teaches; P(S|T), how sure its company is of that side; P(S|V,T), both."
 
@@ -134,6 +135,7 @@ class ReviewTab(Tab):
         """The largest cards at which the whole round is in sight, unless larger ones have been asked for."""
         counts = [len(grid.photos) for grid in self.grids[: 1 if self.session.page_is_blind else 2]]
         room = max(self._side_by_side.geometry().width(), self.width() - AROUND_SIDE) - AROUND_SIDE * len(counts)
+        room -= EMPTY_SIDE * (any(counts) and not all(counts))
         narrowest = self._wanted_width if self._wanted_width > usual_card_width(self) else NARROWEST_CARD
         fewest = max(len(counts), math.ceil(room / max(WIDEST_CARD, narrowest)))
         for across in range(fewest, max(fewest, room // narrowest) + 1):
@@ -141,7 +143,7 @@ class ReviewTab(Tab):
             if rows * card_height(room // across, 1, self.positives.font()) <= self.positives.height() - 4:
                 break
         for place, (grid, its_columns) in enumerate(zip(self.grids, columns, strict=False)):
-            self._side_by_side.setStretch(place, its_columns * (room // across) + AROUND_SIDE)
+            self._side_by_side.setStretch(place, (its_columns * (room // across) or EMPTY_SIDE) + AROUND_SIDE)
             grid.set_look(room // across)
 
     def _show_words(self) -> None:
@@ -176,6 +178,8 @@ class ReviewTab(Tab):
 
 def _share_columns(counts: list[int], across: int) -> tuple[int, list[int]]:
     """The fewest rows that the sides can have with so many columns between them, and each one's columns."""
+    if sum(map(bool, counts)) == 1:
+        return math.ceil(sum(counts) / across), [across * bool(count) for count in counts]
     splits = [[first, across - first] for first in range(1, across)] if len(counts) > 1 else [[across]]
 
     def rows(split: list[int]) -> list[float]:

@@ -16,7 +16,7 @@ PAPER_FEATURES = ["maturity", "reliability"]
 FEATURES = [*PAPER_FEATURES, "log_size", "prior_ap", "likeness", "trust", "rarity", "own_gain", "own_ap", "shift"]
 ANSWER_COUNTS = 0, 20, 60, 100, 180  # 0 stands for hands-free
 FEWEST_PER_SIDE = FOLDS
-PENALTY = 2000.0  # high, because runs of one concept are far from independent
+PENALTY = 300.0  # high, because runs of one concept are far from independent
 EMPHASIS = np.array([20.0 if name == "own_gain" else 1.0 for name in FEATURES])
 SPREAD_FLOOR = 0.06  # errors grow with the predicted gain plus this
 COVERAGE = 0.9

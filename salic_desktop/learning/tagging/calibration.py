@@ -264,7 +264,8 @@ class Calibration:
         expected, outcome = self._expected[0][drawn], self.curves.outcome[:, 0]
         proposed = np.array([np.interp(count, self._edges, np.arange(len(self._edges)))]).round().astype(int)[0]
         in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2][drawn] + self.beyond
-        in_sight *= np.exp(-self.curves.missing_misfit * outcome)
+        easing = (policy.MISSING_ANSWERS / max(len(self.answered.scores), policy.MISSING_ANSWERS)) ** 0.5
+        in_sight *= np.exp(-self.curves.missing_misfit * easing * outcome)
         missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)
         return np.maximum(missing - outcome * np.sqrt(missing), 0)
 

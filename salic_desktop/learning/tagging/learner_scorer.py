@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from salic_desktop.learning.evidence import NO_LABELS, Labels, Source
+from salic_desktop.learning.evidence import NO_LABELS, Labels
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.model.oracle import Naming, group_scores
 from salic_desktop.learning.tagging import policy
-from salic_desktop.learning.tagging.newcomers import is_refuted
 from salic_desktop.learning.tagging.scorers import Sample, Scorer
+from salic_desktop.learning.tagging.vouching import Verdict, verdict_on
 from salic_desktop.learning.tuning import DEFAULT
 
 
@@ -59,6 +59,6 @@ class LearnerScorer(Scorer):
         """Where a keyword goes by the album, as a place does, only answers can tell another album's look-alikes."""
         by_keywords = self._is_elsewhere(NO_LABELS)
         said = sample.nearly_proposed.values[by_keywords[sample.nearly_proposed.rows]]
-        if len(said) >= policy.FEWEST_TO_VOUCH and not is_refuted(said, sample.promise):
+        if verdict_on(said, sample.promise) == Verdict.VOUCHED:
             return np.zeros(len(likely), bool)
-        return (by_keywords & self._is_elsewhere(self.labels[self.labels.sources == Source.PERSON]))[likely]
+        return (by_keywords & self._is_elsewhere(self.labels.answered))[likely]

@@ -7,6 +7,7 @@ import numpy as np
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.tagging import policy
+from salic_desktop.learning.tagging.vouching import Verdict, verdict_on
 
 MOST_COMPARED = 300  # bounds the work
 
@@ -25,18 +26,12 @@ def unchecked(
         said = sample.values[(sample.rows >= rows.start) & (sample.rows < rows.stop)]
         if not is_new.any():
             continue
-        if is_refuted(said, promise):
+        if (verdict := verdict_on(said, promise)) == Verdict.REFUTED:
             waits |= is_new
-        elif len(said) < policy.FEWEST_TO_VOUCH:
+        elif verdict == Verdict.OPEN:
             is_strange = _is_strange(pool, likely[is_new], likely[likely < rows.start], known[known < rows.start])
             waits[is_new] = is_strange | (is_strange.mean() > policy.MOST_STRANGE)
     return waits
-
-
-def is_refuted(said: np.ndarray, promise: float) -> bool:
-    from scipy.special import bdtr  # slow to load, and needed only after a second import
-
-    return bool(len(said) and bdtr(int(said.sum()), len(said), promise) <= policy.REFUTED_AT + 1e-9)
 
 
 def _is_strange(pool: Pool, new: np.ndarray, earlier: np.ndarray, known: np.ndarray) -> np.ndarray:

@@ -37,6 +37,7 @@ MISFIT_ANSWERS = 300  # with so few its variance is doubled, since they cannot s
 HIDDEN = 0.025  # matches too small or too odd for the scores to hint at, for each of the others
 HIDDEN_DOUBT = 1.1  # the deviation of its logarithm: for a thing that is often tiny, it is a quarter
 MISSING_MISFIT = 0.6  # the deviation of the log of the factor by which the curve misjudges those far below any answer
+MISSING_ANSWERS = 60  # beyond so many it shrinks, as the answers reach further down
 PRETESTED_MISSING_MISFIT = 0.25  # less, since the owner's keywords reach down there
 
 # Slips

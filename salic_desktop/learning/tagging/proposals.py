@@ -35,8 +35,7 @@ class Proposals:
 
     @cached_property
     def answers(self) -> Labels:
-        labels = self.scorer.labels
-        return labels[labels.sources == Source.PERSON] + self.checks
+        return self.scorer.labels.answered + self.checks
 
     @cached_property
     def confirmed(self) -> np.ndarray:

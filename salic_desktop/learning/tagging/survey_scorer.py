@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from salic_desktop.learning.evidence import Labels, Source
+from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.keywords.survey import Candidates, Company, Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import CERTAIN, Evidence
-from salic_desktop.learning.tagging.newcomers import is_refuted
 from salic_desktop.learning.tagging.scorers import NO_CHANCE, Sample, Scorer
+from salic_desktop.learning.tagging.vouching import Verdict, verdict_on
 
 BIN = 0.25  # log odds within which the keyworded photos are counted together
 
@@ -83,9 +83,9 @@ class SurveyScorer(Scorer):
             return np.ones(len(likely), bool)
         is_alone = self.survey.companies == Company.ALONE
         said = sample.nearly_proposed.values[is_alone[sample.nearly_proposed.rows]]
-        if is_refuted(said, sample.promise):
+        if (verdict := verdict_on(said, sample.promise)) == Verdict.REFUTED:
             return is_alone[likely]
-        return is_alone[likely] & (likely < sample.first_newcomer) & (len(said) < policy.FEWEST_TO_VOUCH)
+        return is_alone[likely] & (likely < sample.first_newcomer) & (verdict == Verdict.OPEN)
 
     def needs_more(self, sample: Sample) -> bool:
         """Until the library's keywords are borne out, each of the largest gives one short page."""
@@ -94,8 +94,8 @@ class SurveyScorer(Scorer):
     @property
     def is_outgrown(self) -> bool:
         """The answers say yes so much more often than the owner wrote it, that the keywords are a poor guide."""
-        answers = self.labels[(self.labels.sources == Source.PERSON) & self.labels.proposed]
-        answers = answers[~self.carries[answers.rows]]
+        answers = self.labels.answered
+        answers = answers[answers.proposed & ~self.carries[answers.rows]]
         forecast = sigmoid(self.surveyed[answers.rows])
         excess, deviation = (answers.values - forecast).sum(), (forecast @ (1 - forecast)) ** 0.5
         return bool(excess > max(policy.SURPRISE * deviation, policy.FAR_OFF * len(answers), policy.SHORT_PAGE / 2))
