@@ -67,7 +67,7 @@ class Library(Store):
             cls.create(path, encoder)
         library = cls(path, **options)
         if encoder and library.pictures.is_empty():  # as after a download that failed
-            library.meta.encoder = encoder_named(encoder).id
+            library.pictures.set_encoder(encoder_named(encoder).id)
         if encoder and encoder not in (library.encoder, encoder_named(library.encoder).name):
             message = f"{path.name} uses the encoder {library.encoder}. Change it with `salic encoder`."
             library.close()

@@ -93,6 +93,7 @@ def removed_by_owner(library: Library, concept: Concept, keyword: str = "") -> s
     for removal in library.owners_edits.of_word(fold(leaf_of(keyword))):
         verdict = library.concepts.verdict(concept.id, removal.photo)
         answer = library.answers.get(verdict.answer) if verdict else None
-        if not are_namesakes(removal.keyword, keyword) and not (answer and (answer.time or 0) > removal.time):
+        said_at = max(answer.time or 0, library.answers.last_said(answer.id)) if answer else 0
+        if not are_namesakes(removal.keyword, keyword) and said_at <= removal.time:
             removed.add(removal.photo)
     return removed

@@ -60,6 +60,12 @@ class Answers:
     def get(self, answer: int | None) -> Answer | None:
         return ANSWERS.get(self._db, answer)
 
+    def last_said(self, answer: int | None) -> float:
+        """When a person last gave that answer in the app, or repeated it. 0 if never."""
+        sql = """SELECT max(later.time) FROM answers first JOIN answers later USING (concept, photo, value, annotator)
+                 WHERE first.id = ?1 AND later.purpose != ?2 AND (later.id = ?1 OR later.time > first.time)"""
+        return float(self._db.value(sql, answer, Purpose.MANAGER) or 0)
+
     def of(self, concept: int) -> list[Answer]:
         return ANSWERS.select(self._db, "concept = ? ORDER BY time", concept)
 

@@ -174,6 +174,12 @@ class Pictures:
                 self._db.write(f"ALTER TABLE next_{table} RENAME TO {table}")
                 columns = f"photo INTEGER PRIMARY KEY REFERENCES photos, {column} BLOB NOT NULL"
                 self._db.write(f"CREATE TABLE next_{table} ({columns}) STRICT")
-            self._db.write("DELETE FROM meanings")  # the language model goes with the encoder
-            self._db.set_meta("encoder", self._db.meta("next_encoder"))
+            self.set_encoder(self._db.meta("next_encoder"))
             self._db.set_meta("next_encoder", None)
+
+    def set_encoder(self, encoder: str) -> None:
+        """Only while there are no vectors of another. The language model goes with it, so words are read again."""
+        with self._db.transaction():
+            if encoder != self._db.meta("encoder"):
+                self._db.write("DELETE FROM meanings")
+                self._db.set_meta("encoder", encoder)

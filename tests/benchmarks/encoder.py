@@ -1,6 +1,6 @@
 """The default encoder's import beside its baselines, and the first page of a large import.
 
-python tests/benchmarks/encoder.py FOLDER_OF_PHOTOS SIGLIP_WEIGHTS [PYTHON_WITH_TORCH_AND_TRANSFORMERS]
+python tests/benchmarks/encoder.py FOLDER_OF_PHOTOS SIGLIP2_WEIGHTS [PYTHON_WITH_TORCH_AND_TRANSFORMERS]
 python tests/benchmarks/encoder.py --first-page
 """
 
@@ -95,11 +95,11 @@ def compare(source, weights, python=None):
     folder.mkdir()
     paths = [shutil.copyfile(path, folder / path.name) for path in sorted(source.iterdir())[:PHOTOS]]
     models = Settings.load().models()
-    encode = vit.siglip(models, Task())
-    vit.siglip(models, Task(), version=1)
-    rates = [[import_rate(folder, name) for name in (BEST.id, "siglip@1")] for _ in range(REPEATS)]
+    encode = BEST.load(models, Task())
+    vit.siglip(models, Task())
+    rates = [[import_rate(folder, name) for name in (BEST.id, "siglip@2")] for _ in range(REPEATS)]
     now, before = np.mean(rates, axis=0)
-    print(f"import: {now:.1f}/s = {now / before:.2f}× siglip@1 ({before:.1f}/s); pairs: {np.round(rates, 1).tolist()}")
+    print(f"import: {now:.1f}/s = {now / before:.2f}× siglip@2 ({before:.1f}/s); pairs: {np.round(rates, 1).tolist()}")
     print(f"  {now / (slow := fp32_rate(paths[:FP32_PHOTOS], weights)):.1f}× fp32 on ONNX Runtime ({slow:.1f}/s)")
     if python:
         script = Path(__file__).with_name("pytorch_baseline.py")

@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 if __name__ == "__main__":
     if "siglip" in sys.argv[2:]:
-        model, count = AutoModel.from_pretrained("google/siglip-base-patch16-224").vision_model, 32
+        model, count = AutoModel.from_pretrained("google/siglip2-base-patch16-224").vision_model, 32
     else:
         model, count = AutoModel.from_pretrained("facebook/dinov2-small"), 64
     paths = sorted(Path(sys.argv[1]).iterdir())[:count]

@@ -8,7 +8,8 @@ from samples import clip, labelled, photo_ids, truth_of
 from salic_desktop.errors import Cancelled
 from salic_desktop.learning.pointing import Box
 from salic_desktop.learning.scores import average_precision
-from salic_desktop.library.learners import learner_for
+from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import learner_for, remember_names
 from salic_desktop.workflows.browse import browsing, searching
 from salic_desktop.workflows.ingest import encoding, importing
 from salic_desktop.workflows.teach import concepts, deciding, rounds
@@ -34,6 +35,14 @@ def test_a_library_is_offered_best_and_keeps_its_answers_through_an_interrupted_
     assert not any(library.pictures.regions([1, 2])) and len(library.tags.meaning("rex")) == 384
 
 
+def test_an_empty_library_that_changes_its_encoder_reads_its_words_again(library, task):
+    remember_names(library, [concepts.create(library, "dog")])
+    library.close()
+    with Library.open_or_create(library.path, "siglip") as changed:
+        remember_names(changed, changed.concepts.all())
+        assert len(changed.tags.meaning("dog")) == 768
+
+
 @pytest.mark.parametrize("name", ["bird", "Vogel", "oiseau", "птица", "鳥"])
 def test_a_name_in_any_language_teaches_and_searches(demo, task, name):
     truth, loaded = truth_of(demo, "bird"), demo.loaded(task)
@@ -57,7 +66,7 @@ def collages(library, demo, photos, task):
             part = clip(bird if number < 4 and place == 8 else others[9 * number + place]).resize((160, 160))
             collage.paste(part, (160 * (place % 3), 160 * (place // 3)))
         collage.save(photos / f"{number:02}.jpg")
-    library.meta.encoder = demo.encoder
+    library.pictures.set_encoder(demo.encoder)
     importing.import_folder(library, photos, task)
     return [photo for _, photo in sorted(photo_ids(library).items())]
 

@@ -102,8 +102,7 @@ class Wishes:
     def _answered(self, photo: int, key: str) -> Answered:
         library, concept = self.library, self.memory.concepts[key].id
         verdict = library.concepts.verdict(concept, photo)
-        in_force = library.answers.get(verdict.answer) if verdict else None
-        in_app = (in_force.time or 0) if in_force and in_force.purpose != Purpose.MANAGER else 0
+        in_app = library.answers.last_said(verdict.answer) if verdict else 0
         heard = [answer for answer in library.answers.on(concept, photo) if answer.purpose == Purpose.MANAGER]
         return Answered(in_app, heard[-1].value, heard[-1].time or 0) if heard else Answered(in_app)
 

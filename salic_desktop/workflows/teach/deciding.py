@@ -218,6 +218,8 @@ def _record(
             continue
         is_same = (earlier.value, earlier.source) == (value, source) if earlier else value is None
         if is_same and not is_again:
+            if earlier and source == PERSON and not item and purpose != Purpose.FILE:
+                library.answers.add(said._replace(round=earlier.round))  # a sidecar not yet seen may contest it
             continue
         # A photo that was accepted in bulk, and is now answered in a round, belongs to that round's sample.
         keeps_round = (

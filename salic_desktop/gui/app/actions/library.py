@@ -29,7 +29,7 @@ def is_not_importing(space: Workspace) -> bool:
 def start_import(space: Workspace, request: ImportRequest) -> None:
     library = space.session.library
     if request.encoder and library.pictures.is_empty():  # as after a download that failed
-        library.meta.encoder = encoder_named(request.encoder).id
+        library.pictures.set_encoder(encoder_named(request.encoder).id)
     _import(
         space, lambda task: importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
     )
