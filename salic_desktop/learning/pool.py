@@ -157,6 +157,9 @@ class Pool:
             result[self.tagged] = np.maximum.reduceat(weighted, self.tags.indptr[:-1][self.tagged])
         return result
 
+    def meaning_of(self, word: str) -> np.ndarray | None:
+        return None if self._meanings is None else self._meanings[self.words.index(word)]
+
     def similarity(self, meaning: np.ndarray | None) -> np.ndarray:
         """The cosine of each word with `meaning`, once what all the words share is taken away."""
         if meaning is None or self._meanings is None:

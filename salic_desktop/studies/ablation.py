@@ -70,7 +70,7 @@ def _mean_figures(collection: Collection, protocol: Protocol, tuning: Tuning) ->
 
 def ablation(collections: Mapping[str, Collection], protocol: Protocol, task: Task) -> Result:
     tunings = {AS_SHIPPED: DEFAULT}
-    tunings |= {f"{name} = {value}": replace(DEFAULT, **{name: value}) for name, value in OTHER_VALUES.items()}  # type: ignore[arg-type]
+    tunings |= {f"{name} = {value}": replace(DEFAULT, **{name: value}) for name, value in OTHER_VALUES.items()}
     records: list[Record] = [
         {"series": change, "collection": name, **_mean_figures(collection, protocol, tunings[change])}
         for change in task.each("Running trials", list(tunings))

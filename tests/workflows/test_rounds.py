@@ -12,7 +12,7 @@ from salic_desktop.library.tagging import proposals_for
 from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing
-from salic_desktop.workflows.ingest import file_tags, importing
+from salic_desktop.workflows.ingest import encoding, file_tags, importing
 from salic_desktop.workflows.measure import comparing, forecasting, gains, keyword_rows, overview
 from salic_desktop.workflows.publish import exporting, planning
 from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing, rounds, scheduling
@@ -170,6 +170,16 @@ def test_an_adopted_keyword_gets_both_gains_with_no_chore(demo, task):
     overview.update(demo, concept, task)
     standing = overview.standing(demo, concept)
     assert standing.actual and standing.predicted_for_effort and demo.results.prediction(concept.id).id != before.id
+
+
+def test_an_adopted_keyword_points_only_where_its_word_fits_its_photos(demo, task):
+    tags = careful_tags(demo)
+    renamed = {file: [Tag(one.text.replace("drink", "Bello"), CSV) for one in its] for file, its in tags.items()}
+    file_tags.replace(demo, [CSV], renamed, task)
+    encoding.encode_words(demo, task)
+    bello, bird = (proposals_for(demo, one, task).scorer for one in adopting.adopt(demo, ["Bello", "bird"], task))
+    assert bello.is_pretested and bello.region_direction is None
+    assert bird.is_pretested and bird.region_direction is not None
 
 
 def test_no_look_goes_to_a_parent(demo, task):

@@ -58,6 +58,7 @@ FEWEST_WORTH_A_PAGE = 4  # new photos that wait for a look
 
 # The owner's keywords as evidence
 MOST_OWNED = 150  # more photos than this with the keyword add no certainty, since their mistakes come by the album
+WORD_FITS = 0.75  # deviations along its meaning that a keyword's photos lie, for its cards to point; “Bello” has none
 TRUST_ANSWERS = 30  # on likely photos of any keywords, before anything is proposed unseen
 TRUST_PER_KEYWORD = 12  # one keyword's mistakes are much alike, so more answers on it say little about the others
 SURPRISE, FAR_OFF = 3.0, 0.25  # deviations, and share of the answers, by which yeses must exceed the keywords' forecast

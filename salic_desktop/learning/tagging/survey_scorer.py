@@ -7,6 +7,7 @@ import numpy as np
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.keywords.survey import Candidates, Company, Survey
 from salic_desktop.learning.keywords.trust import Trust
+from salic_desktop.learning.model.view import View
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import CERTAIN, Evidence
@@ -51,9 +52,14 @@ class SurveyScorer(Scorer):
         return picked[self.scores[picked.rows] > NO_CHANCE]
 
     @property
-    def region_direction(self) -> np.ndarray:
+    def region_direction(self) -> np.ndarray | None:
+        """The word's meaning, if the photos that have it bear that out. Their mean would point at the usual scenery."""
+        meaning = self.pool.meaning_of(list(self.survey.numbers)[self.keyword]) if self.pool.regions else None
+        if meaning is None:
+            return None
         carriers = self.survey.carriers(self.keyword)[: policy.MOST_OWNED]
-        return np.asarray(self.pool.features[carriers].mean(axis=0))  # the features are centred
+        fit = self.pool.features[carriers] @ View(self.pool).standardised(meaning)
+        return meaning if fit.mean() >= policy.WORD_FITS else None
 
     def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
         return list(sigmoid(self.surveyed[rows]).tolist())
