@@ -225,6 +225,7 @@ def test_an_answer_keeps_why_it_was_asked_and_what_the_app_believed(demo, drink,
 
 
 def test_stored_results_are_listed_without_training_and_never_when_stale(demo, animal, task, monkeypatch):
+    demo.results.outdate(animal.id)  # the shipped ones were rounded by another processor
     overview.update(demo, animal, task)
     proposed = proposing.choose(demo, animal, task).photos
     monkeypatch.setattr(demo, "loaded", None)
