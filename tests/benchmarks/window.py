@@ -151,6 +151,8 @@ def check(curator):
     while curator.session.checking:
         last = answer()
     print(f"measuring and charting gain: longest stall {max(last, curator.settle()):.0f} ms")
+    curator.window.activateWindow()
+    curator.longest_stall(curator.window.isActiveWindow)
     print(f"comparing: longest stall {curator.open_tab(curator.space.compare):.0f} ms")
     curator.next_round()
     report_keys("while gain is measured", curator.at_a_persons_pace(curator.answer, pause=1.5))
