@@ -11,8 +11,9 @@ import numpy as np
 
 from salic_desktop.encoders.transformer_graph import Affine, Block, TransformerGraph
 from salic_desktop.encoders.vit_builders import LAYERS, Weights, siglip_block
+from salic_desktop.region_format import GRID, WIDTH
 
-GRID, WIDTH, HEADS = 14, 768, 12
+HEADS = 12
 HEAD_WIDTH = WIDTH // HEADS
 MERGED = 0, 0, 4, 8, 14, 18, 22, 22, 20, 16, 14, 10  # tokens fewer after each layer's attention
 

@@ -101,13 +101,15 @@ class ModelFolder:
             raise ModelMissing(f"The download of {file.repository} was incomplete or damaged. Try again.")
         return path
 
+    def _graph_folders(self, source: ModelFile) -> list[Path]:
+        return [place / source.model for place in (*self._places, own_folder("cache") / "graphs")]
+
     def built(self, source: ModelFile, name: str) -> Path | None:
-        places = *self._places, own_folder("cache") / "graphs"
-        return next((path for folder in places if (path := folder / source.model / name).exists()), None)
+        return next((path for folder in self._graph_folders(source) if (path := folder / name).exists()), None)
 
     def all_built(self, source: ModelFile) -> list[Path]:
-        places = *self._places, own_folder("cache") / "graphs"
-        return [path for place in places for kind in ("*.onnx", "*.npy") for path in (place / source.model).glob(kind)]
+        folders = self._graph_folders(source)
+        return [path for folder in folders for kind in ("*.onnx", "*.npy") for path in folder.glob(kind)]
 
     def megabytes_to_fetch(self, source: ModelFile, graphs: Iterable[str] = ()) -> int:
         is_here = any((folder / source.model / source.name).exists() for folder in self._places)

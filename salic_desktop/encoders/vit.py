@@ -80,9 +80,9 @@ class SiglipDescriptions:
     def __init__(self, models: ModelFolder, task: Task) -> None:
         from tokenizers import Tokenizer
 
-        (self.graph,) = models.graphs(SIGLIP_WEIGHTS, {TEXT_GRAPH: _build_siglip_text}, task)
+        (graph,) = models.graphs(SIGLIP_WEIGHTS, {TEXT_GRAPH: _build_siglip_text}, task)
         self._tokenizer = Tokenizer.from_file(str(models.obtain(SIGLIP_TOKENIZER, task))).compile()
-        self._session = Session(self.graph)
+        self._session = Session(graph)
 
     def __call__(self, text: str) -> np.ndarray:
         ids = self._tokenizer.encode(text.lower()).ids[: SIGLIP_TOKENS - 1]

@@ -63,7 +63,7 @@ class Pictures:
                 self._db.write(f"UPDATE OR IGNORE {table} SET photo = ? WHERE photo = ?", old, new)
             self._db.write("UPDATE photos SET same_as = ?1 WHERE id = ?2 OR same_as = ?2", old, new)
             if not keep_picture and self.is_encoded(new):
-                self.save_picture(old, self.thumbnail(new), self.vector(new), *self.regions([new]))
+                self.copy_picture(new, old)
             self._delete(new, *ENCODED, *(f"next_{table}" for table in ENCODED))
 
     def _delete(self, photo: int, *tables: str) -> None:
@@ -83,6 +83,9 @@ class Pictures:
             self.save_thumbnail(photo, thumbnail)
             self._save_encoded("", photo, vector, regions)
             self._delete(photo, *(f"next_{table}" for table in ENCODED))
+
+    def copy_picture(self, source: int, target: int) -> None:
+        self.save_picture(target, self.thumbnail(source), self.vector(source), *self.regions([source]))
 
     def _note_vectors_replaced(self) -> None:
         self._db.set_meta("replaced_vectors", new_id())

@@ -157,14 +157,15 @@ def _cards(proposals: Proposals, oracle: np.ndarray, rows: np.ndarray, count: in
     return Cards(proposals, oracle, boundary, max(policy.MARGIN, float(reach)))
 
 
-def _at_random(proposals: Proposals, seed: int, among: np.ndarray, count: int) -> np.ndarray:
-    return among[np.argsort(_draws(proposals, seed, len(among)))[:count]]
+def _at_random(
+    proposals: Proposals, seed: int, among: np.ndarray, count: int, weights: np.ndarray | float = 1
+) -> np.ndarray:
+    return among[np.argsort(_draws(proposals, seed, len(among)) / weights)[:count]]
 
 
 def _sample(proposals: Proposals, seed: int, places: np.ndarray, count: int) -> np.ndarray:
     """At random, but most often where the wrong ones are expected."""
-    doubt = 1 - proposals.calibration.chances[places]
-    return places[np.argsort(_draws(proposals, seed, len(places)) / doubt)[:count]]
+    return _at_random(proposals, seed, places, count, 1 - proposals.calibration.chances[places])
 
 
 def _best_page(proposals: Proposals) -> tuple[PagePlan, int]:

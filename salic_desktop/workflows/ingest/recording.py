@@ -81,9 +81,7 @@ def _store_photo(library: Library, reading: Reading, listed: int | None) -> int:
         if library.answers.mention(listed):  # it was answered before it turned out to be a copy, and stays apart
             photo = listed
             if reading.encoded is None:
-                pictures.save_picture(
-                    listed, pictures.thumbnail(known), pictures.vector(known), *pictures.regions([known])
-                )
+                pictures.copy_picture(known, listed)
         else:
             pictures.merge(known, listed, keep_picture=True)
     pictures.add_appearance(photo, reading.pixels)
