@@ -13,7 +13,7 @@ from salic_desktop.library import importing_now
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest import encoding, importing, ordering
+from salic_desktop.workflows.ingest import importing, ordering
 from salic_desktop.workflows.teach import concepts, deciding, paper_rounds
 
 
@@ -100,9 +100,13 @@ def test_a_name_is_read_by_the_text_tower_once(demo, demo_path, task, monkeypatc
     assert sorted(read) == ["a fish", "rex"] and "fish" in words
 
 
-def test_wide_vectors_are_never_held_whole_and_score_alike(library, dog, task):
-    encoding.change_encoder(library, "siglip@2", task)
-    learner = learner_for(library, dog, task)
-    vectors = library.pictures.vectors(lambda *_: None)[1]
+def test_wide_vectors_are_never_held_whole_and_score_alike(demo, animal, task):
+    photos, narrow = demo.pictures.vectors(lambda *_: None)
+    wide = np.hstack([narrow, np.abs(narrow)])
+    demo.pictures.begin_encoder("siglip@2")
+    demo.pictures.save_next([(photo, vector, b"") for photo, vector in zip(photos.tolist(), wide, strict=True)])
+    demo.pictures.finish_encoder()
+    learner = learner_for(demo, animal, task)
+    vectors = demo.pictures.vectors(lambda *_: None)[1]
     assert learner.pool.features.shape[1] < vectors.shape[1] / 2
     assert learner.pool.portable(learner.fit.classifier)(vectors) == pytest.approx(learner.fit.picture_scores, abs=0.01)
