@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 VOCABULARY = "vocabulary.npz"  # everyday names, with the direction in which each text model reads them
+WORD_KINDS = "word-kinds.npz"
 
 
 def resource(name: str) -> Path:

@@ -65,6 +65,7 @@ def labels(library: Path, concept: str, as_json: bool) -> None:
     "--keyword", help="The tag that it writes, with | between levels. Empty for your own spelling of its name."
 )
 @click.option("--exclusive", metavar="GROUP", help="A photo shows at most one concept of this group. Empty for none.")
+@click.option("--kind", type=click.Choice(["thing", "person", "occasion", "auto"], False), help="Overrules the guess.")
 @click.option("--rename", help="A new name.")
 @click.option("--promise", type=Promise(), help="How many of its tags must be right: 80 to 99, or “confirmed”.")
 @click.option("--threshold", type=float, help="Tag from this probability, in place of a promise.")
@@ -78,6 +79,7 @@ def concept_(
     describe: str | None,
     keyword: str | None,
     exclusive: str | None,
+    kind: str | None,
     rename: str | None,
     promise: float | None,
     threshold: float | None,
@@ -85,6 +87,7 @@ def concept_(
     restore: bool,
 ) -> None:
     """Create a concept, or change one."""
+    from salic_desktop.learning.keywords.kinds import Kind
     from salic_desktop.library.learners import remember_names
     from salic_desktop.workflows.teach import concepts
 
@@ -106,6 +109,8 @@ def concept_(
                 concepts.set_keyword(opened, found, keyword)
             if exclusive is not None:
                 concepts.set_exclusive_group(opened, found, exclusive)
+            if kind is not None:
+                concepts.set_kind(opened, found, None if kind == "auto" else Kind(kind))
             if promise is not None:
                 concepts.set_promise(opened, found, promise)
             if threshold is not None:
@@ -151,6 +156,7 @@ def concepts(library: Path, as_json: bool) -> None:
                     "done": found.stage == Stage.DONE,
                     "keyword": spellings.keyword(one.concept, bool(opened.meta.marked_style)),
                     "tags_per_look": found.tags_per_look,
+                    "kind": found.kind,
                 }
             )
     show(records, as_json)
@@ -183,6 +189,7 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
 def next_(library: Path, concept: str | None, count: int | None, by: str, repeat: bool, as_json: bool) -> None:
     """List the page that the window would show now. Answer it with `salic label`."""
     from salic_desktop.workflows.browse import listing
+    from salic_desktop.workflows.browse.subjects import subjects_of
     from salic_desktop.workflows.measure import overview
     from salic_desktop.workflows.teach import annotators, concepts, deciding, proposing, refreshing, rounds, scheduling
 
@@ -200,12 +207,17 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
             if not found.adopted:  # whose learner has just been trained in any case
                 overview.update(opened, found, progress())
             say(("" if items else "Done. ") + str(proposing.current(opened, found, progress())))
+            subjects = subjects_of(opened, items)
             records = {
                 one.photo: {"purpose": deciding.purpose_of(one), **_scores(one), "box": one.box} for one in items
             }
+            for photo, subject in subjects.items():
+                records[photo] |= {"box": subject.box, **({"occasion": subject.facts} if subject.photos else {})}
             show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
         if not items:
             say("Nothing is left to answer.")
+            if not found and any(proposing.needs_faces(opened, one.kind) for one in opened.results.keywords()):
+                say("Some keywords are people, whom only faces tell apart. `salic faces` finds those.")
 
 
 def _scores(item: "Suggestion") -> dict[str, object]:

@@ -35,6 +35,7 @@ def keywords(library: Path, as_json: bool) -> None:
             "predicted": one.predicted,
             "lacking": round(one.lacking),
             "learnable": one.learnable,
+            "kind": one.kind,
         }
         for one in found
     )
@@ -71,4 +72,42 @@ def carry(library: Path, concept: str, source: Path) -> None:
         say(f"“{carried.name}” is here. `salic next` checks it on these photos.")
 
 
-COMMANDS = [keywords, adopt, carry]
+@click.command()
+@library_argument
+@click.option("--forget", is_flag=True, help="Delete all that it knows of faces. Answers and tags stay.")
+@click.option("--name", type=(int, str), metavar="NUMBER NAME", help="Give a name to one of the listed faces.")
+@json_option
+def faces(library: Path, forget: bool, name: tuple[int, str] | None, as_json: bool) -> None:
+    """Find the faces, now and at later scans, and list those that recur with no name.
+
+    It keeps 128 numbers for each face, in the library alone. Nothing leaves this computer.
+    """
+    from salic_desktop.errors import SalicError
+    from salic_desktop.workflows.browse import listing
+    from salic_desktop.workflows.ingest import finding_faces
+    from salic_desktop.workflows.teach import naming
+
+    with open_library(library) as opened:
+        if forget:
+            finding_faces.forget(opened)
+            say(finding_faces.FORGOTTEN)
+            return
+        if name:
+            if not (face := next((one for one in opened.results.unnamed_faces() if one.number == name[0]), None)):
+                raise SalicError(f"No unnamed face has the number {name[0]}. `salic faces` lists them.")
+            concept = naming.give_name(opened, face, name[1], progress())
+            say(f"That is {concept.name}. `salic next` asks about their other photos. These are left:")
+        else:
+            if not opened.meta.finds_faces:
+                say(finding_faces.EXPLANATION)
+            say(finding_faces.turn_on(opened, progress()))
+            opened.results.save_unnamed_faces(naming.unnamed(opened, progress()))
+        records = (
+            {"number": one.number, "photos": one.photos, **record}
+            for one in opened.results.unnamed_faces()
+            for record in listing.per_photo(opened, {one.examples[0]: {"box": tuple(one.boxes[0])}})
+        )
+        show(records, as_json)
+
+
+COMMANDS = [keywords, adopt, carry, faces]

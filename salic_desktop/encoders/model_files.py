@@ -55,6 +55,21 @@ SIGLIP2_WEIGHTS = ModelFile(
 SIGLIP2_TOKENIZER = ModelFile(
     *_SIGLIP2, "tokenizer.model", 4241003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
 )
+YUNET = ModelFile(
+    "opencv/face_detection_yunet",
+    "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
+    "face_detection_yunet_2023mar.onnx",
+    232589,
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+)
+SFACE = ModelFile(
+    "opencv/face_recognition_sface",
+    "3d7082438a6e4551e840c9b2bb60b71e8da4b524",
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    10667852,
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+)
+FACE_MODELS = YUNET, SFACE
 TEXT_GRAPH = "text-1.onnx"
 
 

@@ -31,6 +31,10 @@ class Session:
     def __call__(self, **inputs: np.ndarray) -> np.ndarray:
         return np.asarray(self._session.run(None, inputs)[0])
 
+    def outputs(self, **inputs: np.ndarray) -> dict[str, np.ndarray]:
+        names = [output.name for output in self._session.get_outputs()]
+        return dict(zip(names, map(np.asarray, self._session.run(names, inputs)), strict=True))
+
 
 session = functools.lru_cache(maxsize=3)(Session)
 

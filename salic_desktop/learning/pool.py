@@ -74,6 +74,15 @@ class Pool:
         out *= self._scale
         out += self._shift
 
+    @cached_property
+    def keyworded(self) -> np.ndarray:
+        """For each photo: has it a keyword, and not only a caption or a folder's name?"""
+        return self.strongest(np.ones(len(self.words))) == 1
+
+    def fits(self, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """Those photos × `vectors`: their products, as if the photos had been neither centred nor reduced."""
+        return self.features[rows] @ self.direction(vectors).T * np.float32(self._scale) + vectors @ self.centre
+
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """Other photos' vectors, as features of this pool."""
         centred = vectors - self.centre
@@ -81,10 +90,6 @@ class Pool:
 
     def direction(self, vector: np.ndarray) -> np.ndarray:
         return vector if self._axes is None else vector @ self._axes
-
-    def fit_of(self, vectors: np.ndarray) -> np.ndarray:
-        """The sample's photos × `vectors`: their products, as if the photos had been neither centred nor reduced."""
-        return self.sample @ self.direction(vectors).T * np.float32(self._scale) + vectors @ self.centre
 
     def portable(self, classifier: Classifier) -> Classifier:
         """The same classifier over the encoder's own vectors."""

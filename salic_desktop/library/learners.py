@@ -29,7 +29,7 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     stored = tuple(sorted(relatives.labels(library, concept).values() if labels is None else labels))
     words = concept.name, concept.tags_for, concept.tags_against, concept.description, concept.keyword
     carried = concept.carried.get(library.encoder)
-    boxes = _boxes(library, loaded, concept, stored)
+    boxes = drawn_boxes(library, loaded, concept, stored)
     if (about := (*words, carried and tuple(carried), *boxes.items())) not in loaded.topics:
         loaded.topics[about] = replace(
             topic_for(library, loaded.pool, *words),
@@ -45,7 +45,7 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     return learner
 
 
-def _boxes(library: Library, loaded: Loaded, concept: Concept, labels: Iterable[Label]) -> dict[int, Box]:
+def drawn_boxes(library: Library, loaded: Loaded, concept: Concept, labels: Iterable[Label]) -> dict[int, Box]:
     """By row. A box counts while its photo's label is a yes."""
     drawn = {library.pictures.with_pixels(pixels): Box(*box) for pixels, box in concept.boxes.items()}
     photos = [label.photo for label in labels if label.value and label.photo in drawn]

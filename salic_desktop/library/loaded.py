@@ -13,9 +13,13 @@ from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NoPhotos
 from salic_desktop.learning import groups
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.learner import Learner
+from salic_desktop.learning.occasions.occasions import Occasions, Whereabouts
+from salic_desktop.learning.people.faces import Faces
+from salic_desktop.learning.people.identity import Identity
 from salic_desktop.learning.pool import REDUCTION_SAMPLE, WIDE, Pool, Reduction
 from salic_desktop.learning.regions import as_packed
 from salic_desktop.learning.tagging.proposals import Proposals
@@ -39,6 +43,7 @@ class Loaded:
     revision: int
     photos: np.ndarray  # the id of each row of the pool, ascending
     pool: Pool
+    whereabouts: Whereabouts
     replaced_vectors: int = 0
     first_size: int = 0  # when its vectors were last read whole
     topics: dict[tuple[object, ...], Topic] = field(default_factory=dict)
@@ -46,7 +51,15 @@ class Loaded:
     proposals: dict[ProposalsKey, Proposals] = field(default_factory=dict)
     trust: tuple[str, Trust] | None = None  # with the mark of the answers that it is from
     survey: Survey | None = None
+    faces: Faces | None = None
+    identities: dict[int, tuple[object, Identity]] = field(default_factory=dict)  # by concept, each with its basis
+    kinds: dict[str, Kind] = field(default_factory=dict)  # by keyword
+    children: dict[str, list[str]] | None = None  # of each branch of the keywords
     surveying: threading.Lock = field(default_factory=threading.Lock)
+
+    @functools.cached_property
+    def occasions(self) -> Occasions:
+        return Occasions(self.whereabouts)
 
     def can_be_extended(self, store: Store) -> bool:
         """While the library has not grown much, so that its principal axes still hold, and memory allows a copy."""
@@ -102,8 +115,9 @@ def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) ->
         unknown = np.zeros_like(next(iter(meanings.values())))
         table = np.array([meanings.get(word, unknown) for word in words], np.float32)
     read_regions = functools.partial(_regions, store.pictures, photos) if encoder.has_regions else None
-    pool = Pool(vectors, tags, words, table, reduction, _groupings(store, photos), read_regions)
-    return Loaded(revision, photos, pool, replaced, earlier.first_size if earlier else len(photos))
+    whereabouts = _whereabouts(store, photos)
+    pool = Pool(vectors, tags, words, table, reduction, _groupings(whereabouts), read_regions)
+    return Loaded(revision, photos, pool, whereabouts, replaced, earlier.first_size if earlier else len(photos))
 
 
 def _regions(pictures: Pictures, photos: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -133,12 +147,16 @@ def _more_vectors(store: Store, earlier: Loaded) -> tuple[np.ndarray, np.ndarray
     return photos, vectors, reduction
 
 
-def _groupings(store: Store, photos: np.ndarray) -> list[np.ndarray]:
+def _whereabouts(store: Store, photos: np.ndarray) -> Whereabouts:
     """A photo with several files goes by its first."""
     files = store.catalogue.surroundings()
     _, rows, firsts = np.intersect1d(photos, files[:, 0], return_indices=True)
     facts = np.full((len(photos), files.shape[1]), np.nan)
     facts[rows] = files[firsts]
-    _, folders, days, latitudes, longitudes = facts.T
-    every = np.nan_to_num(folders, nan=-1).astype(int), groups.events(days), groups.places(latitudes, longitudes)
+    folders, cameras = np.nan_to_num(facts[:, 1:3], nan=-1).astype(int).T
+    return Whereabouts(folders, cameras, *facts[:, 3:].T)
+
+
+def _groupings(photos: Whereabouts) -> list[np.ndarray]:
+    every = photos.folders, groups.events(photos.days), groups.places(photos.latitudes, photos.longitudes)
     return [grouping.astype(np.int32) for grouping in every if grouping.max() > 0]

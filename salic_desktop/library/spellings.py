@@ -50,6 +50,15 @@ class Spellings:
         usual = {fold(leaf_of(path)): path for path in self._paths if not is_flat(path)}
         return {fold(path): path for path in self._paths if are_namesakes(path, usual.get(fold(leaf_of(path)), path))}
 
+    @property
+    def children(self) -> dict[str, list[str]]:
+        """By folded path: the words directly below it, the commonest first."""
+        below: dict[str, list[str]] = {}
+        for path in reversed(self._paths):
+            above, _, word = fold(path).rpartition("|")
+            below.setdefault(above, []).append(word)
+        return below
+
     def owners_keyword(self, concept: Concept) -> str:
         if concept.keyword:
             return concept.keyword

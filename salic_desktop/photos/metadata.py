@@ -6,7 +6,8 @@ from salic_desktop.photos import capture
 from salic_desktop.photos.capture import Capture
 from salic_desktop.photos.tags import SIDECAR, TAKEN_OUT, Tag
 from salic_desktop.photos.xmp import keywords
-from salic_desktop.photos.xmp.packet import named
+from salic_desktop.photos.xmp.face_regions import FaceRegion, regions_in
+from salic_desktop.photos.xmp.packet import Packet, named
 from salic_desktop.photos.xmp.sidecar import Sidecar
 
 ORIENTATION = named("tiff:Orientation")
@@ -18,14 +19,16 @@ class Metadata:
     capture: Capture = field(default_factory=Capture)
     problems: list[str] = field(default_factory=list)  # what could not be read, or had to be guessed
     orientation: int | None = None  # from a sidecar
+    regions: list[FaceRegion] = field(default_factory=list)
 
     def __add__(self, other: "Metadata") -> "Metadata":
-        """Where both give a time, a place or a turn, the first wins."""
+        """Where both give a time, a place, a turn or faces, the first wins."""
         return Metadata(
             self.tags + other.tags,
             self.capture.completed_by(other.capture),
             self.problems + other.problems,
             self.orientation or other.orientation,
+            self.regions or other.regions,
         )
 
 
@@ -33,8 +36,12 @@ def from_xmp(content: bytes, source: str) -> Metadata:
     sidecar = Sidecar(content)
     if source != SIDECAR:  # another tool may have embedded a sidecar, record and all
         marks = [mark for mark in sidecar.marks() if mark.source != TAKEN_OUT]
-        return Metadata(keywords.tags_in(sidecar.packet, source) + marks, capture.from_xmp(sidecar.packet))
+        return _said(sidecar.packet, source, marks)
     marks, packet = sidecar.marks(), sidecar.without_copies()
     turn = packet.first(ORIENTATION)
-    orientation = int(turn) if turn in set("12345678") else None
-    return Metadata(keywords.tags_in(packet, source) + marks, capture.from_xmp(packet), orientation=orientation)
+    return _said(packet, source, marks, int(turn) if turn in set("12345678") else None)
+
+
+def _said(packet: Packet, source: str, marks: list[Tag], orientation: int | None = None) -> Metadata:
+    tags = keywords.tags_in(packet, source) + marks
+    return Metadata(tags, capture.from_xmp(packet), orientation=orientation, regions=regions_in(packet))

@@ -143,12 +143,16 @@ class Catalogue:
         return {camera for rows in self._db.slices("files", sql, size=10_000) for (camera,) in rows}
 
     def surroundings(self) -> np.ndarray:
-        """A row for each file: its photo, a number for its directory, its capture time in days, and its place."""
-        sql = f"""SELECT id, photo, folder || '/' || rtrim(path, replace(path, '/', '')), julianday(taken), latitude,
-                  longitude FROM files WHERE id > ? AND photo IS NOT NULL AND {AT_ITS_PATH} ORDER BY id LIMIT ?"""
-        numbers, pages, last = dict[str, int](), [np.zeros((0, 5))], 0
+        """A row for each file: its photo, numbers for its directory and camera, its time in days, and its place."""
+        sql = f"""SELECT id, photo, folder || '/' || rtrim(path, replace(path, '/', '')), camera, julianday(taken),
+                  latitude, longitude FROM files
+                  WHERE id > ? AND photo IS NOT NULL AND {AT_ITS_PATH} ORDER BY id LIMIT ?"""
+        folders, cameras, pages, last = dict[str, int](), dict[str, int](), [np.zeros((0, 6))], 0
         while rows := self._db.rows(sql, last, PAGE_ROWS):
-            page = [(photo, numbers.setdefault(name, len(numbers)), *rest) for _, photo, name, *rest in rows]
+            page = [
+                (photo, folders.setdefault(folder, len(folders)), cameras.setdefault(camera, len(cameras)), *rest)
+                for _, photo, folder, camera, *rest in rows
+            ]
             pages.append(np.array(page, float))
             last = rows[-1][0]
         return np.concatenate(pages)

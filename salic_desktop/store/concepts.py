@@ -28,6 +28,7 @@ class Concept(NamedTuple):
     adopted: bool = False  # it began as one of the owner's keywords
     carried: dict[str, list[float]] = {}  # noqa: RUF012  (another library's classifier, by its encoder)
     boxes: dict[str, list[float]] = {}  # noqa: RUF012  (where the curator pointed, by the digest of the picture)
+    kind: str = ""  # thing, person or occasion, where the curator has overruled the app's guess
 
     def __hash__(self) -> int:
         return hash((self.id, self.name))

@@ -54,6 +54,7 @@ class Database:
             try:
                 self._db = sqlite_utils.Database(connection, execute_plugins=False)
                 self._db.execute("PRAGMA foreign_keys = ON")
+                self._db.execute("PRAGMA secure_delete = ON")  # so that faces can be deleted beyond recovery
                 self._db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
                 self._db.execute(f"PRAGMA query_only = {int(not self.writable)}")
             except BaseException:

@@ -72,12 +72,20 @@ class Step:
 class History:
     def __init__(self, db: Database) -> None:
         self._db, self._results, self._pictures = db, Results(db), Pictures(db)
+        self._open: Step | None = None
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[Step]:
+        """One that is opened within another is part of that."""
         with self._db.transaction():
-            step = Step(self._db)
-            yield step
+            if self._open:
+                yield self._open
+                return
+            step = self._open = Step(self._db)
+            try:
+                yield step
+            finally:
+                self._open = None
             if step.edits:
                 self._db.write("DELETE FROM history WHERE undone")
                 sql = "INSERT INTO history (name, undone, changes) VALUES (?, 0, ?)"

@@ -64,7 +64,7 @@ class Pictures:
             self._db.write("UPDATE photos SET same_as = ?1 WHERE id = ?2 OR same_as = ?2", old, new)
             if not keep_picture and self.is_encoded(new):
                 self.copy_picture(new, old)
-            self._delete(new, *ENCODED, *(f"next_{table}" for table in ENCODED))
+            self._delete(new, "faces", *ENCODED, *(f"next_{table}" for table in ENCODED))
 
     def _delete(self, photo: int, *tables: str) -> None:
         for table in tables:
@@ -82,7 +82,7 @@ class Pictures:
                 self._note_vectors_replaced()
             self.save_thumbnail(photo, thumbnail)
             self._save_encoded("", photo, vector, regions)
-            self._delete(photo, *(f"next_{table}" for table in ENCODED))
+            self._delete(photo, "faces", *(f"next_{table}" for table in ENCODED))
 
     def copy_picture(self, source: int, target: int) -> None:
         self.save_picture(target, self.thumbnail(source), self.vector(source), *self.regions([source]))

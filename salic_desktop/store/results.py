@@ -39,6 +39,7 @@ class ProposalSummary(NamedTuple):
     figures: tuple[float, ...] = ()
     looks: int = 0  # on its next page
     tags_per_look: float = 0  # right ones, expected there
+    kind: str = "thing"
 
 
 class Keyword(NamedTuple):
@@ -52,6 +53,25 @@ class Keyword(NamedTuple):
     learnable: bool
     examples: tuple[int, ...]
     is_parent: bool = False  # it nearly always stands above a finer keyword, as People does
+    kind: str = "thing"
+
+
+class UnnamedFace(NamedTuple):
+    """One that recurs, and that no keyword or concept accounts for."""
+
+    number: int
+    photos: int
+    examples: tuple[int, ...]
+    boxes: tuple[list[float], ...]  # where it is in each of those
+
+
+class CardSubject(NamedTuple):
+    """What a card asks about, where that is a face or a whole occasion."""
+
+    concept: int
+    photo: int
+    box: tuple[float, ...] = ()
+    photos: tuple[int, ...] = ()
 
 
 class Milestone(NamedTuple):
@@ -66,6 +86,8 @@ PREDICTIONS = Table("predictions", Prediction, ["id"], backed_up=True)
 OUTCOMES = Table("outcomes", Outcome, ["concept"])
 PROPOSALS = Table("proposals", ProposalSummary, ["concept"])
 KEYWORDS = Table("keywords", Keyword, ["word"])
+UNNAMED_FACES = Table("unnamed_faces", UnnamedFace, ["number"])
+SUBJECTS = Table("subjects", CardSubject, ["concept", "photo"])
 MILESTONES = Table("milestones", Milestone, ["looks"])
 
 
@@ -81,6 +103,8 @@ class Results:
     def outdate(self, concept: int) -> None:
         sql = "INSERT INTO revisions (concept, number) VALUES (?, 1) ON CONFLICT DO UPDATE SET number = number + 1"
         self._db.write(sql, concept)
+        if (stored := self.latest_proposals(concept)) and stored.kind == "person":  # a face is only one person's
+            self._db.write("UPDATE proposals SET basis = '' WHERE kind = 'person'")
 
     def prediction(self, concept: int) -> Prediction | None:
         """The latest one."""
@@ -144,6 +168,28 @@ class Results:
             self._db.write("DELETE FROM keywords")
             for keyword in keywords:
                 KEYWORDS.save(self._db, keyword)
+
+    def unnamed_faces(self) -> list[UnnamedFace]:
+        return UNNAMED_FACES.select(self._db)
+
+    def save_unnamed_faces(self, faces: list[UnnamedFace]) -> None:
+        if faces != self.unnamed_faces():
+            with self._db.transaction():
+                self._db.write("DELETE FROM unnamed_faces")
+                for face in faces:
+                    UNNAMED_FACES.save(self._db, face)
+
+    def subjects(self, concept: int, photos: Iterable[int]) -> dict[int, CardSubject]:
+        condition = "concept = ? AND photo IN (SELECT value FROM json_each(?))"
+        return {one.photo: one for one in SUBJECTS.select(self._db, condition, concept, json.dumps(list(photos)))}
+
+    def save_subjects(self, subjects: Iterable[CardSubject]) -> None:
+        with self._db.transaction():
+            for subject in subjects:
+                if subject.box or subject.photos:
+                    SUBJECTS.save(self._db, subject)
+                elif SUBJECTS.get(self._db, subject.concept, subject.photo):  # the concept was of another kind then
+                    SUBJECTS.delete(self._db, subject.concept, subject.photo)
 
     def milestones(self) -> list[Milestone]:
         return MILESTONES.select(self._db, "1 ORDER BY looks")

@@ -88,6 +88,13 @@ class Tags:
                  WHERE words.text = ? AND weight >= ? AND photo IS NOT NULL"""
         return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
 
+    def paths_beside(self, word: str, sources: Iterable[str]) -> list[tuple[int, str]]:
+        """Photo and text, for the hierarchical keywords of the files that have that word."""
+        sql = """SELECT photo, tags.text FROM words JOIN file_words ON word = words.id JOIN tags USING (file)
+                 JOIN files ON file = files.id WHERE words.text = ? AND instr(tags.text, '|')
+                 AND source IN (SELECT value FROM json_each(?)) AND photo IS NOT NULL"""
+        return self._db.rows(sql, word, json.dumps(list(sources)))
+
     def written_keywords(self) -> list[str]:
         return [text for (text,) in self._db.rows("SELECT DISTINCT text FROM tags WHERE source = 'written'")]
 

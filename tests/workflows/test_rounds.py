@@ -135,7 +135,7 @@ def test_a_photo_has_one_probability_everywhere(demo, task, tmp_path, is_adopted
     concept = adopting.adopt(demo, ["drink"], task)[0] if is_adopted else concepts.create(demo, "drink")
     answer_pages(demo, concept, task, truth_of(demo, "drink"), 2)
     rounds.next_page(demo, concept, task)
-    assert proposals_for(demo, concept, task).scorer.is_pretested == is_adopted
+    assert proposals_for(demo, concept, task).scorer.is_surveyed == is_adopted
     in_window, ids = browsing.concept_scores(demo, concept, task), photo_ids(demo)
     exporting.export_scores(demo, concept, tmp_path / "scores.csv", task)
     exported = {ids[row["file"]]: float(row["score"]) for row in csv_rows(tmp_path / "scores.csv")}
@@ -178,8 +178,8 @@ def test_an_adopted_keyword_points_only_where_its_word_fits_its_photos(demo, tas
     file_tags.replace(demo, [CSV], renamed, task)
     encoding.encode_words(demo, task)
     bello, bird = (proposals_for(demo, one, task).scorer for one in adopting.adopt(demo, ["Bello", "bird"], task))
-    assert bello.is_pretested and bello.region_direction is None
-    assert bird.is_pretested and bird.region_direction is not None
+    assert bello.is_surveyed and bello.region_direction is None
+    assert bird.is_surveyed and bird.region_direction is not None
 
 
 def test_no_look_goes_to_a_parent(demo, task):

@@ -16,7 +16,7 @@ def clearly_shown(pool: Pool, names: np.ndarray) -> Iterator[tuple[int, float, n
 
     `names` has the direction in which the encoder reads each.
     """
-    fit = pool.fit_of(names - names.mean(axis=0))
+    fit = pool.fits(pool.sample_rows, names - names.mean(axis=0))
     fit /= fit.std(axis=1, keepdims=True) + 1e-9
     best, is_clear = fit.argmax(axis=1), fit.max(axis=1) >= CLEARLY
     counts = np.bincount(best[is_clear], minlength=len(names))

@@ -10,8 +10,10 @@ import numpy as np
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.keywords.regression import Regression, Scores
 from salic_desktop.learning.model.linear import logistic
+from salic_desktop.learning.model.view import View
 from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.scores import sigmoid
+from salic_desktop.learning.tagging import policy
 
 FLOOR = 0.08  # a photo with a lower score is no candidate, and is only counted
 KNOTS = np.array([0.2, 0.45, 0.75], np.float32)  # where the curve from a score to log odds may bend
@@ -63,7 +65,7 @@ class Survey:
         counts = np.bincount(pool.tags.indices[pool.tags.data == 1], minlength=len(pool.words))
         words = [word for word in np.argsort(-counts, kind="stable")[:MOST_KEYWORDS] if counts[word] >= FEWEST_PHOTOS]
         self.numbers = {pool.words[word]: number for number, word in enumerate(words)}  # by which it knows them
-        self.pool, self.keyworded = pool, pool.strongest(np.ones(len(pool.words))) == 1
+        self.pool, self.keyworded = pool, pool.keyworded
         carried = (pool.tags[:, words] == 1).astype(np.float32)
         self._carriers = carried.tocsc()
         self._regression = regression = Regression(pool, carried, self.keyworded)
@@ -155,6 +157,18 @@ class Survey:
     @cached_property
     def qualities(self) -> list[Quality]:
         return [self._quality(keyword) for keyword in self.numbers.values()]
+
+    def fitting_meaning(self, keyword: int) -> np.ndarray | None:
+        """The word's direction among the pictures, if the photos that have it bear that out."""
+        pool = self.pool
+        if (meaning := pool.meaning_of(list(self.numbers)[keyword]) if pool.regions else None) is None:
+            return None
+        fit = pool.features[self.carriers(keyword)[: policy.MOST_OWNED]] @ View(pool).standardised(meaning)
+        return meaning if fit.mean() >= policy.WORD_FITS else None
+
+    def is_predictable(self, keyword: int) -> bool:
+        """A casual owner seldom writes “people”, which the word itself finds all the same."""
+        return self.qualities[keyword].learnable or self.fitting_meaning(keyword) is not None
 
     def is_careful_with(self, keyword: int) -> bool:
         """With this keyword, or with their keywords as a whole."""

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 
 from salic_desktop.learning.evidence import Labels
-from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.model.fitting import FOLDS
 from salic_desktop.learning.model.picture_model import labels_only
@@ -35,10 +34,12 @@ class Hindsight:
     @property
     def has_enough(self) -> bool:
         """Whether the answers have tested the chances that stand in for the truth."""
-        tests = self._proposals.calibration.evidence.weights.sum() + len(self._truths)
-        return bool(
-            tests >= policy.FEWEST_FOR_GAIN and self._worlds.sum(axis=1).mean() >= policy.FEWEST_MATCHES_FOR_GAIN
-        )
+        proposals = self._proposals
+        tests = proposals.calibration.evidence.weights.sum() + len(self._truths)
+        # One answer there speaks for a whole face or occasion.
+        is_vouched_for = proposals.questions is not None and proposals.count > 0
+        has_matches = self._worlds.sum(axis=1).mean() >= policy.FEWEST_MATCHES_FOR_GAIN
+        return bool((tests >= policy.FEWEST_FOR_GAIN or is_vouched_for) and has_matches)
 
     @cached_property
     def _worlds(self) -> np.ndarray:
@@ -73,11 +74,19 @@ class Hindsight:
     def first_ap(self) -> float:
         return float(self._first.mean())
 
-    def gain(self, learner: Learner) -> Interval:
-        """With a 90% interval, for the model that this learner would export."""
-        scores, held_out = learner.fit.picture_scores.copy(), learner.fit.held_out
-        scores[held_out.labels.rows] = held_out.picture_scores
-        gains = self._precisions(scores) - self._first
+    def gain(self, scores: np.ndarray) -> Interval:
+        """With a 90% interval."""
+        return self._interval(self._precisions(scores) - self._first)
+
+    def foreseen(self, scores: np.ndarray, settled: np.ndarray) -> Interval:
+        """The gain to expect once answers have put the `settled` rows where they belong, in each world."""
+        is_settled, precisions = np.isin(self._rows, settled), []
+        for world in self._worlds:
+            later = np.where(is_settled, np.where(world, np.inf, -np.inf), scores[self._rows])
+            precisions.append(ranked_average_precision(world[np.argsort(-later, kind="stable")].astype(np.float32)))
+        return self._interval(np.array(precisions) - self._first)
+
+    def _interval(self, gains: np.ndarray) -> Interval:
         matches = self._worlds.sum(axis=1).mean()
         value = float(gains.mean())
         reach = Z_90 * np.sqrt(

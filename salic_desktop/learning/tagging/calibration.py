@@ -96,18 +96,19 @@ def untested_curves() -> Curves:
 
 
 @cache
-def pretested_curves() -> Curves:
-    """For scores that have been calibrated on the whole library already, so that one concept departs less."""
+def pretested_curves(prior: policy.Prior) -> Curves:
+    """For scores that are calibrated already, so that one concept departs less."""
     half = np.random.default_rng(0).standard_normal((5, PRETESTED_CURVES // 2, 1), np.float32)
     shift, slope, outcome, slips, hidden = np.concatenate([half, -half], axis=1)
+    errors = prior.errors * np.exp(np.roll(shift, 1))  # another curve's deviate is as good as a new one
     # Averaging shifted curves flattens them, so each is steeper by as much, and their mean is the calibration.
-    slope = np.exp(policy.PRETESTED_SLOPE * slope) * (1 + np.pi * policy.PRETESTED_SHIFT**2 / 8) ** 0.5
+    slope = np.exp(prior.slope * slope) * (1 + np.pi * prior.shift**2 / 8) ** 0.5
     hidden = policy.HIDDEN * np.exp(policy.HIDDEN_DOUBT * hidden)
     return Curves(
-        policy.PRETESTED_SHIFT * shift,
+        prior.shift * shift,
         slope,
         slope,
-        0 * shift,
+        errors,
         _slips(slips),
         hidden,
         outcome,

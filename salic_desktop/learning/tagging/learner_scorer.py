@@ -7,6 +7,7 @@ import numpy as np
 from salic_desktop.learning.evidence import NO_LABELS, Labels
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.model.oracle import Naming, group_scores
+from salic_desktop.learning.scores import log_odds
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.scorers import Sample, Scorer
 from salic_desktop.learning.tagging.vouching import Verdict, verdict_on
@@ -25,8 +26,14 @@ def _as_picked(scores: np.ndarray, rounds: np.ndarray) -> np.ndarray:
 
 
 class LearnerScorer(Scorer):
-    def __init__(self, learner: Learner) -> None:
-        self.learner, self.pool, self.labels = learner, learner.pool, learner.labels
+    def __init__(self, learner: Learner, ceiling: float | None = None) -> None:
+        """For a keyword that nothing seems to predict, `ceiling` is how often it is on even its likeliest photos."""
+        self.learner, self.pool, self.labels, self._ceiling = learner, learner.pool, learner.labels, ceiling
+
+    @property
+    def is_blind_guess(self) -> bool:
+        picked = self.labels.answered[self.labels.answered.proposed]
+        return self._ceiling is not None and picked.values.sum() < policy.FEWEST_TO_VOUCH
 
     @property
     def carries(self) -> np.ndarray:
@@ -37,6 +44,17 @@ class LearnerScorer(Scorer):
         fit = self.learner.fit
         scores = fit.scores.copy()
         scores[fit.held_out.labels.rows] = _as_picked(fit.held_out.scores, fit.held_out.labels.rounds)
+        if self.is_blind_guess:
+            highest = log_odds(min(self._ceiling or 0, policy.BLIND_GUESS) + 1 / self.pool.size)
+            scores -= max(scores[~self.carries].max(initial=highest) - highest, 0)
+        return scores
+
+    @property
+    def new_photo_scores(self) -> np.ndarray:
+        """Of the model that it would export, which knows no tags or albums."""
+        fit = self.learner.fit
+        scores = fit.picture_scores.copy()
+        scores[fit.held_out.labels.rows] = fit.held_out.picture_scores
         return scores
 
     @property

@@ -17,6 +17,7 @@ from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import Evidence
 from salic_desktop.learning.tagging.cards import Cards
 from salic_desktop.learning.tagging.proposals import Proposals
+from salic_desktop.learning.tagging.scorers import Questions
 from salic_desktop.learning.tuning import DEFAULT
 
 
@@ -47,13 +48,19 @@ class Page(NamedTuple):
 
 def next_round(proposals: Proposals, oracle: np.ndarray, count: int | None, seed: int) -> Page:
     """At most `count` photos. `oracle` has the log odds that each photo's company gives."""
-    if proposals.scorer.is_pretested:
+    if proposals.scorer.prior:
         count = min(count or policy.FULL_PAGE, plan(proposals).looks)
     count = count or policy.FULL_PAGE
     if stage(proposals) == Stage.EXAMPLES:
         examples = _examples(proposals, min(count, policy.FEWEST_EXAMPLES), seed)
         farthest = float(np.abs(proposals.scores[examples]).max(initial=policy.MARGIN))
         cards, chosen = Cards(proposals, oracle, 0, farthest), {Reason.EXAMPLE: examples}
+    elif proposals.questions is not None:
+        slips, asked = _asked(proposals, proposals.questions, count)
+        farthest = float(np.abs(proposals.scores[np.append(slips, asked.rows)]).max(initial=0))
+        cards = Cards(proposals, oracle, 0, farthest + policy.MARGIN)
+        teaching, sample = asked.rows[~asked.is_sample], asked.rows[asked.is_sample]
+        chosen = {Reason.TEACH: teaching, Reason.MEASURE: sample, Reason.AGAIN: slips}
     else:
         cards, chosen = _choose(proposals, oracle, count, seed, _start(proposals, count))
     batches = [cards.of(rows) for rows in chosen.values()]
@@ -74,7 +81,9 @@ def any_photos(proposals: Proposals, count: int | None, seed: int) -> Page:
 
 def stage(proposals: Proposals) -> Stage:
     has_slips, has_unchecked = bool(len(proposals.slips)), bool(len(proposals.to_check))
-    if proposals.scorer.is_pretested:
+    if proposals.questions is not None:
+        return Stage.UNDER_WAY if has_slips or len(proposals.questions) else Stage.DONE
+    if proposals.scorer.is_surveyed:
         is_spent = _next_finds(proposals, policy.SHORT_PAGE) < policy.PRETESTED_LEAST_CHANCE * policy.SHORT_PAGE
         return Stage.DONE if is_spent and not has_slips and not has_unchecked else Stage.UNDER_WAY
     if not len(_places(proposals)):
@@ -102,13 +111,24 @@ def plan(proposals: Proposals) -> PagePlan:
         return PagePlan(
             policy.FEWEST_EXAMPLES, float(proposals.calibration.chances.sum()) / (policy.PAGES_TO_FIND_ALL * full)
         )
-    if not proposals.scorer.is_pretested:
+    if proposals.questions is not None:
+        slips, asked = _asked(proposals, proposals.questions, full)
+        looks = len(slips) + len(asked)
+        return PagePlan(looks, (float(asked.worth.sum()) + len(slips)) / looks)
+    if not proposals.scorer.is_surveyed:
         released = proposals.waiting / (policy.PAGES_TO_VOUCH * full)
         return PagePlan(full, _tags_per_look(proposals, full, _start(proposals, full)) + released)
     if not len(proposals.to_check):
         return _best_page(proposals)[0]
     released = proposals.scorer.needs_more(proposals.sample) * proposals.waiting / full
     return PagePlan(short, _tags_per_look(proposals, short, proposals.count) + released)
+
+
+def _asked(proposals: Proposals, questions: Questions, count: int) -> tuple[np.ndarray, Questions]:
+    """Answers that look like slips, and the scorer's best questions."""
+    slips = proposals.slips[: max(1, int(policy.MOST_ASKED_AGAIN * count))]
+    is_worth_it = questions.worth >= policy.SHARE_OF_BEST * questions.worth.max(initial=0)
+    return slips, questions[is_worth_it][: count - len(slips)]
 
 
 def _examples(proposals: Proposals, count: int, seed: int) -> np.ndarray:
@@ -127,7 +147,7 @@ def _examples(proposals: Proposals, count: int, seed: int) -> np.ndarray:
 
 def _start(proposals: Proposals, count: int) -> int:
     """The place in `unseen` from which photos teach. A few likely ones are simply confirmed, from the top."""
-    if proposals.scorer.is_pretested:
+    if proposals.scorer.is_surveyed:
         return _best_page(proposals)[1]
     sampled = _to_sample(proposals)
     return sampled if proposals.count or (_places(proposals) < sampled).sum() > 2 * count else 0
@@ -192,7 +212,7 @@ def _next_finds(proposals: Proposals, count: int) -> float:
 
 
 def _sample_share(proposals: Proposals) -> float:
-    if proposals.scorer.is_pretested:
+    if proposals.scorer.is_surveyed:
         has_few = len(proposals.sample.nearly_proposed) < policy.FEWEST_TO_VOUCH
         return policy.TOP_UP_SHARE * (proposals.count > policy.FULL_PAGE and has_few)
     is_settled = 0 < proposals.count == _to_sample(proposals) < policy.MANY_PROPOSALS and proposals.is_vouched_for

@@ -18,8 +18,20 @@ class Sampling(NamedTuple):
     in_lower_half: int  # the surest half cannot speak for the other
 
 
+class Prior(NamedTuple):
+    """For scores that are known to be near the true log odds before any answer. Its doubts are normal deviations."""
+
+    sampling: Sampling
+    shift: float
+    slope: float  # of its logarithm
+    errors: float = 0  # the typical share of even the surest photos that are wrong
+
+
 UNTESTED_SAMPLING = Sampling(30, 6, 3)  # a first page alone leans to the surest photos
-PRETESTED_SAMPLING = Sampling(0, 2, 0)  # the whole library has tested the scores, so a few of its own will do
+SURVEY_PRIOR = Prior(Sampling(0, 2, 0), 0.7, 0.12)  # the whole library has tested the scores, so a few answers will do
+# These two hold their photos back by rules of their own, until answers have come.
+FACE_PRIOR = Prior(Sampling(0, 0, 0), 1.5, 0.25, 0.005)  # wide, since no likeness means the same in every family
+OCCASION_PRIOR = Prior(Sampling(0, 0, 0), 0.7, 0.12, 0.003)
 
 # How far a score may be from a photo's true log odds, before answers say. Each is a normal prior.
 UNTESTED_SHIFT = 1.0
@@ -27,7 +39,6 @@ UNTESTED_SLOPE = 0.3  # the deviation of its logarithm
 BEND_BELOW, BEND_ABOVE = 0.3, 0.3  # the same for how much steeper one side is than the other
 STEEPER_BELOW = 0.55  # far below the boundary, matches thin out faster than the classifier thinks
 SURE_ERRORS, SURE_ERRORS_DOUBT = -4.2, 1.3  # the log odds that even one of the surest photos is wrong
-PRETESTED_SHIFT, PRETESTED_SLOPE = 0.7, 0.12  # scores that the whole library has calibrated depart less
 PICKED_PULL = 0.35  # of the way up to its page's median: where an answered photo is as often right as an unseen one
 MISFIT = 0.013  # the deviation of the share that is right, which no number of answers on the curve takes away
 PRETESTED_MISFIT = 0.015  # more, since a keyword may have no answers of its own
@@ -59,6 +70,7 @@ FEWEST_WORTH_A_PAGE = 4  # new photos that wait for a look
 # The owner's keywords as evidence
 MOST_OWNED = 150  # more photos than this with the keyword add no certainty, since their mistakes come by the album
 WORD_FITS = 0.75  # deviations along its meaning that a keyword's photos lie, for its cards to point; “Bello” has none
+BLIND_GUESS = 0.3  # the most that a photo's chance is, for a keyword that nothing predicts, until yeses say otherwise
 TRUST_ANSWERS = 30  # on likely photos of any keywords, before anything is proposed unseen
 TRUST_PER_KEYWORD = 12  # one keyword's mistakes are much alike, so more answers on it say little about the others
 SURPRISE, FAR_OFF = 3.0, 0.25  # deviations, and share of the answers, by which yeses must exceed the keywords' forecast
@@ -94,3 +106,68 @@ WIDEST_GAIN = 0.4  # an interval that is wider, and has 0 in it, says nothing: i
 KEYWORD_ODDS = 4.0  # the log odds that the owner's keyword adds to a photo's
 NEW_PHOTOS_DOUBT = 0.3  # the deviation of one match's part in the gain, which other photos would not repeat
 BLIND_SPOTS = 0.15  # the deviation, as a share of the gain, for the latest classifier's being its own judge
+
+# Kinds of keyword
+READS_AS_NAME = (
+    0.7  # by its meaning. “Rose” and “Florence” stay below, unless their siblings in the hierarchy are names
+)
+NAMED_WITH_FACES = 0.4  # of a name's photos. With fewer it is a pet or a place
+ONE_FACE = 0.7  # of any other word's photos must have the same face, for it to be a nickname
+PLAIN_WORD = 0.9  # a word that so surely means something else is no nickname
+PHOTOS_TO_A_RUN, FEW_RUNS = 2, 3  # an occasion's photos come in runs of days; a thing's are scattered
+TOLD_APART, TOLD_FROM_ALL = 0.85, 0.95  # the area under the ROC curve from which the picture explains a keyword
+USUAL_AGREEMENT = 0.7  # a careful owner writes a name or an occasion on at least this share of its keyworded photos
+
+# People and occasions both
+ANSWER_ODDS = 3.5  # the log odds that one answer carries, if one in 33 is a slip
+YESES_FOR_A_NO = 3  # it takes so many more to outweigh a no where the keywords had promised a yes
+SHARE_OF_BEST = 0.25  # a question worth less, beside the best of its page, waits for a later one
+
+# Faces. Likeness is SFace's cosine. These only order the faces and start the curves, which answers then move.
+SAME_FACE = 0.45  # from which a face joins an appearance. OpenCV's 0.363 lets in strangers, among thousands
+CLOSE_FACE = 0.55  # a no on a face so like it speaks against the whole appearance
+UNLIKE_FACE = 0.2  # below this a face has no chance
+EVEN_FACE, FACE_SLOPE, SUREST_FACE = 0.42, 25.0, 6.0  # even odds; log odds for each unit of likeness; and their limit
+LEAD_OVER_OTHERS = 0.02  # over another person's likeness, so that no face is likely to be both
+SAME_APPEARANCE = 0.85  # of two means
+CLEAR_FACE = 32  # pixels across
+RECURS_FROM, MOST_RECURRING = 4, 60  # the photos that make a face worth naming, and how many faces are offered
+HEAD_ROOM = 1.7  # a card shows this many times the face, since hair and ears help a person to know it
+YESES_FOR_A_FACE = 3  # two slips in a row would be needed to confirm the partner's, and the third tests a faint one
+FACES_ASKED = 0.3, 0.9  # from where to where in the order of likeness those are taken
+FEWEST_OMISSIONS = (
+    3  # keyworded photos that lack the name, from which a face may be two people's and needs twice as many
+)
+STRAY_NAME = 0.4  # of the best face's agreement with the keywords, below which another is put down to a wrong keyword
+UNCONFIRMED_FACE = 0.9  # the most that a face's chance can be until then
+FACES_OF_AN_AGE = 6  # the earliest or latest so many lead on to the next age
+NEXT_AGE, OTHER_AGE, MOST_OTHER_AGES = 0.45, 0.2, 2  # the chances of one so linked, and of one that only fits in time
+
+# Occasions. Times are in days, and distances in kilometres.
+NEXT_DAY = 1.7  # from one morning to the next evening
+LONGEST_ALBUM = 21  # a longer run of days in one folder is a camera roll, and a longer pause makes another visit
+LARGEST_UNDATED_ALBUM, MOST_UNDATED = 200, 3  # photos in a folder, and in a row between two dated files
+SAME_SPOT, SAME_AREA = 1, 25
+WEEKS_AT_HOME = 4, 20  # with photos in it: the most visited area is home from the first, and any other from the second
+MOST_IN_A_FOLDER = 15  # occasions; a folder with more holds everything, and says nothing
+ALIKE_OCCASIONS = 0.55  # the cosine of their mean pictures
+# The chance that each cue gives before the keyword's own occasions have tested it. No other year is likely unasked.
+CUES = {
+    "between": 0.9,
+    "next day": 0.6,
+    "soon": 0.2,
+    "folder": 0.15,
+    "spot": 0.45,
+    "area": 0.3,
+    "home": 0.02,
+    "anniversary": 0.06,
+    "look": 0.15,
+}
+CUE_STRENGTH, SUREST_CUE, NO_CUE = 2, 0.95, 0.001  # as many occasions as those chances stand for; and their limits
+ELSEWHERE = 0.1  # what a cue counts for, far from every known occasion
+KEYWORD_FOR_OCCASION, KEYWORDS_FOR_OCCASION = 2.7, (-4, 6.5)  # log odds for each, within limits that a no can move
+LEAST_WITH_KEYWORD = 0.2  # so that two photos with the keyword settle their occasion, and one stray does not
+SETTLED_OCCASION = 0.98  # its photos are right or wrong together, so a surprising yes is asked about once more
+LEAST_OCCASION = 0.04  # a less likely one is not asked about, however large
+IN_ITS_OCCASION = 0.99  # the share of an occasion's photos that its keyword fits
+YESES_FOR_OCCASIONS = 2  # on a keyword's occasions, before any is tagged unseen

@@ -13,7 +13,7 @@ from salic_desktop.learning.model.picture_model import VAGUE
 from salic_desktop.learning.scores import logit, sigmoid
 from salic_desktop.learning.tagging import newcomers, policy
 from salic_desktop.learning.tagging.calibration import CERTAIN, Calibration, Evidence, pretested_curves, untested_curves
-from salic_desktop.learning.tagging.scorers import NO_CHANCE, Sample, Scorer
+from salic_desktop.learning.tagging.scorers import NO_CHANCE, Questions, Sample, Scorer
 from salic_desktop.learning.tuning import DEFAULT
 
 
@@ -98,8 +98,8 @@ class Proposals:
             scorer.evidence(self.answers.rows) + self._as_evidence(self.tested, self.tested.weights),
             self._as_evidence(answered, np.ones(len(answered))),
             float(sigmoid(self.scores[self.withheld]).sum()) + scorer.overlooked,
-            pretested_curves() if scorer.is_pretested else untested_curves(),
-            policy.PRETESTED_SAMPLING if scorer.is_pretested else policy.UNTESTED_SAMPLING,
+            pretested_curves(scorer.prior) if scorer.prior else untested_curves(),
+            scorer.prior.sampling if scorer.prior else policy.UNTESTED_SAMPLING,
         )
 
     def probabilities(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
@@ -137,6 +137,14 @@ class Proposals:
     def to_check(self) -> np.ndarray:
         """The withheld photos that a sample could vouch for."""
         return self.askable(self.withheld[self._is_nearly_proposed(self.withheld)])
+
+    @cached_property
+    def questions(self) -> Questions | None:
+        """The most rewarding first, if the scorer knows better than the ranking what to ask."""
+        is_open, is_proposed = np.zeros((2, self.scorer.pool.size), bool)
+        is_open[self.askable(self.candidates)] = is_proposed[self.unseen[: self.count]] = True
+        questions = self.scorer.questions(is_open, is_proposed, self.probabilities)
+        return None if questions is None else questions[np.argsort(-questions.worth, kind="stable")]
 
     @cached_property
     def waiting(self) -> int:

@@ -1,13 +1,18 @@
 """What the loop needs from whatever gives a concept its scores. docs/contributing.md says how to add one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from salic_desktop.learning.evidence import Labels
+from salic_desktop.learning.evidence import NO_ROWS, Columns, Labels
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.model.oracle import Naming
+from salic_desktop.learning.pointing import Box
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import NO_EVIDENCE, Evidence
 
 NO_CHANCE = -100.0  # the score of a photo that is neither to be proposed nor shown
@@ -22,12 +27,35 @@ class Sample(NamedTuple):
     first_newcomer: int  # the first row of the imports since the concept was taught
 
 
+@dataclass(frozen=True, eq=False)
+class Questions(Columns):
+    worth: np.ndarray  # the right tags that each answer is expected to bring
+    is_sample: np.ndarray  # it is there to vouch for photos that look sure already
+
+    @classmethod
+    def of(cls, rows: np.ndarray, worth: np.ndarray | float, is_sample: bool = False) -> "Questions":
+        return cls(rows, np.full(len(rows), worth, float), np.full(len(rows), is_sample))
+
+
+class Subject(NamedTuple):
+    """What a card asks about, where that is not simply its photo."""
+
+    face: Box | None = None
+    rows: np.ndarray = NO_ROWS  # of its occasion, in order
+
+
 class Scorer(ABC):
     """One concept at one moment. Rows are the pool's."""
 
     pool: Pool
     labels: Labels
-    is_pretested = False  # its scores were calibrated on the library before any answer, and so need fewer
+    kind = Kind.THING
+    prior: policy.Prior | None = None  # if its scores are calibrated before any answer, and so need fewer
+
+    @property
+    def is_surveyed(self) -> bool:
+        """Whether it rests on the owner's keywords as a whole, which every adopted keyword's answers test."""
+        return self.prior is policy.SURVEY_PRIOR
 
     @property
     @abstractmethod
@@ -45,6 +73,16 @@ class Scorer(ABC):
         """The answers on photos that the app picked, whose scores owe nothing to them."""
 
     @property
+    def new_photo_scores(self) -> np.ndarray:
+        """What gain is measured on."""
+        return self.scores
+
+    @property
+    def is_blind_guess(self) -> bool:
+        """Nothing has been seen to predict the concept, so it gets no looks unless the curator asks."""
+        return False
+
+    @property
     def naming(self) -> Naming:
         """For the oracle."""
         return Naming(self.carries)
@@ -55,7 +93,7 @@ class Scorer(ABC):
         return None
 
     def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
-        """For a pretested scorer: what the library's answers on those rows will be held against."""
+        """For a surveyed keyword: what the library's answers on those rows will be held against."""
         return [None] * len(rows)
 
     def evidence(self, answered: np.ndarray) -> Evidence:
@@ -74,3 +112,12 @@ class Scorer(ABC):
     def needs_more(self, sample: Sample) -> bool:
         """Whether more answers of this concept's would help to release the photos that wait."""
         return True
+
+    def questions(
+        self, is_open: np.ndarray, is_proposed: np.ndarray, probabilities: Callable[[], np.ndarray]
+    ) -> Questions | None:
+        """Where one answer speaks for many photos: all that is worth asking, among the photos that are open."""
+        return None
+
+    def subjects(self, rows: np.ndarray) -> list[Subject]:
+        return [Subject()] * len(rows)

@@ -7,7 +7,6 @@ import numpy as np
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.keywords.survey import Candidates, Company, Survey
 from salic_desktop.learning.keywords.trust import Trust
-from salic_desktop.learning.model.view import View
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import policy
 from salic_desktop.learning.tagging.calibration import CERTAIN, Evidence
@@ -18,7 +17,7 @@ BIN = 0.25  # log odds within which the keyworded photos are counted together
 
 
 class SurveyScorer(Scorer):
-    is_pretested = True
+    prior = policy.SURVEY_PRIOR
 
     def __init__(self, survey: Survey, keyword: int, labels: Labels, trust: Trust) -> None:
         self.survey, self.keyword, self.trust = survey, keyword, trust
@@ -53,13 +52,8 @@ class SurveyScorer(Scorer):
 
     @property
     def region_direction(self) -> np.ndarray | None:
-        """The word's meaning, if the photos that have it bear that out. Their mean would point at the usual scenery."""
-        meaning = self.pool.meaning_of(list(self.survey.numbers)[self.keyword]) if self.pool.regions else None
-        if meaning is None:
-            return None
-        carriers = self.survey.carriers(self.keyword)[: policy.MOST_OWNED]
-        fit = self.pool.features[carriers] @ View(self.pool).standardised(meaning)
-        return meaning if fit.mean() >= policy.WORD_FITS else None
+        """The mean of the photos that have it would point at the usual scenery."""
+        return self.survey.fitting_meaning(self.keyword)
 
     def chances_before_answers(self, rows: np.ndarray) -> list[float | None]:
         return list(sigmoid(self.surveyed[rows]).tolist())

@@ -21,3 +21,8 @@ def verdict_on(said: np.ndarray, promise: float) -> Verdict:
         if bdtr(int(said.sum()), len(said), promise) <= policy.REFUTED_AT + 1e-9:
             return Verdict.REFUTED
     return Verdict.VOUCHED if len(said) >= policy.FEWEST_TO_VOUCH else Verdict.OPEN
+
+
+def yeses_needed(fewest: int, noes: int) -> int:
+    """To vouch for photos that are right or wrong together, as those of one face are."""
+    return fewest + policy.YESES_FOR_A_NO * noes

@@ -26,6 +26,7 @@ NAMESPACES = {
     "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
     "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
     "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
+    "stArea": "http://ns.adobe.com/xmp/sType/Area#",
     "salic": "urn:salic-desktop:xmp/1.0/",
 }
 PREFIXES = {uri: prefix for prefix, uri in NAMESPACES.items()}
@@ -45,6 +46,13 @@ FRACTION = re.compile(r"(-?\d{1,18})/([1-9]\d{0,18})")
 ANGLE = re.compile(r"(\d{1,3}),(\d{1,2}(?:\.\d+)?)(?:,(\d{1,2}(?:\.\d+)?))?([NSEW])")
 MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
 EMPTY = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}"/></x:xmpmeta>'.encode()
+
+
+def values_within(element: etree._Element, name: str) -> Iterator[str]:
+    """Those of a field of a structure, however deep it lies."""
+    for node in element.iter("{*}*"):
+        if text := node.text if node.tag == name else node.get(name):
+            yield text
 
 
 def _is_property(name: object) -> bool:
@@ -128,10 +136,10 @@ class Packet:
         return next(iter(self.values(name)), "").strip()
 
     def nested(self, name: str) -> Iterator[str]:
-        """The values of a field of a structure, however deep it lies."""
-        for node in self._rdf.iter("{*}*"):
-            if text := node.text if node.tag == name else node.get(name):
-                yield text
+        return values_within(self._rdf, name)
+
+    def elements(self, name: str) -> Iterator[etree._Element]:
+        return self._rdf.iter(name)
 
     def _field(self, name: str) -> etree._Element | None:
         """The property as an element, although it may be written as an attribute."""

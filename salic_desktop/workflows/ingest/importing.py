@@ -16,7 +16,16 @@ from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
 from salic_desktop.wording import counted
-from salic_desktop.workflows.ingest import catalogue_tags, encoding, file_tags, folders, following, ordering, recording
+from salic_desktop.workflows.ingest import (
+    catalogue_tags,
+    encoding,
+    file_tags,
+    finding_faces,
+    folders,
+    following,
+    ordering,
+    recording,
+)
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
 from salic_desktop.workflows.sidecars import listening
 
@@ -127,6 +136,7 @@ def _update(
         importing.end()
         with contextlib.suppress(SalicError):  # whatever stopped the import is the news
             _note_arrivals(library, latest, bool(was_unfinished))
+    report.notes += finding_faces.follow_scan(library, report.files_read, task)
     report.missing = library.catalogue.count_missing()
     report.copies = library.catalogue.count_copies() if report.read else 0
     report.in_doubt = len(following.questions(library))

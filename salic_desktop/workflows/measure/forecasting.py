@@ -7,13 +7,17 @@ import hashlib
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom
-from salic_desktop.learning.evidence import last_seed_round
+from salic_desktop.learning.evidence import NO_LABELS, NO_ROWS, last_seed_round
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.measure import forecast
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.measure.forecast import ANSWER_COUNTS, FEWEST_PER_SIDE, PAPER_FEATURES, Runs
+from salic_desktop.learning.measure.hindsight import Hindsight
 from salic_desktop.learning.tagging import policy
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import kind_of
 from salic_desktop.library.learners import learner_for
+from salic_desktop.library.tagging import proposals_with
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import PERSON, Concept, Label
 from salic_desktop.store.results import Prediction
@@ -35,8 +39,10 @@ def ensure_prediction(library: Library, concept: Concept, task: Task) -> Predict
     """The stored prediction, made if need be. It follows the seed until a later round begins, and then stands."""
     stored, latest = library.results.prediction(concept.id), library.concepts.latest_round(concept.id)
     seed = seed_labels(library, concept)
+    if kind_of(library, concept, task) != Kind.THING:
+        return _foreseen(library, concept, task, seed, stored)
     size = len(seed) if _is_enough([label.value for label in seed]) else 0
-    if stored and latest and latest.number > 0 and stored.features.get(SEED_SIZE, size) >= size:
+    if stored and stored.features and latest and latest.number > 0 and stored.features.get(SEED_SIZE, size) >= size:
         return stored
     seed = seed if size else _seed_from_keywords(library, concept, task)
     about = [(one.photo, one.value, one.source) for one in seed], concept.name, concept.tags_for, concept.tags_against
@@ -66,6 +72,27 @@ def ensure_prediction(library: Library, concept: Concept, task: Task) -> Predict
         )
     prediction = Prediction(None, concept.id, digest, features, {**forecasts, "paper": as_paper})
     return library.results.add_prediction(prediction)
+
+
+def _foreseen(
+    library: Library, concept: Concept, task: Task, seed: list[Label], stored: Prediction | None
+) -> Prediction | None:
+    """The shipped runs are all of things. A person's or an occasion's follows from what is in doubt after the seed."""
+    digest = f"{kind_of(library, concept, task)} {[(one.photo, one.value) for one in seed]}"
+    digest = hashlib.sha256(digest.encode()).hexdigest()[:16]
+    if not seed or (stored and stored.seed == digest):
+        return stored if seed else None
+    first = proposals_with(library, concept, task, seed)
+    hindsight, scorer = Hindsight(first, library.loaded(task).labels(seed), NO_LABELS), first.scorer
+    asked = NO_ROWS if first.questions is None else first.questions.rows
+    settled = [
+        subject.rows if len(subject.rows) else [row] for row, subject in zip(asked, scorer.subjects(asked), strict=True)
+    ]
+    forecasts = {
+        str(count): list(hindsight.foreseen(scorer.scores, np.concatenate([NO_ROWS, *settled[:count]])))
+        for count in ANSWER_COUNTS
+    }
+    return library.results.add_prediction(Prediction(None, concept.id, digest, {}, {**forecasts, "paper": None}))
 
 
 def _is_enough(values: list[bool]) -> bool:
@@ -101,7 +128,7 @@ def _own_runs(library: Library, but: Concept) -> list[dict[str, object]]:
     records: list[dict[str, object]] = []
     for concept in library.concepts.all():
         prediction, outcome = library.results.prediction(concept.id), library.results.outcome(concept.id)
-        if prediction and outcome and concept.id != but.id:
+        if prediction and prediction.features and outcome and concept.id != but.id:
             nearest = min(ANSWER_COUNTS, key=lambda count: abs(count - outcome.answers))
             about = {"collection": "this library", "concept": f"#{concept.id}"}
             records += [{**about, **prediction.features, f"gain_{nearest}": outcome.gain}] * LOCAL_WEIGHT

@@ -13,9 +13,9 @@ from salic_desktop.learning.measure.hindsight import Hindsight
 from salic_desktop.learning.tagging import policy
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
-from salic_desktop.library.learners import learner_for, remember_names
-from salic_desktop.library.tagging import proposals_for
-from salic_desktop.store.concepts import PERSON, Concept
+from salic_desktop.library.learners import remember_names
+from salic_desktop.library.tagging import proposals_for, scorer_for
+from salic_desktop.store.concepts import PERSON, Concept, Label
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Outcome
 from salic_desktop.task import Task
@@ -46,7 +46,7 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
     true_values = np.array(list(truths.values()), bool)[loaded.has(truths)]
     hindsight = Hindsight(proposals, seed_rows, Labels.of(loaded.rows(truths), true_values))
     try:
-        now = hindsight.gain(learner_for(library, concept, task)) if hindsight.has_enough else None
+        now = _gain(library, concept, task, hindsight) if hindsight.has_enough else None
     except NothingToLearnFrom:
         return None
     if now is None or (now.high - now.low > policy.WIDEST_GAIN and now.low < 0 < now.high):
@@ -58,9 +58,15 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
     for number in task.each("Measuring gain", [numbers[index] for index in spaced] if by_round else numbers[-1:]):
         so_far = [label for label in labels if label.round <= number]
         with contextlib.suppress(NothingToLearnFrom):
-            gain = now if number == numbers[-1] else hindsight.gain(learner_for(library, concept, task, so_far))
+            gain = now if number == numbers[-1] else _gain(library, concept, task, hindsight, so_far)
             points.append(GainPoint(number, sum(label.source == PERSON for label in {*so_far} - {*seed}), gain))
     return GainReport(hindsight.first_ap, points)
+
+
+def _gain(
+    library: Library, concept: Concept, task: Task, hindsight: Hindsight, labels: list[Label] | None = None
+) -> Interval:
+    return hindsight.gain(scorer_for(library, concept, task, labels).new_photo_scores)
 
 
 def update(library: Library, concepts: Sequence[Concept], task: Task) -> Changes:

@@ -8,9 +8,12 @@ import numpy as np
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.keywords.ideas import clearly_shown
+from salic_desktop.learning.keywords.kinds import Kind
+from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.library.surveys import survey_for
+from salic_desktop.library.tagging import proposals_with
 from salic_desktop.photos.keyword_paths import are_namesakes, leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.shipped import VOCABULARY, resource
@@ -18,6 +21,7 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.task import Task
 from salic_desktop.wording import counted, some_of
+from salic_desktop.workflows.teach import naming
 from salic_desktop.workflows.teach.concepts import MAX_NAME
 
 EXAMPLES = 4
@@ -35,12 +39,14 @@ def keywords(library: Library, task: Task) -> list[Keyword]:
     if library.meta.surveyed_revision == library.meta.revision:
         return library.results.keywords()
     loaded = library.loaded(task)
-    found = list(_owners(library, task))
+    surveyed = {keyword.word: keyword for keyword in _owners(library, task)}
+    found = list((surveyed | {one.word: one for one in _people_and_occasions(library, task, surveyed)}).values())
     if sum(keyword.learnable for keyword in found) < FEW_KEYWORDS:
         found += [idea for idea in _ideas(library, task) if all(idea.word != other.word for other in found)]
     if library.db.writable:
         with library.transaction():
             library.results.save_keywords(found)
+            library.results.save_unnamed_faces(naming.unnamed(library, task))
             library.meta.surveyed_revision = loaded.revision
     return found
 
@@ -61,6 +67,21 @@ def _owners(library: Library, task: Task) -> Iterator[Keyword]:
         yield Keyword(word, spellings.by_word.get(word, word), *facts, learnable, examples, is_parent)
 
 
+def _people_and_occasions(library: Library, task: Task, surveyed: dict[str, Keyword]) -> Iterator[Keyword]:
+    """One photo can be enough to begin with, so these include some that the survey passes over."""
+    loaded, spellings = library.loaded(task), Spellings(library)
+    for word, rows in kinds.not_things(library, spellings, task):
+        path = spellings.by_word[word]
+        if spellings.above_others[word] >= MOSTLY_ABOVE * len(rows) or NOT_A_SUBJECT.fullmatch(word):
+            continue
+        stand_in = Concept(0, leaf_of(path), keyword=path, kind=kinds.of_keyword(library, path, rows, task))
+        proposals, photos = proposals_with(library, stand_in, task, []), loaded.photos[rows].tolist()
+        lacking = float(proposals.probabilities(proposals.candidates).sum())
+        examples = surveyed[word].examples if word in surveyed else tuple(photos[:EXAMPLES])
+        learnable = stand_in.kind == Kind.OCCASION or bool(library.meta.finds_faces)
+        yield Keyword(word, path, len(rows), None, lacking, learnable, examples, kind=stand_in.kind)
+
+
 def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
     if text := encoder_named(library.encoder).descriptions:
         with np.load(resource(VOCABULARY)) as vocabulary:
@@ -76,7 +97,10 @@ def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
     """As one step of undo. With no names, every keyword that can be learnt and is no concept yet."""
     known, spellings = {keyword.word: keyword for keyword in keywords(library, task)}, Spellings(library)
     taken = {word for one in library.concepts.all() for word in (one.word, one.name.lower())}
-    names = names or [word for word, keyword in known.items() if keyword.learnable and word not in taken]
+    if not names:
+        names = [word for word, keyword in known.items() if keyword.learnable and word not in taken]
+        people = {word for word in names if known[word].kind == Kind.PERSON}
+        names += [path for path in spellings.namesakes if leaf_of(path) in people]  # two people with one name
     paths = {word: keyword.spelling for word, keyword in known.items()} | spellings.by_word
     if unknown := [f"“{name}”" for name in names if fold(leaf_of(name)) not in paths]:
         raise SalicError(f"No photo has the keyword {some_of(unknown)}. Nothing was adopted.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from salic_desktop.errors import SalicError
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.tagging.policy import HIGHEST_PROMISE, LOWEST_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
@@ -112,6 +113,11 @@ def set_keyword(library: Library, concept: Concept, keyword: str) -> Changes:
 
 def set_exclusive_group(library: Library, concept: Concept, group: str) -> Changes:
     return _change(library, concept, f"Group of “{concept.name}”", exclusive_group=fold(_short(group)))
+
+
+def set_kind(library: Library, concept: Concept, kind: Kind | None) -> Changes:
+    """With none, it goes back to the app's guess."""
+    return _change(library, concept, f"Kind of “{concept.name}”", kind=str(kind or ""))
 
 
 def set_threshold(library: Library, concept: Concept, threshold: float) -> Changes:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from salic_desktop.errors import NoPhotos, NothingToLearnFrom
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.tagging import next_round
 from salic_desktop.learning.tagging.calibration import Figures
 from salic_desktop.learning.tagging.next_round import PagePlan, Stage
@@ -19,7 +20,12 @@ from salic_desktop.task import Task
 from salic_desktop.wording import counted
 
 UNTRIED_TAGS_PER_LOOK = 1.0  # for each look at a concept that nothing is known about: the curator asked for it
+NO_LOOKS = PagePlan(0, 0)  # unless the curator opens the concept
 FIRST_LOOKS = 120  # in which a concept's own learner finds about as many photos as the survey thinks are lacking
+NEEDS_FACES = (
+    "“{}” seems to be a person, and only faces tell people apart. Choose File → Find faces, or run `salic faces`. If "
+    "it is no person, change its kind."
+)
 
 
 @dataclass(frozen=True)
@@ -35,24 +41,28 @@ class Proposed:
     to_check: list[int] = field(default_factory=list)  # those that are held back until then
     next_page: PagePlan = PagePlan(FULL_PAGE, UNTRIED_TAGS_PER_LOOK)  # noqa: RUF009
     trust: str = ""  # in the owner's keywords, if it follows from them
+    kind: Kind = Kind.THING
+    needs_faces: bool = False
 
     def summary(self, concept: int, basis: str) -> ProposalSummary:
         counts, figures = (len(self.photos), self.unseen, self.waiting), tuple(self.figures or ())
-        return ProposalSummary(concept, f"{basis} {self.trust}".strip(), self.stage, *counts, figures, *self.next_page)
+        basis = f"{basis} {self.trust}".strip()
+        return ProposalSummary(concept, basis, self.stage, *counts, figures, *self.next_page, self.kind)
 
     @classmethod
     def stored(cls, library: Library, concept: Concept, summary: ProposalSummary) -> "Proposed":
         photos, to_check = library.results.proposed_photos(concept.id)
         stage, next_page = Stage(summary.stage), PagePlan(summary.looks, summary.tags_per_look)
-        return cls(
-            concept.name, photos, summary.unseen, figures_of(summary), stage, summary.waiting, to_check, next_page
-        )
+        facts = summary.unseen, figures_of(summary), stage, summary.waiting, to_check, next_page
+        return cls(concept.name, photos, *facts, "", Kind(summary.kind), needs_faces(library, summary.kind))
 
     def without(self, photos: Collection[int]) -> "Proposed":
         unseen = sum(photo not in photos for photo in self.photos[: self.unseen])
         return replace(self, photos=[photo for photo in self.photos if photo not in photos], unseen=unseen)
 
     def __str__(self) -> str:
+        if self.needs_faces:
+            return " ".join(filter(None, (self._found * bool(self.photos), NEEDS_FACES.format(self.name))))
         return " ".join(filter(None, (self._found, self._right, self._missing)))
 
     @property
@@ -93,6 +103,10 @@ class Proposed:
         return f"{left} still missing." + " Another round or two will add many." * bool(self.waiting)
 
 
+def needs_faces(library: Library, kind: str) -> bool:
+    return kind == Kind.PERSON and not library.meta.finds_faces
+
+
 def whole_percent(share: float) -> int:
     """Rounded down: a sample cannot show perfection."""
     return math.floor(100 * share + 1e-6)
@@ -121,8 +135,10 @@ def choose(
         concept = concept._replace(threshold=threshold, promise=promise)
     proposals, photos = proposals_for(library, concept, task), library.loaded(task).photos
     scorer = proposals.scorer
-    if concept.adopted and not (scorer.is_pretested or concept.threshold or len(scorer.labels)):
-        return Proposed(concept.name, [], next_page=_untried(library, concept, task))
+    if concept.adopted and not (scorer.prior or concept.threshold or len(scorer.labels)):
+        return Proposed(
+            concept.name, [], next_page=NO_LOOKS if scorer.is_blind_guess else _untried(library, concept, task)
+        )
     confirmed = photos[proposals.confirmed].tolist()
     try:
         unseen = photos[proposals.unseen[: proposals.count][::-1]].tolist()
@@ -131,7 +147,7 @@ def choose(
             concept.name, confirmed, next_page=PagePlan(FULL_PAGE, UNTRIED_TAGS_PER_LOOK / (1 + len(proposals.answers)))
         )
     stage = next_round.stage(proposals)
-    has_figures = proposals.is_vouched_for and stage != Stage.EXAMPLES
+    has_figures = proposals.is_vouched_for and stage != Stage.EXAMPLES and not needs_faces(library, scorer.kind)
     proposed = Proposed(
         concept.name,
         unseen + confirmed,
@@ -140,8 +156,10 @@ def choose(
         stage,
         proposals.waiting,
         photos[proposals.to_check].tolist(),
-        next_round.plan(proposals),
-        str(trust_for(library, task)) if scorer.is_pretested else "",
+        NO_LOOKS if scorer.is_blind_guess else next_round.plan(proposals),
+        str(trust_for(library, task)) if scorer.is_surveyed else "",
+        scorer.kind,
+        needs_faces(library, scorer.kind),
     )
     return proposed.without({*library.concepts.disputed(concept.id), *stored_tags.removed_by_owner(library, concept)})
 

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.pointing import Box, point
 from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tagging import next_round
 from salic_desktop.learning.tagging.next_round import Reason, Stage
 from salic_desktop.learning.tagging.scorers import Scorer
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import kind_of
+from salic_desktop.library.learners import remember_names
+from salic_desktop.library.loaded import Loaded
 from salic_desktop.library.tagging import oracle_for, proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, Concept, Round, Suggestion
+from salic_desktop.store.results import CardSubject
 from salic_desktop.task import Task
 from salic_desktop.workflows.teach import annotators, deciding, pages
 
@@ -31,7 +36,9 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
     if library.sitting.repeats:
         return Stage.UNDER_WAY if annotators.turn_page(library, concept) else Stage.DONE
     task.report("Choosing the next photos")
-    if not (concept.adopted and proposals_for(library, concept, task).scorer.is_pretested):
+    remember_names(library, [] if concept.adopted else [concept])
+    is_thing = library.importing or kind_of(library, concept, task) == Kind.THING
+    if is_thing and not (concept.adopted and proposals_for(library, concept, task).scorer.is_surveyed):
         pages.prepared(library, concept, task)
     try:
         stage, note = next_round.stage(proposals_for(library, concept, task)), ""
@@ -59,11 +66,19 @@ def _scored_items(library: Library, concept: Concept, task: Task, count: int | N
     proposals, oracle = proposals_for(library, concept, task), oracle_for(library, concept, task).log_odds
     cards, reasons = next_round.next_round(proposals, oracle, count, _seed(library, concept))
     items = pages.suggestions(library.loaded(task), concept, cards, 0, proposals.probabilities(cards.rows))
+    library.results.save_subjects(_subjects(library.loaded(task), concept, proposals.scorer, cards.rows))
     boxes = _boxes(proposals.scorer, cards.rows)
     chances = proposals.scorer.chances_before_answers(cards.rows)
     return [
         item._replace(purpose=reason, chance=chance, oracle=float(sigmoid(odds)) if odds else None, box=box or ())
         for item, reason, chance, odds, box in zip(items, reasons, chances, oracle[cards.rows], boxes, strict=True)
+    ]
+
+
+def _subjects(loaded: Loaded, concept: Concept, scorer: Scorer, rows: np.ndarray) -> list[CardSubject]:
+    return [
+        CardSubject(concept.id, photo, tuple(subject.face or ()), tuple(loaded.photos[subject.rows].tolist()))
+        for photo, subject in zip(loaded.photos[rows].tolist(), scorer.subjects(rows), strict=True)
     ]
 
 

@@ -41,7 +41,7 @@ def _predicted(library: Library, concept: Concept, task: Task) -> float:
     summaries = {
         one: summary for one in library.concepts.all() if (summary := library.results.latest_proposals(one.id))
     }
-    if proposals_for(library, concept, task).scorer.is_pretested and not trust_for(library, task).is_borne_out:
+    if proposals_for(library, concept, task).scorer.is_surveyed and not trust_for(library, task).is_borne_out:
         waiting = sum(summary.waiting for one, summary in summaries.items() if one.adopted)
         return 1 + waiting / (policy.TRUST_ANSWERS + policy.TRUST_PER_KEYWORD)
     return summaries[concept].tags_per_look if concept in summaries else 0
@@ -65,13 +65,9 @@ def _most_promising(library: Library, concepts: list[Concept], task: Task) -> Co
 
 
 def _tags_per_look(summary: ProposalSummary | None) -> float:
-    return (
-        proposing.UNTRIED_TAGS_PER_LOOK
-        if summary is None
-        else -1
-        if summary.stage == Stage.DONE
-        else summary.tags_per_look
-    )
+    if summary is None:
+        return proposing.UNTRIED_TAGS_PER_LOOK
+    return summary.tags_per_look if summary.looks and summary.stage != Stage.DONE else -1
 
 
 def _most_unchecked(library: Library, concepts: list[Concept], task: Task) -> Concept | None:

@@ -1,0 +1,1 @@
+"""Trips, feasts and places, which are a matter of time, position and folder."""

@@ -1,0 +1,114 @@
+"""Each keyword's and concept's kind: the curator's word for it, or else the app's guess."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+
+from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.errors import SalicError
+from salic_desktop.learning.keywords.kinds import Kind, KindGuesser, Reading, Vocabulary
+from salic_desktop.library import people
+from salic_desktop.library.handle import Library
+from salic_desktop.library.spellings import Spellings
+from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.text import fold
+from salic_desktop.shipped import VOCABULARY, WORD_KINDS, resource
+from salic_desktop.store.concepts import PERSON, Concept
+from salic_desktop.task import Task
+
+MOST_GUESSED = 2000  # the commonest keywords. A rarer one is guessed when it becomes a concept
+FEWEST_SIBLINGS, MOST_SIBLINGS = 2, 20
+PETS = {"dog", "cat", "horse", "cow", "sheep", "goat", "pig", "chicken", "duck", "bird", "rabbit", "turtle", "flower"}
+
+
+def kind_of(library: Library, concept: Concept, task: Task) -> Kind:
+    if concept.kind:
+        return Kind(concept.kind)
+    if concept.description or concept.tags_for or concept.carried:  # the curator has said what to look for
+        return Kind.THING
+    loaded, path = library.loaded(task), concept.keyword or concept.name
+    if path not in loaded.kinds:
+        if not len(rows := np.flatnonzero(people.carriers(library, concept, task))):
+            return _by_examples(library, concept, task)
+        return of_keyword(library, path, rows, task)
+    return loaded.kinds[path]
+
+
+def _by_examples(library: Library, concept: Concept, task: Task) -> Kind:
+    """A new name is a person if its first examples say so. A few examples are often of one day, whatever they show."""
+    labels = library.concepts.labels(concept.id).values()
+    photos = [one.photo for one in labels if one.value and one.source == PERSON and not one.round]
+    reading = _reading(library, people.word_of(concept))
+    return Kind.PERSON if _guesser(library, task).is_name(library.loaded(task).rows(photos), reading) else Kind.THING
+
+
+def of_keyword(library: Library, path: str, rows: np.ndarray, task: Task) -> Kind:
+    loaded = library.loaded(task)
+    if path not in loaded.kinds:
+        word = fold(leaf_of(path))
+        is_marked = word in people.faces_of(library, task).named if library.meta.finds_faces else False
+        loaded.kinds[path] = _guesser(library, task)(rows, _among_siblings(library, path, task), is_marked)
+    return loaded.kinds[path]
+
+
+def not_things(library: Library, spellings: Spellings, task: Task) -> Iterator[tuple[str, np.ndarray]]:
+    """The words of the owner's keywords that are people or occasions, each with the rows that have it."""
+    pool = library.loaded(task).pool
+    carried = (pool.tags == 1).tocsc()
+    for column in np.argsort(-np.diff(carried.indptr), kind="stable")[:MOST_GUESSED]:
+        task.stop_if_cancelled()
+        word, rows = pool.words[column], carried.indices[carried.indptr[column] : carried.indptr[column + 1]]
+        if word in spellings.by_word and of_keyword(library, spellings.by_word[word], rows, task) != Kind.THING:
+            yield word, rows
+
+
+def people_in(library: Library, task: Task) -> list[Concept]:
+    concepts = library.concepts.all() if library.meta.finds_faces else []
+    return [concept for concept in concepts if kind_of(library, concept, task) == Kind.PERSON]
+
+
+def require_thing(library: Library, concept: Concept, task: Task, what: str) -> None:
+    """For what only a classifier of whole pictures can do."""
+    if (kind := kind_of(library, concept, task)) != Kind.THING:
+        basis = "a person, known by their face" if kind == Kind.PERSON else "an occasion, known by time and place"
+        raise SalicError(f"“{concept.name}” is {basis}, and {what} only for things. If it is a thing, change its kind.")
+
+
+def _guesser(library: Library, task: Task) -> KindGuesser:
+    loaded, text = library.loaded(task), encoder_named(library.encoder).descriptions
+    faces = people.faces_of(library, task) if library.meta.finds_faces else None
+    vocabulary = _vocabulary(text.name) if text else None
+    return KindGuesser(loaded.pool, loaded.whereabouts.days, lambda: loaded.occasions, faces, vocabulary)
+
+
+def _among_siblings(library: Library, path: str, task: Task) -> Reading:
+    """“Rose” is a person beside Anna and Paul, whatever their parent is called."""
+    loaded, (above, _, word) = library.loaded(task), fold(path).rpartition("|")
+    own = _reading(library, word)
+    if not above:
+        return own
+    if loaded.children is None:
+        loaded.children = Spellings(library).children
+    siblings = [_reading(library, other) for other in loaded.children.get(above, [])[:MOST_SIBLINGS] if other != word]
+    return Reading(*np.mean([own, np.mean(siblings, axis=0)], axis=0)) if len(siblings) >= FEWEST_SIBLINGS else own
+
+
+def _reading(library: Library, word: str) -> Reading:
+    meaning = library.tags.meaning(word)
+    if meaning is None or (table := _word_kinds().get(str(len(meaning)))) is None:
+        return Reading()
+    weights = np.exp(table @ np.append(meaning, 1))
+    return Reading(*(weights / weights.sum()).tolist())
+
+
+@functools.cache
+def _word_kinds() -> dict[str, np.ndarray]:
+    with np.load(resource(WORD_KINDS)) as tables:
+        return {width: table.astype(float) for width, table in tables.items()}
+
+
+@functools.cache
+def _vocabulary(text_model: str) -> Vocabulary:
+    with np.load(resource(VOCABULARY)) as vocabulary:
+        return Vocabulary(vocabulary[text_model].astype(np.float32), np.isin(vocabulary["names"], list(PETS)))
