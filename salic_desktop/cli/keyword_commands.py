@@ -95,8 +95,8 @@ def faces(library: Path, forget: bool, name: tuple[int, str] | None, as_json: bo
         if name:
             if not (face := next((one for one in opened.results.unnamed_faces() if one.number == name[0]), None)):
                 raise SalicError(f"No unnamed face has the number {name[0]}. `salic faces` lists them.")
-            concept = naming.give_name(opened, face, name[1], progress())
-            say(f"That is {concept.name}. `salic next` asks about their other photos. These are left:")
+            naming.give_names(opened, [(face, name[1])], progress())
+            say("The face is named. `salic next` asks about its other photos. The others have new numbers.")
         else:
             if not opened.meta.finds_faces:
                 say(finding_faces.EXPLANATION)

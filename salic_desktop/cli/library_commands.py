@@ -169,11 +169,12 @@ def models() -> None:
     default=["siglip", "dinov2"],
     help="May be repeated. Default: both siglip and dinov2.",
 )
-def fetch(folder: Path, encoders: tuple[str, ...]) -> None:
+@click.option("--faces", is_flag=True, help="Also the two that find faces.")
+def fetch(folder: Path, encoders: tuple[str, ...], faces: bool) -> None:
     """Put the models in FOLDER, ready to copy to another machine."""
     from salic_desktop.workflows.ingest import encoding
 
-    encoding.fetch_models(folder, list(encoders), progress())
+    encoding.fetch_models(folder, list(encoders), progress(), faces)
     say(f"The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.")
 
 

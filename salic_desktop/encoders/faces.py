@@ -13,7 +13,7 @@ from salic_desktop.face_format import FACE
 from salic_desktop.task import Task
 
 SEARCHED_SIDE, STRIDES = 640, (8, 16, 32)
-SURE_ENOUGH = 0.8  # below this, many are wheels, plates and dogs
+SURE_ENOUGH = 0.7  # a lower score finds a few more hidden faces, and many more wheels and plates
 SAME_FACE = 0.3  # the overlap from which two boxes are one face
 NARROWEST = 12  # pixels in the searched picture
 MOST_FACES = 30  # the largest; the rest of a crowd is nobody's subject

@@ -19,6 +19,7 @@ from salic_desktop.task import Task
 
 MOST_GUESSED = 2000  # the commonest keywords. A rarer one is guessed when it becomes a concept
 FEWEST_SIBLINGS, MOST_SIBLINGS = 2, 20
+HUMANS = {"portrait", "group photo", "selfie", "child"}
 PETS = {"dog", "cat", "horse", "cow", "sheep", "goat", "pig", "chicken", "duck", "bird", "rabbit", "turtle", "flower"}
 
 
@@ -111,4 +112,5 @@ def _word_kinds() -> dict[str, np.ndarray]:
 @functools.cache
 def _vocabulary(text_model: str) -> Vocabulary:
     with np.load(resource(VOCABULARY)) as vocabulary:
-        return Vocabulary(vocabulary[text_model].astype(np.float32), np.isin(vocabulary["names"], list(PETS)))
+        groups = (np.isin(vocabulary["names"], list(names)) for names in (PETS, HUMANS))
+        return Vocabulary(vocabulary[text_model].astype(np.float32), *groups)

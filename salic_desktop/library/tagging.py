@@ -90,7 +90,7 @@ def _survey_scorer(library: Library, concept: Concept, task: Task) -> SurveyScor
     if not concept.adopted or concept.tags_for or concept.tags_against or concept.description or concept.carried:
         return None
     survey = survey_for(library, task)
-    if (number := survey.numbers.get(concept.word)) is None or not survey.is_careful_with(number):
+    if (number := survey.numbers.get(concept.word)) is None or not survey.is_good_guide(number):
         return None
     labels = library.loaded(task).labels(relatives.labels(library, concept).values())
     scorer = SurveyScorer(survey, number, labels, trust_for(library, task))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import require_thing
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store import opening
 from salic_desktop.store.concepts import Concept
@@ -41,6 +42,7 @@ def _read(library: Library, source: Path, name: str, task: Task) -> tuple[Concep
         return Concept(0, name), model.encoder, model.weights
     with Library(source, writable=False) as other:
         concept = concepts.named(other, name)
+        require_thing(other, concept, task, "a classifier can be carried")
         try:
             learner = learner_for(other, concept, task)
             return concept, other.encoder, learner.pool.portable(learner.fit.without_regions).weights.tolist()

@@ -3,13 +3,20 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QWidget
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.store.concepts import Concept
 from salic_desktop.workflows.teach import concepts
+
+KINDS = {
+    Kind.THING: "A thing, seen in the picture",
+    Kind.PERSON: "A person, known by their face",
+    Kind.OCCASION: "An occasion or a place, known by time, position and folder",
+}
 
 
 class _LastTagCompleter(QCompleter):
@@ -55,6 +62,14 @@ class ConceptDialog(FormDialog):
         for title, field in {"Writes": self.keyword, "Exclusive group": self.group}.items():
             field.setAccessibleName(title)
             self.form.addRow(title, field)
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Kind")
+        guess = session.library.results.latest_proposals(shown.id) if not shown.kind else None
+        self.kind.addItem(f"Let the app tell (now: {guess.kind})" if guess else "Let the app tell", "")
+        for kind, text in KINDS.items():
+            self.kind.addItem(text, kind.value)
+        self.kind.setCurrentIndex(self.kind.findData(shown.kind))
+        self.form.addRow("Kind", self.kind)
         self.name.returnPressed.connect(self._accept_through_popup)
         self.add_note("Tags of similar meaning count by themselves. Name others, such as a pet's name or a place.")
         session.aside.start(lambda _: [word for word, _ in session.library.tags.word_counts()], self._offer)
@@ -84,6 +99,7 @@ class ConceptDialog(FormDialog):
             if self.keyword.text() != before.keyword:
                 concepts.set_keyword(library, concept, self.keyword.text())
             concepts.set_exclusive_group(library, concept, self.group.text())
+            concepts.set_kind(library, concept, Kind(kind) if (kind := self.kind.currentData()) else None)
         self._session.select(concept.id)
         if not self._concept:
             self._created()

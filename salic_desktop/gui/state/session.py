@@ -20,6 +20,7 @@ from salic_desktop.store.concepts import HANDS_FREE, PERSON, REVIEW, SEED, Conce
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing
+from salic_desktop.workflows.browse.subjects import Subject, subjects_of
 from salic_desktop.workflows.measure import gains
 from salic_desktop.workflows.teach import deciding, refreshing
 
@@ -55,6 +56,7 @@ class Session(QObject):
         self.checks: dict[int, bool | None] = {}
         self.round: Round | None = None
         self.page: list[Suggestion] = []
+        self.subjects: dict[int, Subject] = {}  # of the page's cards, by photo
         self.undecided: set[int] = set()  # of the page
         self.scores: browsing.ConceptScores | None = None
         self.notice = ""
@@ -103,7 +105,9 @@ class Session(QObject):
         concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
         self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
         self.round = deciding.current_round(self.library, concept) if concept else None
-        self.page = deciding.page(self.library, concept) if concept else []
+        before, self.page = self.page, deciding.page(self.library, concept) if concept else []
+        if self.page != before or any(one.box for one in self.subjects.values()):  # faces can be forgotten
+            self.subjects = subjects_of(self.library, self.page)
         self.undecided = {item.photo for item in deciding.undecided(self.library, concept)} if concept else set()
         self.undo_name, self.redo_name = self.library.history.names()
 

@@ -13,6 +13,7 @@ from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.gui.widgets.keyword_table import KeywordTable
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import counted
 from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.teach import adopting, scheduling
 
@@ -45,6 +46,9 @@ class KeywordsTab(Tab):
         self.adopt, self.carry_on = action_button(actions["adopt"]), action_button(actions["carry_on"], "Continue (C)")
         self.write = action_button(actions["write_tags"], "Write tags…")
         self.add_tags = action_button(actions["add_folder"], "Add tags from a catalogue, a CSV or folder names…")
+        self.find_faces = action_button(actions["find_faces"])
+        self.name_faces = action_button(actions["name_faces"], "Name them…")
+        self.about_faces = label(look="notice", wrap=True)
         self.chart = Chart("Right tags against looks", "Looks", "Right tags")
         self.chart.setMinimumWidth(300)
         buttons = action_button(actions["new_concept"], "New concept…"), self.adopt, self.write, self.carry_on
@@ -52,6 +56,7 @@ class KeywordsTab(Tab):
             column(
                 row((self.headline, 1), *buttons),
                 row((self.note, 1), self.add_tags, self.filter),
+                row((self.about_faces, 1), self.find_faces, self.name_faces),
                 (row((self.table, 3), (self.chart, 1)), 1),
                 margin=10,
             )
@@ -103,7 +108,21 @@ class KeywordsTab(Tab):
         restyle(self.adopt, "" if has_concepts else "primary")
         restyle(self.carry_on, "primary" if has_concepts else "")
         self._show_buttons()
+        self._show_faces(rows)
         self._show_progress(scheduling.progress(library))
+
+    def _show_faces(self, rows: list[keyword_rows.Row]) -> None:
+        library, is_idle = self.session.library, not self.session.importing.busy
+        names = sum(one.kind == "person" for one in rows) if is_idle and not library.meta.finds_faces else 0
+        unnamed = len(library.results.unnamed_faces()) if is_idle else 0
+        self.find_faces.setVisible(bool(names))
+        self.name_faces.setVisible(bool(unnamed))
+        if names:
+            people = counted(names, "keyword seems to be a person", "keywords seem to be people")
+            text = f"{people}, whom only faces tell apart."
+        else:
+            text = f"{counted(unnamed, 'face recurs and has', 'faces recur and have')} no name." if unnamed else ""
+        show_text(self.about_faces, text)
 
     def _show_buttons(self) -> None:
         count, is_chosen = len(self.to_adopt), any(not one.concept for one in self.table.selected())

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout
 from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, panel, row, show_text
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
-from salic_desktop.gui.widgets.cards import Card, box_of, card_for, card_height
+from salic_desktop.gui.widgets.cards import Card, box_of, card_for, card_height, occasion_lines
 from salic_desktop.gui.widgets.photo_grid import usual_card_width
 from salic_desktop.gui.widgets.progress_line import ProgressLine
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
@@ -68,7 +68,16 @@ class ReviewTab(Tab):
 
     def _card(self, photo: int) -> Card:
         session, item = self.session, self.suggestion(photo)
-        return replace(card_for(session, photo, item), box=None if self.shows_whole else box_of(session, item))
+        card = card_for(session, photo, item)
+        if (subject := session.subjects.get(photo)) and subject.photos:
+            others = [one for one in subject.photos if one != photo]
+            beside = others[len(others) // 6 :: max(len(others) // 3, 1)][:3]
+            return replace(card, beside=tuple(beside), lines=occasion_lines(subject))
+        return replace(card, box=None if self.shows_whole else box_of(session, item))
+
+    @property
+    def _has_occasions(self) -> bool:
+        return any(subject.photos for subject in self.session.subjects.values())
 
     def toggle_whole(self) -> None:
         self.shows_whole = not self.shows_whole
@@ -138,13 +147,14 @@ class ReviewTab(Tab):
         room -= EMPTY_SIDE * (any(counts) and not all(counts))
         narrowest = self._wanted_width if self._wanted_width > usual_card_width(self) else NARROWEST_CARD
         fewest = max(len(counts), math.ceil(room / max(WIDEST_CARD, narrowest)))
+        lines = 3 if self._has_occasions else 1
         for across in range(fewest, max(fewest, room // narrowest) + 1):
             rows, columns = _share_columns(counts, across)
-            if rows * card_height(room // across, 1, self.positives.font()) <= self.positives.height() - 4:
+            if rows * card_height(room // across, lines, self.positives.font()) <= self.positives.height() - 4:
                 break
         for place, (grid, its_columns) in enumerate(zip(self.grids, columns, strict=False)):
             self._side_by_side.setStretch(place, (its_columns * (room // across) or EMPTY_SIDE) + AROUND_SIDE)
-            grid.set_look(room // across)
+            grid.set_look(room // across, lines)
 
     def _show_words(self) -> None:
         session = self.session
@@ -162,6 +172,8 @@ class ReviewTab(Tab):
 
     def _guidance(self, name: str) -> str:
         session = self.session
+        if session.scores and session.scores.proposed.needs_faces:
+            return "You can still say yes to their photos yourself, under Photos."
         if session.is_done:
             return "More looks would find little. Press C to write the tags."
         if not self.undecided or session.round is None:
@@ -170,9 +182,10 @@ class ReviewTab(Tab):
             return "The tags labelled these, hands-free. Click any on the wrong side. Training set has the rest."
         if session.page_is_blind:
             return f"{self.undecided} to go. Y if it shows “{name}”, N if not. S skips."
-        keys = (
-            "Space enlarges, and W shows them whole." if any(item.box for item in session.page) else "Space enlarges."
-        )
+        if self._has_occasions:
+            return "Each card is a whole occasion. Click any on the wrong side, then press Enter. Space opens one."
+        has_parts = session.subjects or any(item.box for item in session.page)
+        keys = "Space enlarges, and W shows them whole." if has_parts else "Space enlarges."
         return f"Click any photo that is on the wrong side for “{name}”, then press Enter. {keys}"
 
 

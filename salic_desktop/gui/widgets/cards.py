@@ -1,8 +1,9 @@
 """What a photo's card says, and how it is painted."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QDate, QLocale, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 
 from salic_desktop.gui.basics import likelihood
@@ -11,6 +12,8 @@ from salic_desktop.gui.theme import Colours
 from salic_desktop.learning.pointing import Box
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
+from salic_desktop.wording import counted
+from salic_desktop.workflows.browse.subjects import Subject
 
 SCORES = {
     "P(S|V)": "How much the photo would teach: most at the boundary, beyond which photos are not tagged unseen.",
@@ -34,11 +37,32 @@ class Card:
     scores: tuple[float, ...] = ()
     caption: str = ""
     box: Box | None = None  # the part to show enlarged
+    beside: tuple[int, ...] = ()  # other photos of its occasion
+    lines: tuple[str, ...] = ()  # below the scores
+
+
+class Pictures(NamedTuple):
+    """A card's, as far as they have been loaded."""
+
+    whole: QPixmap | None
+    part: QPixmap | None = None
+    beside: tuple[QPixmap | None, ...] = ()
 
 
 def box_of(session: Session, suggestion: Suggestion | None) -> Box | None:
-    """It is the classifier's opinion, and so is hidden when that is."""
+    """A face is part of the question. Any other part is the classifier's opinion, and so is hidden when that is."""
+    if suggestion and (subject := session.subjects.get(suggestion.photo)) and subject.box:
+        return Box(*subject.box)
     return Box(*suggestion.box) if suggestion and suggestion.box and not session.hides(suggestion.photo) else None
+
+
+def occasion_lines(subject: Subject) -> tuple[str, str]:
+    first, last = (QDate.fromString(day, Qt.DateFormat.ISODate) for day in (subject.first, subject.last))
+    start = "d" if first.month() == last.month() else "d MMM"
+    dates = QLocale().toString(last, "d MMM yyyy") or "No date"
+    if first != last:
+        dates = f"{QLocale().toString(first, start if first.year() == last.year() else 'd MMM yyyy')} – {dates}"
+    return dates, f"{counted(len(subject.photos), 'photo')} in {subject.folder}"
 
 
 def card_for(session: Session, photo: int, suggestion: Suggestion | None = None, caption: str = "") -> Card:
@@ -107,7 +131,7 @@ def hint_at(place: QPoint, cell: QRect, card: Card, font: QFont) -> str:
     """For the line of text under the mouse. The picture has none, which would cover its buttons and neighbours."""
     line = (place.y() - picture_area(cell).bottom() - 3) // QFontMetrics(small_font(font)).height()
     if line or not card.scores:
-        return "" if line else card.caption
+        return card.lines[line - 1] if 0 < line <= len(card.lines) else "" if line else card.caption
     column = min(max(len(SCORES) * (place.x() - cell.x()) // cell.width(), 0), len(SCORES) - 1)
     name, meaning = list(SCORES.items())[column]
     return f"{name} is {card.scores[column]:.2f}. {meaning}"
@@ -141,19 +165,34 @@ def draw_picture(painter: QPainter, area: QRect, pixmap: QPixmap | None, outline
             draw_outline(painter, QRectF(target), outlined)
 
 
-def _draw_part(painter: QPainter, area: QRect, pixmap: QPixmap, box: Box) -> None:
+def draw_filling(painter: QPainter, area: QRect, pixmap: QPixmap | None) -> None:
+    """The middle of the picture, cut to the area's shape."""
+    if pixmap and not pixmap.isNull():
+        part = QRect(pixmap.rect().topLeft(), area.size().scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        part.moveCenter(pixmap.rect().center())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawPixmap(area, pixmap, part)
+
+
+def _draw_four(painter: QPainter, area: QRect, pixmaps: tuple[QPixmap | None, ...]) -> None:
+    width, height = area.width() // 2, area.height() // 2
+    for place, pixmap in enumerate(pixmaps):
+        corner = area.topLeft() + QPoint(place % 2 * (width + 1), place // 2 * (height + 1))
+        draw_filling(painter, QRect(corner.x(), corner.y(), width - 1, height - 1), pixmap)
+
+
+def _draw_part(painter: QPainter, area: QRect, pixmap: QPixmap, part: QPixmap | None, box: Box) -> None:
     """With the whole picture small in a corner, beside it as far as there is room."""
     target, whole = _fitted(pixmap, area), _fitted(pixmap, QRect(area.topLeft(), area.size() * INSET))
     target.moveTopLeft(area.topLeft())
     whole.moveBottomRight(area.bottomRight())
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawPixmap(QRectF(target), pixmap, _part(QRectF(pixmap.rect()), box))
+    draw_picture(painter, target, part)
     painter.fillRect(whole.adjusted(-1, -1, 1, 1), Qt.GlobalColor.white)
     draw_picture(painter, whole, pixmap, box)
 
 
 def paint_card(
-    painter: QPainter, cell: QRect, card: Card, pixmap: QPixmap | None, c: Colours, ring: float, hovered: bool
+    painter: QPainter, cell: QRect, card: Card, pictures: Pictures, c: Colours, ring: float, hovered: bool
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(small_font(painter.font()))
@@ -172,18 +211,19 @@ def paint_card(
 
     area, line = picture_area(cell), painter.fontMetrics().height()
     painter.setOpacity(0.3 if card.dimmed else 1)
-    if card.box and pixmap and not pixmap.isNull():
-        _draw_part(painter, area, pixmap, card.box)
+    if card.box and pictures.whole and not pictures.whole.isNull():
+        _draw_part(painter, area, pictures.whole, pictures.part, card.box)
+    elif card.beside:
+        _draw_four(painter, area, (pictures.whole, *pictures.beside))
     else:
-        draw_picture(painter, area, pixmap)
+        draw_picture(painter, area, pictures.whole)
     below = QRect(area.x() + 1, area.bottom() + 3, area.width() - 2, line)
     if card.scores:
         _scores(painter, below, card.scores, c)
-    if card.caption:
-        painter.setPen(QColor(c.muted))
-        painter.drawText(
-            below, painter.fontMetrics().elidedText(card.caption, Qt.TextElideMode.ElideRight, below.width())
-        )
+    for number, text in enumerate((card.caption, *card.lines)):
+        painter.setPen(QColor(c.text if number else c.muted))
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, below.width())
+        painter.drawText(below.translated(0, number * line), text)
     painter.setOpacity(1)
     if card.badge:
         badge = badge_within(card.badge, area.width() + 2, painter.fontMetrics())

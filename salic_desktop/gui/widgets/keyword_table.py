@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import show_as_rows, tip
 from salic_desktop.gui.state.session import Session
+from salic_desktop.gui.widgets.cards import draw_filling
 from salic_desktop.gui.widgets.photo_grid import Index
 from salic_desktop.workflows.measure.keyword_rows import Row
 
@@ -105,17 +106,11 @@ class _Pictures(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         side = round(2 * PICTURE_WIDTH * self._table.devicePixelRatioF())
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for place, photo in enumerate(self._table.row_at(index).examples[:PICTURES_SHOWN]):
-            if (pixmap := self._table.session.thumbnails.get(photo, side)) and not pixmap.isNull():
-                target = QRect(
-                    option.rect.x() + place * PICTURE_WIDTH, option.rect.y() + 2, PICTURE_WIDTH - 3, ROW_HEIGHT - 4
-                )
-                part = QRect(
-                    pixmap.rect().topLeft(), target.size().scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio)
-                )
-                part.moveCenter(pixmap.rect().center())
-                painter.drawPixmap(target, pixmap, part)
+            target = QRect(
+                option.rect.x() + place * PICTURE_WIDTH, option.rect.y() + 2, PICTURE_WIDTH - 3, ROW_HEIGHT - 4
+            )
+            draw_filling(painter, target, self._table.session.thumbnails.get(photo, side))
 
 
 class KeywordTable(QTableView):

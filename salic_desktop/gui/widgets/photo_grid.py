@@ -51,22 +51,25 @@ class _CardDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, photo = self._grid, self._grid.photos[index.row()]
         card = grid.painted[index.row()] = grid.card(photo)
-        shown = card.box.right - card.box.left if card.box else 1
-        side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF() / shown)
+        side = round(cards.picture_area(option.rect).width() * grid.devicePixelRatioF())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and grid.answerable and not grid.clicks_answer
         if hovered or grid.row_with_buttons == index.row():
             grid.row_with_buttons = index.row() if hovered else None
         painter.save()
         painter.setFont(grid.font())
-        pixmap = grid.session.thumbnails.get(photo, side)
-        if pixmap is not None and grid.viewport().rect().contains(option.rect.center()):
+        thumbnails = grid.session.thumbnails
+        part = thumbnails.part(photo, card.box, side) if card.box else None
+        pictures = cards.Pictures(
+            thumbnails.get(photo, side), part, tuple(thumbnails.get(one, side) for one in card.beside)
+        )
+        if pictures.whole is not None and grid.viewport().rect().contains(option.rect.center()):
             grid.shown.add(photo)
         cards.paint_card(
             painter,
             option.rect,
             card,
-            pixmap,
+            pictures,
             theme.colours(),
             selected * (1 if grid.hasFocus() else 0.4),
             hovered,
@@ -178,8 +181,8 @@ class PhotoGrid(QListView):
                 self.update(self._model.index(row))
 
     def _show_picture(self, photo: int) -> None:
-        for row in self.painted:
-            if self.photos[row] == photo:
+        for row, card in self.painted.items():
+            if photo in (self.photos[row], *card.beside):
                 self.update(self._model.index(row))
 
     def _repaint(self) -> None:
@@ -213,7 +216,7 @@ class PhotoGrid(QListView):
     def _describe(self, row: int) -> None:
         card = self.card(self.photos[row])
         scores = (f"{name} {value:.2f}" for name, value in zip(cards.SCORES, card.scores, strict=False))
-        words = filter(None, (f"Photo {row + 1}", card.caption, card.badge or "undecided", *scores))
+        words = filter(None, (f"Photo {row + 1}", card.caption, *card.lines, card.badge or "undecided", *scores))
         self._model.setData(self._model.index(row), ", ".join(words))
 
     def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:

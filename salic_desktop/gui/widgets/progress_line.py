@@ -28,4 +28,6 @@ class ProgressLine(QWidget):
         self.carry_on.setText("Write tags (C)" if session.is_done else "Continue (C)")
         self.write.setVisible(not session.is_done)
         text = str(session.scores.proposed) if session.scores and not session.library.sitting.repeats else ""
-        self.headline.setText(f"Done. {text}" if session.is_done else text)
+        self.headline.setText(
+            f"Done. {text}" if session.is_done and session.scores and not session.scores.proposed.needs_faces else text
+        )

@@ -17,6 +17,7 @@ from salic_desktop.photos.tags import words, written
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Suggestion
 from salic_desktop.store.history import Changes
+from salic_desktop.workflows.browse.subjects import Subject
 
 NOTABLE_PULL = 0.05
 REASONS: dict[str, str] = {
@@ -25,6 +26,8 @@ REASONS: dict[str, str] = {
     Purpose.MEASURE: "It was drawn at random, to test how right the tags are.",
     Purpose.AGAIN: "Your first answer was a surprise, so it is asked once more.",
 }
+FOR_OCCASION = "Your answer settles its whole occasion. Open the card to strike exceptions."
+FOR_FACE = "Your answer tells the app whether this is the face that you mean."
 SIDES = {"Suggested yes": True, "Suggested no": False}
 SCATTER_HINT = "The ring is this photo, and curves join equal P(S|V,T). Click a marker to go to its photo."
 
@@ -36,13 +39,15 @@ def tag_pulls(session: Session, photo: int) -> list[tuple[str, float]]:
     return sorted(((word, weight * pulls.get(word, 0)) for word, weight in found.items()), key=lambda pair: -pair[1])
 
 
-def _why_suggested(item: Suggestion) -> str:
+def _why_suggested(item: Suggestion, subject: Subject | None) -> str:
     company = "It has no tags or keyworded neighbours to go by."
     if view := item.oracles_view:
         company = f"Its company {'agrees' if view[0] == item.positive else 'leans the other way'}."
     elif not (item.purpose or item.round):
         company = ""
     chance = "" if item.probability is None else f"It is {likelihood(item.probability)} likely. "
+    if subject and item.purpose != Purpose.AGAIN:
+        return chance + (FOR_OCCASION if subject.photos else FOR_FACE)
     return f"{chance}{company} {REASONS.get(item.purpose, REASONS[Purpose.TEACH])}"
 
 
@@ -148,7 +153,9 @@ class SidePanel(QWidget):
         if session.hides(photo):
             return "Its tags and scores stay hidden until you have answered."
         if suggestion and suggestion.has_scores:
-            return _why_suggested(suggestion).replace("|", "|\N{WORD JOINER}")  # or a line could break inside a name
+            return _why_suggested(suggestion, session.subjects.get(photo)).replace(
+                "|", "|\N{WORD JOINER}"
+            )  # or a line could break inside a name
         if session.concept and (chance := session.probability(photo)) is not None:
             return f"It is {likelihood(chance)} likely to show “{session.concept.name}”."
         return ""

@@ -32,6 +32,7 @@ class Reading(NamedTuple):
 class Vocabulary(NamedTuple):
     directions: np.ndarray
     is_pet: np.ndarray  # an animal or a flower, which are called Bella and Daisy too
+    is_human: np.ndarray
 
 
 class KindGuesser:
@@ -59,8 +60,10 @@ class KindGuesser:
         """Whether the word reads as one, and those photos do not say otherwise."""
         if not len(rows) or reading.person < policy.READS_AS_NAME or self._shows_a_pet(rows):
             return False
-        if self._faces is None or len(rows) < policy.RECURS_FROM:  # so few may all be seen from behind
+        if len(rows) < policy.RECURS_FROM:  # so few may all be seen from behind
             return True
+        if self._faces is None:
+            return reading.person >= policy.PLAIN_WORD or self._shows_people(rows)
         return bool((self._faces.per_photo[rows] > 0).mean() >= policy.NAMED_WITH_FACES)
 
     def _is_nickname(self, rows: np.ndarray, reading: Reading) -> bool:
@@ -78,9 +81,18 @@ class KindGuesser:
     def _shows_a_pet(self, rows: np.ndarray) -> bool:
         if self._vocabulary is None:
             return False
-        directions, is_pet = self._vocabulary
-        fits = self._pool.fits(rows[:MOST_COMPARED], directions - directions.mean(axis=0))
-        return bool(is_pet[fits.argmax(axis=1)].mean() > 0.5)
+        return bool(self._vocabulary.is_pet[self._fits(rows, self._vocabulary).argmax(axis=1)].mean() > 0.5)
+
+    def _shows_people(self, rows: np.ndarray) -> bool:
+        """More than the library's photos do."""
+        if (vocabulary := self._vocabulary) is None:
+            return True
+        own, usual = (self._fits(some, vocabulary) @ vocabulary.is_human for some in (rows, self._pool.sample_rows))
+        return bool((own[:, None] > usual).mean() >= policy.SHOWS_PEOPLE)
+
+    def _fits(self, rows: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+        directions = vocabulary.directions - vocabulary.directions.mean(axis=0)
+        return self._pool.fits(rows[:: 1 + len(rows) // MOST_COMPARED], directions)
 
     def _is_occasion(self, rows: np.ndarray, reading: Reading) -> bool:
         days = np.sort(self._days[rows])
@@ -94,7 +106,7 @@ class KindGuesser:
         its_own = np.unique(occasions.of[rows])
         # Each occasion is here for having one photo with the keyword, so only the others can tell.
         keyworded = occasions.count(self._pool.keyworded)[its_own].sum()
-        agreement = (len(rows) - len(its_own) + 1) / (max(keyworded, len(rows)) - len(its_own) + 1)
+        agreement = (len(rows) - len(its_own) + 2) / (max(keyworded, len(rows)) - len(its_own) + 2)
         is_confined = runs <= policy.FEW_RUNS and len(days) >= 2 * policy.PHOTOS_TO_A_RUN * runs
         if reading.occasion >= 0.5:
             return agreement >= policy.USUAL_AGREEMENT / 2 or is_confined

@@ -11,25 +11,48 @@ from salic_desktop.learning.pool import Pool
 from salic_desktop.learning.tagging import policy
 
 YEAR = 365.2425
+SAME_VISIT = "between", "next day", "soon", "folder"
+ANOTHER_VISIT = "spot", "area", "home", "anniversary", "look"
 MOST_KNOWN = 200  # bounds the work
 
 
 def chances_by_cues(occasions: Occasions, pool: Pool, verdicts: np.ndarray) -> np.ndarray:
-    """`verdicts` has the chance that each occasion's own keywords and answers give it, and NaN where it has none."""
+    """`verdicts` is 1 or 0 where an occasion's own keywords and answers speak, and otherwise NaN."""
     known = np.flatnonzero(verdicts > 0.5)
     known = known[:: 1 + len(known) // MOST_KNOWN]
     chances = np.full(len(verdicts), policy.NO_CUE)
     if not len(known):
         return chances
     cues, is_elsewhere = _cues(occasions, pool, known)
+    for family in SAME_VISIT, ANOTHER_VISIT:
+        groups = [(cues[name] & ~is_elsewhere, policy.CUES[name]) for name in family]
+        groups += [(cues[name] & is_elsewhere, policy.ELSEWHERE * policy.CUES[name]) for name in family]
+        chances = np.maximum(chances, _rates(groups, verdicts, family is ANOTHER_VISIT))
+    return np.minimum(chances, policy.SUREST_CUE)
+
+
+def _rates(groups: list[tuple[np.ndarray, float]], verdicts: np.ndarray, is_return: bool) -> np.ndarray:
+    """Each occasion goes by the best cue that applies to it, and tests only that.
+
+    Otherwise every day at home would get credit for the Christmases that the date explains.
+    """
     is_tested, hits = np.isfinite(verdicts), np.nan_to_num(verdicts)
-    for name, applies in cues.items():
-        for group, factor in (applies & ~is_elsewhere, 1), (applies & is_elsewhere, policy.ELSEWHERE):
-            # No occasion's own verdict counts towards its chance.
-            others_hits, others = hits[group].sum() - hits[group], is_tested[group].sum() - is_tested[group]
-            rates = (others_hits + policy.CUE_STRENGTH * factor * policy.CUES[name]) / (others + policy.CUE_STRENGTH)
-            chances[group] = np.maximum(chances[group], np.minimum(rates, policy.SUREST_CUE))
-    return chances
+    rates, is_left = np.zeros(len(verdicts)), np.ones(len(verdicts), bool)
+
+    def counts(group: np.ndarray, expected: float) -> tuple[float, float]:
+        group = group & is_left
+        return hits[group].sum() + policy.CUE_STRENGTH * expected, is_tested[group].sum() + policy.CUE_STRENGTH
+
+    while groups:
+        group, expected = groups.pop(int(np.argmax([np.divide(*counts(*one)) for one in groups])))
+        all_hits, all_tests = counts(group, expected)
+        group = group & is_left
+        first = is_return and hits[group].sum() >= 2  # two visits show one return, and not two
+        rates[group] = (all_hits - first - hits[group]) / (
+            all_tests - first - is_tested[group]
+        )  # without its own verdict
+        is_left &= ~group
+    return rates
 
 
 def _cues(occasions: Occasions, pool: Pool, known: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:

@@ -81,14 +81,29 @@ class Faces:
             found = [self._gathered(cosines) for cosines in seeds @ self.vectors.T]
             seeds = np.array([one.centre for one in found])
         distinct: list[Appearance] = []
-        for one in found:
+        for one in (part for whole in found for part in self._parted(whole)):
             if len(one.faces) and not any(map(one.is_same_as, distinct)):
                 distinct.append(one)
         return distinct
 
     def _gathered(self, cosines: np.ndarray) -> Appearance:
         near = np.flatnonzero(cosines >= policy.SAME_FACE)
-        faces = near[self.best_of_each_photo(near, cosines[near])]
+        return self._of(near[self.best_of_each_photo(near, cosines[near])])
+
+    def _parted(self, whole: Appearance) -> list[Appearance]:
+        """Two sisters gather as one. They fall apart along the direction in which their faces differ most."""
+        if len(whole.faces) < 2 * policy.FEWEST_TO_PART:
+            return [whole]
+        vectors = self.vectors[whole.faces]
+        centred = vectors - vectors.mean(axis=0)
+        is_first = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1] > 0
+        for _ in range(REFINEMENTS + 1):
+            first, second = self._of(whole.faces[is_first]), self._of(whole.faces[~is_first])
+            is_first = vectors @ first.centre > vectors @ second.centre
+        are_large = min(len(first.faces), len(second.faces)) >= policy.FEWEST_TO_PART
+        return [first, second] if are_large and first.centre @ second.centre < policy.TWO_APPEARANCES else [whole]
+
+    def _of(self, faces: np.ndarray) -> Appearance:
         total = self.vectors[faces].sum(axis=0)
         others = total - self.vectors[faces]
         likeness = np.einsum("ij,ij->i", self.vectors[faces], others) / np.linalg.norm(others, axis=1).clip(0.1)

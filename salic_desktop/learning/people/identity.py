@@ -110,17 +110,29 @@ class Identity:
         return Candidate(appearance, chance, is_telling, float(yeses), noes, needed)
 
     @cached_property
-    def candidates(self) -> list[Candidate]:
+    def _with_linked(self) -> list[Candidate]:
         """Those, and what the person may have looked like before and after."""
         chosen = list(self.explaining)
         known = [one.appearance for one in chosen if one.is_confirmed]
-        linked = [(one, policy.NEXT_AGE) for one in self._next_ages(known)]
+        kindred = [
+            one for one in self._on_named_photos if any(one.centre @ it.centre >= policy.KINDRED for it in known)
+        ]
+        linked = [(one, policy.NEXT_AGE) for one in (*kindred, *self._next_ages(known))]
         linked += [(one, policy.OTHER_AGE) for one in self._other_ages(known)]
         for appearance, chance in linked:
             if not any(appearance.is_same_as(one.appearance) for one in chosen):
-                candidate = self._candidate(appearance, chance, [], chosen)
-                chosen += [] if candidate.is_refused else [candidate]
+                chosen.append(self._candidate(appearance, chance, [], chosen))
         return chosen
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return [one for one in self._with_linked if not one.is_refused]
+
+    @cached_property
+    def look_alikes(self) -> list[Appearance]:
+        """Those that were considered, and are taken for someone else's."""
+        considered = [*self._on_named_photos, *(one.appearance for one in self._with_linked if one.is_refused)]
+        return [one for one in considered if not any(one.is_same_as(it.appearance) for it in self.candidates)]
 
     def _next_ages(self, known: list[Appearance]) -> list[Appearance]:
         """A child's earliest and latest known faces lead on to those that are unlike the mean of all."""

@@ -60,9 +60,8 @@ class FaceScorer(Scorer):
         near = faces.within(faces.rows[nearest >= policy.UNLIKE_FACE])
         likeness = self._likeness(appearances, near)
         bar = np.maximum(policy.EVEN_FACE, np.maximum(self._as_others(near), self._as_refused(near, nearest)))
-        odds = np.minimum(policy.FACE_SLOPE * (likeness - bar), policy.SUREST_FACE)
-        owners = (sigmoid(odds) * self._chances[:, None]).argmax(axis=0)
-        odds = odds[owners, np.arange(len(near))]
+        odds = np.minimum(policy.FACE_SLOPE * (likeness.max(axis=0) - bar), policy.SUREST_FACE)
+        owners = likeness.argmax(axis=0)
         best = faces.best_of_each_photo(near, sigmoid(odds) * self._chances[owners])
         return _Matches(near[best], faces.rows[near[best]], odds[best], owners[best])
 
@@ -74,6 +73,7 @@ class FaceScorer(Scorer):
     def _as_others(self, near: np.ndarray) -> np.ndarray:
         """One face is one person. A face that answers have given two names is one person with two keywords."""
         others = [one for one in self._others if not any(map(one.is_same_as, self._identity.confirmed))]
+        others += self._identity.look_alikes
         claims = np.zeros(len(near))
         for cosines in self._likeness(others, near) if others else ():
             best = self._faces.best_of_each_photo(near, cosines)

@@ -65,7 +65,7 @@ class OccasionScorer(Scorer):
     def _odds(self) -> np.ndarray:
         """That each occasion is the keyword's."""
         own = self._by_keywords + self._by_answers
-        verdicts = np.where(own != 0, sigmoid(2 * own), np.nan)
+        verdicts = np.where(own != 0, own > 0, np.nan)
         cued = log_odds(chances_by_cues(self._occasions, self.pool, verdicts))
         # The owner's keyword is news only of the occasion that it is on, so there no cue is needed.
         return own + np.where(own > 0, np.maximum(cued, logit(policy.LEAST_WITH_KEYWORD)), cued)
@@ -99,6 +99,8 @@ class OccasionScorer(Scorer):
         looks = np.where(self._odds + policy.ANSWER_ODDS >= logit(policy.SETTLED_OCCASION), 1, 1 + likelihood)
         worth = np.where(self._is_settled, 0, likelihood * left / looks)
         asked = np.flatnonzero((worth >= policy.PRETESTED_LEAST_CHANCE) & (likelihood >= policy.LEAST_OCCASION))
+        unlikely = asked[likelihood[asked] < 0.5]  # a few answers test the cue behind all of them
+        asked = np.setdiff1d(asked, unlikely[np.argsort(-worth[unlikely], kind="stable")][policy.MOST_UNLIKELY :])
         settled = np.flatnonzero(self._is_settled & (left > 0))
         answered = self._count(self.held_out, True)
         sampled = settled[np.lexsort((-left[settled], answered[settled]))]

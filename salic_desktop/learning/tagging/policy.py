@@ -31,7 +31,7 @@ UNTESTED_SAMPLING = Sampling(30, 6, 3)  # a first page alone leans to the surest
 SURVEY_PRIOR = Prior(Sampling(0, 2, 0), 0.7, 0.12)  # the whole library has tested the scores, so a few answers will do
 # These two hold their photos back by rules of their own, until answers have come.
 FACE_PRIOR = Prior(Sampling(0, 0, 0), 1.5, 0.25, 0.005)  # wide, since no likeness means the same in every family
-OCCASION_PRIOR = Prior(Sampling(0, 0, 0), 0.7, 0.12, 0.003)
+OCCASION_PRIOR = Prior(Sampling(0, 0, 0), 0.7, 0.12, 0.001)
 
 # How far a score may be from a photo's true log odds, before answers say. Each is a normal prior.
 UNTESTED_SHIFT = 1.0
@@ -113,9 +113,10 @@ READS_AS_NAME = (
 )
 NAMED_WITH_FACES = 0.4  # of a name's photos. With fewer it is a pet or a place
 ONE_FACE = 0.7  # of any other word's photos must have the same face, for it to be a nickname
-PLAIN_WORD = 0.9  # a word that so surely means something else is no nickname
+PLAIN_WORD = 0.9  # a word that so surely reads as one kind needs no more evidence of it, and is no nickname
 PHOTOS_TO_A_RUN, FEW_RUNS = 2, 3  # an occasion's photos come in runs of days; a thing's are scattered
 TOLD_APART, TOLD_FROM_ALL = 0.85, 0.95  # the area under the ROC curve from which the picture explains a keyword
+SHOWS_PEOPLE = 0.65  # the same, for words such as “portrait” to tell a doubtful name's photos from the others
 USUAL_AGREEMENT = 0.7  # a careful owner writes a name or an occasion on at least this share of its keyworded photos
 
 # People and occasions both
@@ -129,7 +130,8 @@ CLOSE_FACE = 0.55  # a no on a face so like it speaks against the whole appearan
 UNLIKE_FACE = 0.2  # below this a face has no chance
 EVEN_FACE, FACE_SLOPE, SUREST_FACE = 0.42, 25.0, 6.0  # even odds; log odds for each unit of likeness; and their limit
 LEAD_OVER_OTHERS = 0.02  # over another person's likeness, so that no face is likely to be both
-SAME_APPEARANCE = 0.85  # of two means
+SAME_APPEARANCE, TWO_APPEARANCES, KINDRED = 0.85, 0.78, 0.5  # of two means: the same, worth parting, worth asking about
+FEWEST_TO_PART = 6  # faces on each side; the means of fewer differ by chance
 CLEAR_FACE = 32  # pixels across
 RECURS_FROM, MOST_RECURRING = 4, 60  # the photos that make a face worth naming, and how many faces are offered
 HEAD_ROOM = 1.7  # a card shows this many times the face, since hair and ears help a person to know it
@@ -169,5 +171,6 @@ KEYWORD_FOR_OCCASION, KEYWORDS_FOR_OCCASION = 2.7, (-4, 6.5)  # log odds for eac
 LEAST_WITH_KEYWORD = 0.2  # so that two photos with the keyword settle their occasion, and one stray does not
 SETTLED_OCCASION = 0.98  # its photos are right or wrong together, so a surprising yes is asked about once more
 LEAST_OCCASION = 0.04  # a less likely one is not asked about, however large
-IN_ITS_OCCASION = 0.99  # the share of an occasion's photos that its keyword fits
+MOST_UNLIKELY = 4  # on one page
+IN_ITS_OCCASION = 0.995  # the share of an occasion's photos that its keyword fits
 YESES_FOR_OCCASIONS = 2  # on a keyword's occasions, before any is tagged unseen

@@ -1,4 +1,4 @@
-"""Library format 4: what was seen in each sidecar, a journal that knows what landed, regions, faces and kinds."""
+"""Library format 4: what was seen in each sidecar, a journal that knows what landed, regions, and one kind of round."""
 
 import json
 from collections import defaultdict
@@ -51,24 +51,6 @@ CREATE INDEX removed_keywords_by_word ON removed_keywords (word);
 CREATE TABLE regions (photo INTEGER PRIMARY KEY REFERENCES photos, packed BLOB NOT NULL) STRICT;
 CREATE TABLE next_regions (photo INTEGER PRIMARY KEY REFERENCES photos, packed BLOB NOT NULL) STRICT;
 
-CREATE TABLE faces (photo INTEGER PRIMARY KEY REFERENCES photos, packed BLOB NOT NULL, names TEXT NOT NULL) STRICT;
-CREATE TABLE unnamed_faces (
-    number INTEGER PRIMARY KEY,
-    photos INTEGER NOT NULL,
-    examples TEXT NOT NULL,
-    boxes TEXT NOT NULL
-) STRICT;
-CREATE TABLE subjects (
-    concept INTEGER NOT NULL REFERENCES concepts,
-    photo INTEGER NOT NULL REFERENCES photos,
-    box TEXT NOT NULL,
-    photos TEXT NOT NULL,
-    PRIMARY KEY (concept, photo)
-) STRICT;
-
-ALTER TABLE concepts ADD COLUMN kind TEXT NOT NULL DEFAULT '';
-ALTER TABLE keywords ADD COLUMN kind TEXT NOT NULL DEFAULT 'thing';
-ALTER TABLE proposals ADD COLUMN kind TEXT NOT NULL DEFAULT 'thing';
 ALTER TABLE concepts ADD COLUMN boxes TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE suggestions ADD COLUMN box TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE suggestions ADD COLUMN oracle REAL;

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from salic_desktop.atomic import replacing
-from salic_desktop.encoders.model_files import ModelMissing
+from salic_desktop.encoders.model_files import FACE_MODELS, ModelMissing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import remember_names
@@ -63,10 +63,10 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     return " ".join([f"The library now uses {encoder.name}.", *notes])
 
 
-def fetch_models(folder: Path, names: list[str], task: Task) -> None:
+def fetch_models(folder: Path, names: list[str], task: Task, with_faces: bool = False) -> None:
     """Fill `folder` with all that these encoders need, ready to run."""
     usual = Settings.load().models()
-    needed = []
+    needed = [(usual.obtain(file, task), folder / file.model / file.name) for file in FACE_MODELS if with_faces]
     for encoder in map(encoder_named, names):
         encoder.load(usual, task)
         needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in encoder.model_files]

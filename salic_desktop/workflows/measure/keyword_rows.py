@@ -26,6 +26,7 @@ class Row(NamedTuple):
     pending: int | None = None
     right: float | None = None  # a lower bound
     tags_per_look: float | None = None
+    kind: str = "thing"
 
 
 def rows(library: Library) -> list[Row]:
@@ -39,10 +40,11 @@ def rows(library: Library) -> list[Row]:
 
 def _of_keyword(keyword: Keyword) -> Row:
     state = "Not predictable" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
+    state = "Needs faces" if keyword.kind == "person" and not keyword.learnable else state
     state = "A parent" if keyword.is_parent else state
     lacking = proposing.roughly(keyword.lacking) if keyword.learnable else None
     facts = keyword.photos, keyword.predicted, lacking, keyword.examples
-    return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts)
+    return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts, kind=keyword.kind)
 
 
 def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> Row:
@@ -59,6 +61,8 @@ def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> 
         row = row._replace(lacking=pending + proposing.roughly(figures.missing))
     low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
     state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
+    state = "Needs faces" if proposing.needs_faces(library, summary.kind) else state
+    row = row._replace(kind=summary.kind)
     examples = row.examples or tuple(photos[-EXAMPLES:])
     right = None if low is None else proposing.whole_percent(low) / 100
     return row._replace(

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import kind_of
 from salic_desktop.library.learners import remember_names
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.results import ProposalSummary
@@ -68,6 +70,8 @@ def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept,
     waiting = [
         one.concept
         for one in standings(library)
-        if one.predicted and all(past.kind != HANDS_FREE for past in library.concepts.rounds(one.concept.id))
+        if one.predicted
+        and kind_of(library, one.concept, task) == Kind.THING
+        and all(past.kind != HANDS_FREE for past in library.concepts.rounds(one.concept.id))
     ]
     return [(concept, paper_rounds.run_hands_free(library, concept, task)) for concept in waiting[:count]]

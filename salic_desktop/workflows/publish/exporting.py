@@ -12,6 +12,7 @@ from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.regions import as_packed
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import require_thing
 from salic_desktop.library.learners import learner_for
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.photos import catalogues, tables, takeout
@@ -48,6 +49,7 @@ def refuse_to_overwrite(library: Library, path: Path) -> None:
 
 def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
+    require_thing(library, concept, task, "a model can be exported")
     learner = learner_for(library, concept, task)
     whole, closer = map(learner.pool.portable, (learner.fit.without_regions, learner.fit.classifier))
     threshold = concept.threshold or DEFAULT_THRESHOLD

@@ -129,6 +129,30 @@ def confirm(library: Library, concept: Concept, looked_at: Collection[int]) -> C
     return step.changes
 
 
+def confirm_occasion(
+    library: Library, concept: Concept, photo: int, struck: Collection[int], looked_at: Collection[int]
+) -> Changes:
+    """A no for each exception, and a yes for the card and the others that were looked at.
+
+    If the card's own photo is an exception, another takes its place.
+    """
+    subject = library.results.subjects(concept.id, [photo])[photo]
+    kept = [one for one in subject.photos if one not in struck]
+    labels = library.concepts.labels(concept.id, only=subject.photos)
+    has_keyword = set(library.tags.photos_with([concept.word], 1))
+    card = photo if photo in kept or not kept else min(kept, key=lambda one: (one in labels, one in has_keyword))
+    with library.history.step(f"Confirm an occasion for “{concept.name}”") as step:
+        if card != photo:
+            for item in (item for item in page(library, concept) if item.photo == photo):
+                _record(library, step, concept, {photo: None}, PERSON, Purpose.CORRECTION)
+                step.delete(item)
+                step.put(item._replace(photo=card))
+            library.results.save_subjects([subject._replace(photo=card)])
+        values = dict.fromkeys(set(looked_at) - has_keyword, True) | dict.fromkeys(struck, False) | {card: bool(kept)}
+        _record(library, step, concept, values, PERSON, Purpose.BROWSE)
+    return step.changes
+
+
 def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
     """Leave undecided suggestions without a label, and do not suggest them again."""
     if library.sitting.repeats:  # the page is another's, and stays as it was

@@ -1,5 +1,7 @@
 """Faces that recur and have no name, and giving them one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from salic_desktop.errors import SalicError
@@ -9,10 +11,11 @@ from salic_desktop.learning.pointing import Box
 from salic_desktop.library import kinds, people
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
-from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.keyword_paths import is_flat, leaf_of
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import UnnamedFace
 from salic_desktop.task import Task
+from salic_desktop.wording import counted
 from salic_desktop.workflows.teach import concepts, deciding
 
 EXAMPLES = 4
@@ -47,17 +50,19 @@ def _named(library: Library, task: Task) -> list[Appearance]:
     return [one.appearance for identity in identities for one in identity.explaining]
 
 
-def give_name(library: Library, face: UnnamedFace, name: str, task: Task) -> Concept:
-    """It may be a new name or a known one, with its place in the hierarchy. Only the first example counts as a yes."""
-    concept = concepts.find(library, leaf_of(name))
-    if concept and kinds.kind_of(library, concept, task) != Kind.PERSON:
-        raise SalicError(f"“{concept.name}” is not a person. Choose another name, or change its kind first.")
-    with library.history.step(f"Name a face “{leaf_of(name)}”"):
-        if concept is None:
-            concept = concepts.create(library, leaf_of(name))
-            if "|" in name:
-                concepts.set_keyword(library, concept, name)
-        concepts.set_kind(library, concept, Kind.PERSON)
-        deciding.point_at(library, concepts.named(library, concept.name), face.examples[0], Box(*face.boxes[0]))
+def give_names(library: Library, names: Sequence[tuple[UnnamedFace, str]], task: Task) -> None:
+    """Each may be a new name or a known one, with its place in the hierarchy. A face's first example becomes a yes."""
+    found = list(filter(None, (concepts.find(library, leaf_of(name)) for _, name in names)))
+    for known in found:
+        has_labels = library.concepts.label_counts(known.id).has_any or known.adopted
+        if has_labels and kinds.kind_of(library, known, task) != Kind.PERSON:
+            raise SalicError(f"“{known.name}” is not a person. Choose another name, or change its kind first.")
+    with library.history.step(f"Name {counted(len(names), 'face')}"):
+        for face, name in names:
+            if (concept := concepts.find(library, leaf_of(name))) is None:
+                concept = concepts.create(library, leaf_of(name))
+                if not is_flat(name):
+                    concepts.set_keyword(library, concept, name)
+            concepts.set_kind(library, concept, Kind.PERSON)
+            deciding.point_at(library, concepts.named(library, concept.name), face.examples[0], Box(*face.boxes[0]))
     library.results.save_unnamed_faces(unnamed(library, task))
-    return concepts.named(library, concept.name)

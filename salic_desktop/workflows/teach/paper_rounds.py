@@ -6,8 +6,10 @@ import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
 from salic_desktop.learning.evidence import Batch
-from salic_desktop.learning.learner import HandsFree, Stop, Tags
+from salic_desktop.learning.learner import HandsFree, Learner, Stop, Tags
 from salic_desktop.library.handle import Library
+from salic_desktop.library.kinds import require_thing
+from salic_desktop.library.loaded import Loaded
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
 from salic_desktop.task import Task
@@ -42,9 +44,15 @@ class RunReport:
         return f"Hands-free: {done}. Stopped because {STOPS[self.reason]}. {self.remark or ALREADY_TAUGHT}"
 
 
+def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
+    prepared = pages.prepared(library, concept, task)
+    require_thing(library, concept, task, "the paper's rounds are")
+    return prepared
+
+
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
-    learner, loaded = pages.prepared(library, concept, task)
+    learner, loaded = _prepared(library, concept, task)
     task.report("Finding likely photos")
     barred, checks = pages.off_limits(library, concept, loaded)
     shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
@@ -67,7 +75,7 @@ def next_round(
     count = library.settings.batch_size if count is None else count
     if not 1 <= count <= pages.MOST_PHOTOS:
         raise SalicError(f"A round has 1 to {pages.MOST_PHOTOS:,} photos.")
-    learner, loaded = pages.prepared(library, concept, task)
+    learner, loaded = _prepared(library, concept, task)
     task.report("Training and ranking")
     barred, checks = pages.off_limits(library, concept, loaded)
     batch = learner.suggest(count, barred, checks)
@@ -84,7 +92,7 @@ def next_round(
 
 def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
     """Each round is stored as it ends, so cancelling keeps those already done."""
-    learner, loaded = pages.prepared(library, concept, task)
+    learner, loaded = _prepared(library, concept, task)
     limit = library.settings.rounds
     task.report("Hands-free rounds", 0, limit)
     remark = REMARKS[learner.tags]

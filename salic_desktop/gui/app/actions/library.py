@@ -1,5 +1,6 @@
 """Actions on the library's folders and files."""
 
+import functools
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -9,14 +10,15 @@ from PySide6.QtWidgets import QFileDialog
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.gui.app.actions.action import Menu, is_idle
 from salic_desktop.gui.app.workspace import Workspace
-from salic_desktop.gui.basics import tell
+from salic_desktop.gui.basics import ask, tell
 from salic_desktop.gui.dialogs.changed_photos import ChangedPhotosDialog
 from salic_desktop.gui.dialogs.encoder import EncoderDialog
 from salic_desktop.gui.dialogs.folders import FoldersDialog
 from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
+from salic_desktop.gui.dialogs.naming import NamingDialog
 from salic_desktop.task import Task
 from salic_desktop.workflows import safekeeping
-from salic_desktop.workflows.ingest import demo, folders, following, importing
+from salic_desktop.workflows.ingest import demo, finding_faces, folders, following, importing
 
 MOST_PROBLEMS_SHOWN = 500
 MENU = Menu()
@@ -99,6 +101,46 @@ def changed_photos(space: Workspace) -> None:
 @MENU.action("Change the encoder…", when=is_not_importing)
 def change_encoder(space: Workspace) -> None:
     EncoderDialog(space, space.session).open()
+
+
+def _has_faces(space: Workspace) -> bool:
+    return bool(space.session.library.meta.finds_faces)
+
+
+@MENU.action("Find faces…", hint="To learn people's names", when=is_not_importing, starts_group=True)
+def find_faces(space: Workspace) -> None:
+    session = space.session
+
+    def begin() -> None:
+        work = functools.partial(finding_faces.turn_on, session.library)
+        session.run(work, lambda found: session.said.emit(str(found)), session.importing)
+
+    ask(space, finding_faces.EXPLANATION, {"Find faces": begin})
+
+
+@MENU.action("Name the faces that recur…", when=is_idle)
+def name_faces(space: Workspace) -> None:
+    if space.session.library.results.unnamed_faces():
+        NamingDialog(space, space.session).open()
+    else:
+        tell(space, "Every face that recurs has a name." if _has_faces(space) else "Choose Find faces first.")
+
+
+@MENU.action("Forget the faces…", when=is_not_importing)
+def forget_faces(space: Workspace) -> None:
+    session = space.session
+
+    def begin() -> None:
+        session.run(
+            lambda _: finding_faces.forget(session.library),
+            lambda _: tell(space, finding_faces.FORGOTTEN),
+            session.importing,
+        )
+
+    if _has_faces(space):
+        ask(space, "Delete all that the app knows of faces? Your answers and tags are kept.", {"Delete them": begin})
+    else:
+        tell(space, "This library holds no faces.")
 
 
 @MENU.action("Back up the whole library…", when=is_idle, starts_group=True)

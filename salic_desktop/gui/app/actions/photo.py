@@ -13,6 +13,7 @@ from salic_desktop.gui.app.actions import concept
 from salic_desktop.gui.app.actions.action import Menu
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.dialogs.concept import ConceptDialog
+from salic_desktop.gui.dialogs.occasion import OccasionDialog
 from salic_desktop.gui.dialogs.viewer import Viewer
 from salic_desktop.learning.pointing import Box
 from salic_desktop.store.concepts import HANDS_FREE
@@ -88,6 +89,9 @@ def clear(space: Workspace) -> None:
 def enlarge(space: Workspace) -> None:
     if (photo := space.tab.current) is not None:
         space.tab.reveal([photo])  # selects it alone: an answer must go only to the photo that is shown
+        if space.tab is space.review and (subject := space.session.subjects.get(photo)) and len(subject.photos) > 1:
+            OccasionDialog(space, space.session, photo).open()
+            return
         start, find = (functools.partial(use, space) for use in (_start_from, _more_like_part))
         Viewer(space.tab, space.actions_by_name, start, find).open()
 
