@@ -85,10 +85,18 @@ class Identity:
             candidate = self._candidate(appearance, chance, left, chosen)
             # A name on the wrong photo points at someone whose other photos all lack it.
             is_stray = chance < policy.STRAY_NAME * best and not candidate.yeses
-            if not candidate.is_refused and not is_stray:
+            if not (candidate.is_refused or is_stray or self._is_companion(appearance, chosen)):
                 chosen.append(candidate)
                 unexplained[appearance.rows] = False
         return chosen
+
+    def _is_companion(self, appearance: Appearance, chosen: list[Candidate]) -> bool:
+        """Nobody is twice in a photo. The partner is also on the named photos where the person's own face is hidden."""
+        if np.isin(appearance.faces, self.marked).any():
+            return False
+        others = np.concatenate([NO_ROWS, *(one.appearance.faces for one in chosen)])
+        together = np.isin(appearance.rows, self.faces.rows[np.setdiff1d(others, appearance.faces)])
+        return bool(together.sum() >= max(2, policy.OFTEN_TOGETHER * len(together)))
 
     def _candidate(
         self, appearance: Appearance, chance: float, others: list[Appearance], earlier: list[Candidate]
@@ -106,6 +114,7 @@ class Identity:
         yeses = (said_yes & is_telling).sum() + min((is_marked & ~said_yes).sum(), 1)
         lacking = (self.keyworded[rows] & ~self.shows[rows]).sum()
         is_doubtful = lacking >= policy.FEWEST_OMISSIONS and chance < policy.USUAL_AGREEMENT
+        is_doubtful |= len(rows) > 1 and appearance.likeness.mean() < policy.LOOSE_APPEARANCE
         needed = yeses_needed(policy.YESES_FOR_A_FACE * (1 + is_doubtful), noes)
         return Candidate(appearance, chance, is_telling, float(yeses), noes, needed)
 
@@ -120,7 +129,8 @@ class Identity:
         linked = [(one, policy.NEXT_AGE) for one in (*kindred, *self._next_ages(known))]
         linked += [(one, policy.OTHER_AGE) for one in self._other_ages(known)]
         for appearance, chance in linked:
-            if not any(appearance.is_same_as(one.appearance) for one in chosen):
+            is_known = any(appearance.is_same_as(one.appearance) for one in chosen)
+            if not is_known and not self._is_companion(appearance, [one for one in chosen if one.is_confirmed]):
                 chosen.append(self._candidate(appearance, chance, [], chosen))
         return chosen
 

@@ -33,14 +33,24 @@ class FaceScorer(Scorer):
         self.pool, self.labels, self._identity, self._faces = pool, labels, identity, identity.faces
         self._others = others
 
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        """A face that is known to be another's is asked about only if the keywords point to nobody else."""
+        return [
+            one
+            for place, one in enumerate(self._identity.candidates)
+            if not place or one.is_confirmed or not any(map(one.appearance.is_same_as, self._others))
+        ]
+
     @property
     def carries(self) -> np.ndarray:
         return self._identity.carries
 
     @property
     def held_out(self) -> Labels:
+        """An answer on a face that is not confirmed says whose it is, and not how far a likeness reaches."""
         picked = self.labels.answered[self.labels.answered.proposed]
-        return picked[self.scores[picked.rows] > NO_CHANCE]
+        return picked[(self.scores[picked.rows] > NO_CHANCE) & ~self._waits[picked.rows]]
 
     def _likeness(self, appearances: Sequence[Appearance], faces: np.ndarray) -> np.ndarray:
         """Appearances × faces. No face is helped by being part of the mean."""
@@ -52,7 +62,7 @@ class FaceScorer(Scorer):
 
     @cached_property
     def _matches(self) -> _Matches:
-        faces, candidates = self._faces, self._identity.candidates
+        faces, candidates = self._faces, self._candidates
         if not candidates:
             return _Matches(NO_ROWS, NO_ROWS, np.zeros(0), NO_ROWS)
         appearances = [one.appearance for one in candidates]
@@ -68,7 +78,7 @@ class FaceScorer(Scorer):
     @cached_property
     def _chances(self) -> np.ndarray:
         """That each candidate is the person."""
-        return np.array([_chance(one) for one in self._identity.candidates])
+        return np.array([_chance(one) for one in self._candidates])
 
     def _as_others(self, near: np.ndarray) -> np.ndarray:
         """One face is one person. A face that answers have given two names is one person with two keywords."""
@@ -99,7 +109,7 @@ class FaceScorer(Scorer):
     @cached_property
     def _waits(self) -> np.ndarray:
         waits, matches = np.zeros(self.pool.size, bool), self._matches
-        is_open = np.array([not one.is_confirmed for one in self._identity.candidates], bool)
+        is_open = np.array([not one.is_confirmed for one in self._candidates], bool)
         waits[matches.rows] = is_open[matches.candidates]
         return waits
 
@@ -117,7 +127,7 @@ class FaceScorer(Scorer):
         self, is_open: np.ndarray, is_proposed: np.ndarray, probabilities: Callable[[], np.ndarray]
     ) -> Questions:
         matches, asked, chances = self._matches, Questions.of(NO_ROWS, 0), probabilities()
-        for number, candidate in enumerate(self._identity.candidates):
+        for number, candidate in enumerate(self._candidates):
             its_own = (matches.candidates == number) & is_open[matches.rows]
             if not candidate.is_confirmed:
                 asked += self._which_face(candidate, its_own & (matches.odds > 0))

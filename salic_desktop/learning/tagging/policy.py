@@ -140,7 +140,9 @@ FACES_ASKED = 0.3, 0.9  # from where to where in the order of likeness those are
 FEWEST_OMISSIONS = (
     3  # keyworded photos that lack the name, from which a face may be two people's and needs twice as many
 )
+LOOSE_APPEARANCE = 0.6  # so does one of a lower mean likeness: faces in sunglasses or scarves gather across people
 STRAY_NAME = 0.4  # of the best face's agreement with the keywords, below which another is put down to a wrong keyword
+OFTEN_TOGETHER = 0.15  # of a face's photos. Two people who share a name meet less often than a couple does
 UNCONFIRMED_FACE = 0.9  # the most that a face's chance can be until then
 FACES_OF_AN_AGE = 6  # the earliest or latest so many lead on to the next age
 NEXT_AGE, OTHER_AGE, MOST_OTHER_AGES = 0.45, 0.2, 2  # the chances of one so linked, and of one that only fits in time
