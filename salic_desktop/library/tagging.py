@@ -90,11 +90,21 @@ def _survey_scorer(library: Library, concept: Concept, task: Task) -> SurveyScor
     if not concept.adopted or concept.tags_for or concept.tags_against or concept.description or concept.carried:
         return None
     survey = survey_for(library, task)
-    if (number := survey.numbers.get(concept.word)) is None or not survey.is_good_guide(number):
+    if (number := survey.numbers.get(concept.word)) is None or not survey.is_careful_with(number):
+        return None
+    has_little = len(survey.carriers(number)) <= policy.FEW_OWNED and _has_few_things(library, task)
+    if has_little and survey.fitting_meaning(number) is not None:
         return None
     labels = library.loaded(task).labels(relatives.labels(library, concept).values())
     scorer = SurveyScorer(survey, number, labels, trust_for(library, task))
     return None if scorer.is_outgrown else scorer
+
+
+def _has_few_things(library: Library, task: Task) -> bool:
+    """The survey pays off by sharing its looks among many keywords."""
+    adopted = (one for one in library.concepts.all() if one.adopted)
+    things = (one for one in adopted if kinds.kind_of(library, one, task) == Kind.THING)
+    return len(list(itertools.islice(things, policy.FEW_THINGS + 1))) <= policy.FEW_THINGS
 
 
 def _proposals(library: Library, concept: Concept, scorer: Scorer, loaded: Loaded) -> Proposals:

@@ -50,7 +50,7 @@ def test_originals_that_were_stepped_past_are_not_decoded(app, monkeypatch):
         for photo in range(1, 41):
             pictures.get(photo, 1600)
     app.settle()
-    assert [photo for photo, side in decoded if side == 1600] == [40, 39, 38]
+    assert [photo for photo, side, _ in decoded if side == 1600] == [40, 39, 38]
 
 
 def test_an_answer_paints_only_the_cards_that_it_changes(app, qtbot, monkeypatch):

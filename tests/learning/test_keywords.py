@@ -104,7 +104,7 @@ def test_answers_lower_the_trust_but_never_raise_it():
 
 def test_a_careless_owner_is_no_guide():
     world = World(3, diligence=0.35)
-    assert not any(world.survey.is_good_guide(world.survey.numbers[word]) for word in WORDS[:THINGS])
+    assert not any(world.survey.is_careful_with(world.survey.numbers[word]) for word in WORDS[:THINGS])
     assert world.proposals(0, world.answers(0, world.proposals(0).unseen[:24])).scorer.is_outgrown
 
 

@@ -246,7 +246,7 @@ def test_gain_in_hindsight_is_that_on_new_photos():
             one(learner.pool.project(new)) for one in (labels_only(learner.pool, first), learner.fit.classifier)
         )
         true = average_precision(truth, end) - average_precision(truth, start)
-        gain = Hindsight(steps[-1], first, NO_LABELS).gain(learner)
+        gain = Hindsight(steps[-1], first, NO_LABELS).gain(LearnerScorer(learner).new_photo_scores)
         errors.append(abs(gain.value - true)), covered.append(gain.low <= true <= gain.high)
         assert not Hindsight(steps[1], first, NO_LABELS).has_enough and gain.high - gain.low < 0.35
     assert np.mean(errors) < 0.06 and sum(covered) >= 5

@@ -63,7 +63,7 @@ class KindGuesser:
         if len(rows) < policy.RECURS_FROM:  # so few may all be seen from behind
             return True
         if self._faces is None:
-            return reading.person >= policy.PLAIN_WORD or self._shows_people(rows)
+            return self._shows_people(rows) or (reading.person >= policy.PLAIN_WORD and not self._are_alike(rows))
         return bool((self._faces.per_photo[rows] > 0).mean() >= policy.NAMED_WITH_FACES)
 
     def _is_nickname(self, rows: np.ndarray, reading: Reading) -> bool:
@@ -115,19 +115,21 @@ class KindGuesser:
 
     def _is_in_the_picture(self, rows: np.ndarray, occasions: Occasions) -> bool:
         """Whether the pictures alone tell its photos from the rest of their occasions, or from all others."""
-        pool, rows = self._pool, rows[:: 1 + len(rows) // MOST_COMPARED]
-        pictures, its_occasions = pool.unit_rows(rows), occasions.of[rows]
-        likeness = pictures @ pictures.T
-        np.fill_diagonal(likeness, 0)
-        beside = np.setdiff1d(np.flatnonzero(np.isin(occasions.of, its_occasions)), rows)
-        beside = pool.unit_rows(beside[:: 1 + len(beside) // MOST_COMPARED]) @ pictures.mean(axis=0)
-        own = likeness.sum(axis=1) / (len(rows) - 1)
-        if len(beside) >= policy.RECURS_FROM and (own[:, None] > beside).mean() >= policy.TOLD_APART:
+        beside = np.setdiff1d(np.flatnonzero(np.isin(occasions.of, occasions.of[rows])), rows)
+        if len(beside) >= policy.RECURS_FROM and self._told_apart(rows, beside) >= policy.TOLD_APART:
             return True
-        days = self._days[rows]
-        is_apart = np.abs(days[:, None] - days) > policy.LONGEST_ALBUM
-        if not is_apart.any():
-            return False
-        across = (likeness * is_apart).sum(axis=1) / np.maximum(is_apart.sum(axis=1), 1)
-        usual = pool.unit_rows(pool.sample_rows[:: 1 + len(pool.sample_rows) // MOST_COMPARED]) @ pictures.mean(axis=0)
-        return bool((across[:, None] > usual).mean() >= policy.TOLD_FROM_ALL)
+        return self._told_apart(rows, self._pool.sample_rows, policy.LONGEST_ALBUM) >= policy.TOLD_FROM_ALL
+
+    def _are_alike(self, rows: np.ndarray) -> bool:
+        """As those of a boat or a teddy bear are, and a person's are not."""
+        return self._told_apart(rows, self._pool.sample_rows, policy.NEXT_DAY) >= policy.TOLD_APART
+
+    def _told_apart(self, rows: np.ndarray, others: np.ndarray, days_apart: float = -1) -> float:
+        """The area under the ROC curve, by likeness to those `rows` that are more than so many days away."""
+        rows, others = (some[:: 1 + len(some) // MOST_COMPARED] for some in (rows, others))
+        pictures, days = self._pool.unit_rows(rows), self._days[rows]
+        is_compared = ~(np.abs(days[:, None] - days) <= days_apart) & ~np.eye(len(rows), dtype=bool)
+        if not is_compared.any():
+            return 0.5
+        own = (pictures @ pictures.T * is_compared).sum(axis=1) / np.maximum(is_compared.sum(axis=1), 1)
+        return float((own[:, None] > self._pool.unit_rows(others) @ pictures.mean(axis=0)).mean())

@@ -20,7 +20,6 @@ KNOTS = np.array([0.2, 0.45, 0.75], np.float32)  # where the curve from a score 
 MOST_CALIBRATED = 60_000
 FEWEST_PHOTOS, MOST_KEYWORDS = 5, 600
 CAREFUL = 0.78  # the diligence from which an owner's keywords are a better guide than a few answers
-MANY_KEYWORDS, MANY_PHOTOS = 40, 30  # with fewer of both, a learner that reads the name finds more
 LEARNABLE_FROM, LIFT = 0.15, 1.5  # how well a keyword must be predicted: this, and so many times what chance gives
 
 
@@ -171,12 +170,9 @@ class Survey:
         """A casual owner seldom writes “people”, which the word itself finds all the same."""
         return self.qualities[keyword].learnable or self.fitting_meaning(keyword) is not None
 
-    def is_good_guide(self, keyword: int) -> bool:
-        """The owner must be careful, with this keyword or as a whole, and have given it more than its name would."""
-        if max(self.qualities[keyword].diligence, self._diligence) < CAREFUL:
-            return False
-        has_little = len(self.numbers) < MANY_KEYWORDS and self._counts[keyword] < MANY_PHOTOS
-        return not has_little or self.fitting_meaning(keyword) is None
+    def is_careful_with(self, keyword: int) -> bool:
+        """With this keyword, or with their keywords as a whole."""
+        return max(self.qualities[keyword].diligence, self._diligence) >= CAREFUL
 
     @cached_property
     def _diligence(self) -> float:

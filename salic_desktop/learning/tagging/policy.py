@@ -68,6 +68,7 @@ MOST_STRANGE = 0.5  # of an import's likely photos; with more, the others may be
 FEWEST_WORTH_A_PAGE = 4  # new photos that wait for a look
 
 # The owner's keywords as evidence
+FEW_THINGS, FEW_OWNED = 4, 30  # keywords, and photos of one: with no more, each is worth a learner that reads its name
 MOST_OWNED = 150  # more photos than this with the keyword add no certainty, since their mistakes come by the album
 WORD_FITS = 0.75  # deviations along its meaning that a keyword's photos lie, for its cards to point; “Bello” has none
 BLIND_GUESS = 0.3  # the most that a photo's chance is, for a keyword that nothing predicts, until yeses say otherwise
