@@ -1,6 +1,25 @@
-"""Small helpers for sentences."""
+"""Whole sentences, with their plurals, in the user's language if there is a translation."""
 
+import gettext
 from collections.abc import Sequence
+from importlib.resources import files
+
+_CATALOGUE = gettext.translation("salic", str(files("salic_desktop_resources") / "locale"), fallback=True)
+
+
+def tr(text: str, /, **values: object) -> str:
+    """Users' text goes in as a value, where its braces mean nothing."""
+    return _CATALOGUE.gettext(text).format(**values)
+
+
+def trn(n: int, one: str, many: str, /, **values: object) -> str:
+    """Either form may have {n}."""
+    return _CATALOGUE.ngettext(one, many, n).format(n=n, **values)
+
+
+def sentences(*parts: object) -> str:
+    """Those that are not empty, one after another."""
+    return " ".join(str(part) for part in parts if part)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

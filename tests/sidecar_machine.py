@@ -25,11 +25,13 @@ from salic_desktop.photos.xmp.packet import Packet, named
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, write_back
-from salic_desktop.workflows.teach import concepts, deciding, proposing
+from salic_desktop.workflows.teach import concepts, deciding, editing, proposing, renaming
 
 FLAT, PATHS, SLASHED = LISTS = tuple(map(named, ("dc:subject", "lr:hierarchicalSubject", "digiKam:TagsList")))
 KEYWORDS = {"dog": "Animals|Dog", "rose": "Flowers|Rose", "sea": "sea"}
-OWNERS_ONLY = "People|Rose", "trip", "Animals|Cat", "Places|Sea"
+OWNERS_ONLY = "People|Rose", "walk", "Animals|Cat", "Places|Sea"
+EDITED = "trip", "Trips|Rome", "Rom", "Places|Rome|Forum", "Holiday"  # by the owner, in the first app or elsewhere
+EMBEDDED = {0: ["Holiday"]}
 PHOTOS, STEPS = range(4), 60
 DARKTABLE = "http://darktable.sf.net/"
 
@@ -38,7 +40,7 @@ def prepare(folder):
     """Once, since encoding takes most of the time. Each game starts from a copy."""
     world = folder / "world"
     for photo in PHOTOS:
-        save_clip(world / "photos" / f"{photo}.jpg", photo + 1)
+        save_clip(world / "photos" / f"{photo}.jpg", photo + 1, EMBEDDED.get(photo, ()))
     for name in "first", "second":
         with Library.open_or_create(world / f"{name}.salic", "dinov2") as library:
             importing.import_folder(library, world / "photos", Task())
@@ -65,7 +67,8 @@ class App:
 
 
 class Game:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, has_edits=True):
+        self.has_edits = has_edits
         self.random, self.world, self.log = random.Random(seed), folder / "world", []
         for used in self.world, Path(os.environ["SALIC_HOME"]) / "data":
             shutil.rmtree(used, ignore_errors=True)
@@ -77,17 +80,22 @@ class Game:
         self.owners = {photo: set() for photo in PHOTOS}
         self.ever_written, self.history = set(), defaultdict(set)  # the answers ever given in a photo manager
         self.unowned = set()  # typed by the owner where no app can know that it is theirs
+        self.own = {photo: set(EMBEDDED.get(photo, ())) for photo in PHOTOS}  # what the first app must show, of EDITED
+        self.unsure = set()  # pairs of a photo and one of those, where either outcome would be fair
+        self.typed_there = set()  # pairs that were last edited in a photo manager
 
     def play(self, steps=STEPS):
         app_moves = {self.answer: 12, self.write: 7, self.interrupted_write: 3, self.rescan: 4, self.undo: 1.5}
         app_moves |= {self.interrupted_undo: 0.7, self.write_and_undo: 1, self.back_up: 1, self.restore: 1}
         app_moves |= {self.make_concept_again: 0.5}
+        if self.has_edits:
+            app_moves |= {self.edit_here: 6, self.rename: 2, self.edit_and_undo: 1.5, self.edit_there: 2}
         outside = {self.take_out: 4, self.type_keyword: 4, self.delete_own: 1, self.refile: 1, self.rate: 1}
         outside |= {self.overwrite: 1.2, self.stale_darktable: 1.2, self.renumber: 1.5}
         moves = app_moves | outside
         try:
             for move in self.random.choices(list(moves), list(moves.values()), k=steps):
-                number = int(self.random.random() < 0.2)
+                number = int(self.random.random() < 0.2 and not move.__name__.startswith(("edit_", "rename")))
                 photo, concept = self.random.choice(PHOTOS), self.random.choice(list(KEYWORDS))
                 self.log.append([move.__name__, f"app {number}" if move in app_moves else "", photo, concept])
                 before = self.tags_on_disk()
@@ -152,6 +160,23 @@ class Game:
         for app in self.apps:
             app.believed |= by_apps
 
+    def check_edits(self, is_written):
+        """Just after the first app's rescan, or its write."""
+        listed = by_file(self.apps[0].library)
+        for photo, name in self.names.items():
+            sure = {keyword for keyword in EDITED if (photo, keyword) not in self.unsure}
+            shown = set(listed[name]["tags"]).intersection(EDITED)
+            assert shown & sure == self.own[photo] & sure, f"an edit was lost or invented: {photo} {shown}"
+            self.own[photo] = shown
+            if is_written:
+                on_disk = self.paths(photo) if self.sidecar(photo).exists() else set(EMBEDDED.get(photo, ()))
+                sure -= set(EMBEDDED.get(photo, ())) & shown if self.is_foreign(photo) else set()
+                assert on_disk & sure == shown & sure, f"an edit was not carried out: {photo} {on_disk}"
+
+    def is_foreign(self, photo):
+        """Another program made the sidecar, without the photo's own keywords."""
+        return self.sidecar(photo).exists() and not self.packet(photo).first(named("salic:Origin"))
+
     def has_looked(self, app):
         for pair, value in app.due.items():
             assert self.label(app, *pair) is value, f"the owner's answer in a sidecar was not heard: {pair} {value}"
@@ -180,6 +205,8 @@ class Game:
         importing.rescan(app.library, Task())
         self.has_looked(app)
         app.unseen_removals.clear()
+        if app is self.apps[0]:
+            self.check_edits(is_written=False)
         app.believed &= self.tags_on_disk()
         for photo, name in self.names.items():
             listed = {tag for tag in by_file(app.library)[name]["tags"] if tag in KEYWORDS.values()}
@@ -213,6 +240,8 @@ class Game:
             assert not self._write(app)[1]
         assert self._write(app) == (0, []), "a second write had more to do"
         assert not list(self.world.rglob("*.part"))
+        if app is self.apps[0]:
+            self.check_edits(is_written=True)
         uid = f"{app.library.meta.uid:x} "
         for photo, concept in itertools.product(PHOTOS, KEYWORDS):
             label, keyword = self.label(app, photo, concept), KEYWORDS[concept]
@@ -221,6 +250,54 @@ class Game:
             if label is False and keyword in self.paths(photo):
                 claims = self.packet(photo).values(named("salic:Added"))
                 assert not any(one.startswith(uid) and one.endswith(keyword) for one in claims), "a no kept its tag"
+
+    def edit_here(self, _, photo, __):
+        keyword, app = self.random.choice(EDITED), self.apps[0]
+        self.rescan(app)
+        adds = keyword not in self.own[photo]
+        self.log[-1] += ["add" if adds else "remove", keyword]
+        editing.edit(app.library, [self.ids[photo]], [keyword] * adds, [keyword] * (not adds))
+        self.own[photo] ^= {keyword}
+        self.unsure.discard((photo, keyword))
+        self.typed_there.discard((photo, keyword))
+
+    def rename(self, *_):
+        """It is a merge wherever the new one exists."""
+        self.rescan(app := self.apps[0])
+        if present := sorted(set().union(*self.own.values())):
+            old = self.random.choice(present)
+            self.log[-1] += [old, new := self.random.choice([one for one in EDITED if one != old])]
+            renaming.rename(app.library, renaming.preview(app.library, old, new))
+            for photo in (photo for photo in PHOTOS if old in self.own[photo]):
+                self.own[photo] = self.own[photo] - {old} | {new}
+                self.unsure.discard((photo, old))
+
+    def edit_and_undo(self, app, photo, concept):
+        self.rescan(first := self.apps[0])
+        before, unsure = {photo: set(own) for photo, own in self.own.items()}, set(self.unsure)
+        latest = first.library.keyword_edits.mark
+        self.random.choice([self.edit_here, self.rename])(app, photo, concept)
+        if first.library.keyword_edits.mark != latest:
+            if self.random.random() < 0.6:
+                self.log[-1].append("written between")
+                with self.changing_files(first):
+                    self._write(first)
+            if first.library.history.names()[0].startswith(("Add", "Remove", "Rename", "Merge")):
+                first.library.history.undo()
+                self.own, self.unsure = before, unsure
+
+    def edit_there(self, _, photo, __):
+        """In a photo manager, once everything has been written."""
+        self.rescan(app := self.apps[0])
+        with self.changing_files(app):
+            self._write(app)
+        self.log[-1].append(keyword := self.random.choice(EDITED))
+        is_there = keyword in self.paths(photo)
+        self.edit(photo, self.paths(photo) ^ {keyword}, everywhere=True)
+        self.own[photo] = self.own[photo] - {keyword} if is_there else self.own[photo] | {keyword}
+        if is_there and keyword in EMBEDDED.get(photo, ()):  # the photo itself still has it
+            self.unsure.add((photo, keyword))
+        self.typed_there.add((photo, keyword))
 
     def _undo(self, app):
         with contextlib.suppress(SalicError):  # nothing has been written
@@ -278,6 +355,7 @@ class Game:
 
     def restore(self, app, *_):
         if app.backup:
+            self.unsure |= set(itertools.product(PHOTOS, EDITED)) if app is self.apps[0] else set()
             app.library.close()
             app.path.write_bytes(app.backup[0])
             app.library, app.due, app.believed = Library(app.path), {}, set(self.ever_written)
@@ -309,9 +387,9 @@ class Game:
         self.sidecar(photo).write_bytes(bytes(packet))
         os.utime(self.sidecar(photo), ns=(time.time_ns(),) * 2)  # the file system's own clock is coarser
 
-    def edit(self, photo, paths):
+    def edit(self, photo, paths, everywhere=False):
         """digiKam writes all three lists. Lightroom leaves digiKam's, and lists every level."""
-        is_digikam, packet = self.random.random() < 0.5, self.packet(photo)
+        is_digikam, packet = self.random.random() < 0.5 or everywhere, self.packet(photo)
         self.log[-1].append("in digiKam" if is_digikam else "in Lightroom")
         if packet.toolkit in ("XMP Core 4.4.0-Exiv2", "SALIC Desktop"):
             # The documented limit: once a third program has saved it too, a stale save looks like a removal.
@@ -397,6 +475,7 @@ class Game:
             photo,
             [path for path in self.paths(photo) if path not in self.owners[photo] and not self.is_apps(photo, path)],
         )
+        self.unsure |= {pair for pair in self.typed_there if pair[0] == photo}  # only that sidecar had them
         self.save(photo, Packet(), self.owners[photo], (FLAT, PATHS))
         self.has_changed(photo, keeps_proof=False)
 

@@ -1,4 +1,4 @@
-"""Commands that make concepts of a library's keywords, or of another library's concepts."""
+"""Commands about a library's keywords: editing them, and making concepts of them."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from salic_desktop.cli.console import (
     say_how_much_is_read,
     show,
 )
-from salic_desktop.wording import counted
+from salic_desktop.wording import counted, some_of
 
 
 @click.command()
@@ -110,4 +110,60 @@ def faces(library: Path, forget: bool, name: tuple[int, str] | None, as_json: bo
         show(records, as_json)
 
 
-COMMANDS = [keywords, adopt, carry, faces]
+@click.command()
+@library_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--add", multiple=True, metavar="KEYWORD", help="With | between levels. May be repeated.")
+@click.option("--remove", multiple=True, metavar="KEYWORD", help="Your own, written or proposed. May be repeated.")
+@json_option
+def tag(library: Path, files: tuple[str, ...], add: tuple[str, ...], remove: tuple[str, ...], as_json: bool) -> None:
+    """Add keywords to photos, or take them off, and list what they then have. The next write carries it out."""
+    from salic_desktop.errors import SalicError
+    from salic_desktop.library.file_names import Matches
+    from salic_desktop.store.history import Changes
+    from salic_desktop.workflows.browse import keyword_panel, listing
+    from salic_desktop.workflows.teach import editing
+
+    with open_library(library, writable=bool(add or remove)) as opened:
+        matches = Matches(opened)
+        names = (str(Path(name).resolve()) if Path(name).is_file() else name for name in files)
+        photos = list(dict.fromkeys(file.photo or 0 for name in names for file in matches.files(name)))
+        if matches.unmatched:
+            raise SalicError(f"The library has no photo {some_of(matches.unmatched)}. Nothing was changed.")
+        if add or remove:
+            has_changed = editing.edit(opened, photos, add, remove, progress()) != Changes()
+            say("`salic write-tags` takes this to the sidecars." if has_changed else "They were like that already.")
+        records = {photo: keyword_panel.by_state(keyword_panel.entries(opened, [photo])) for photo in photos}
+        show(listing.per_photo(opened, records), as_json)
+
+
+@click.command()
+@library_argument
+@click.argument("name", metavar="KEYWORD")
+@click.option("--rename", required=True, metavar="PATH", help="With | between levels. If it exists, they are merged.")
+@click.option("--conflicts", type=click.Choice(["yes", "no", "ask"]), help="What stands where their answers differ.")
+@click.option("--dry-run", is_flag=True, help="Only say how many photos would change.")
+def keyword(library: Path, name: str, rename: str, conflicts: str | None, dry_run: bool) -> None:
+    """Rename, move or merge a keyword, with all below it. The next write carries it out."""
+    from salic_desktop.messages import keywords as words
+    from salic_desktop.workflows.teach import renaming
+
+    with open_library(library, writable=not dry_run) as opened:
+        say(words.about_renaming(planned := renaming.preview(opened, name, rename)))
+        if not dry_run:
+            renaming.rename(opened, planned, renaming.Conflicts(conflicts) if conflicts else None)
+            say("Done. `salic write-tags` takes this to the sidecars, and `salic undo` takes it back.")
+
+
+@click.command()
+@library_argument
+@json_option
+def merges(library: Path, as_json: bool) -> None:
+    """List the keywords that may be another: plurals, misspellings, translations and look-alikes."""
+    from salic_desktop.workflows.teach import tidying
+
+    with open_library(library, writable=False) as opened:
+        show((one._asdict() for one in tidying.suggested_merges(opened, progress())), as_json)
+
+
+COMMANDS = [keywords, adopt, carry, faces, tag, keyword, merges]

@@ -72,10 +72,21 @@ def write_tags(
             for change in plan.changes
             for one, action in change.by_concept.items()
         )
-        show(records, as_json)
+        edits = (
+            {
+                "concept": None,
+                "file": change.file.path,
+                "sidecar": str(change.sidecar),
+                "action": "add" if edit.added else "remove",
+                "keyword": edit.keyword,
+            }
+            for change in plan.changes
+            for edit in change.edited
+        )
+        show([*records, *edits], as_json)
         _say_what_was_found(choices)
         _list_doubted(plan, names)
-        if not choices:
+        if not choices and not plan.changes:
             say("The library has no concept yet. Make some with `salic adopt` or `salic concept`.")
         _explain(opened, plan, is_named=bool(manager))
         if not yes:

@@ -146,7 +146,7 @@ class Topic:
     ) -> Self:
         """`name`, the named tags and any `keyword` other than the name are in lower case, like the pool's words."""
         joined = joined_forms(keyword or name)
-        spellings = {form for word in joined | joined_forms(name) for form in _singular_and_plural(word)}
+        spellings = {form for word in joined | joined_forms(name) for form in singular_and_plural(word)}
         own = np.array([word in joined for word in pool.words], bool)
         against = np.array([word in tags_against for word in pool.words], bool)
         named = np.array([word in spellings or word in tags_for for word in pool.words], bool) & ~against
@@ -164,7 +164,7 @@ def joined_forms(name: str) -> set[str]:
     return {joint.join(re.split(r"[\s_-]+", name)) for joint in ("", " ", "_", "-")} | {name}
 
 
-def _singular_and_plural(word: str) -> set[str]:
+def singular_and_plural(word: str) -> set[str]:
     """Some are no word at all, and match nothing."""
     forms = {word}
     for one, many in PLURAL_ENDINGS:

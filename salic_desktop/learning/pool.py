@@ -1,5 +1,6 @@
 """A library as the learner sees it: picture features, tags, and what is the same for every concept."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,7 +48,8 @@ class Pool:
         Each grouping, such as by folder or by event, numbers every photo's group from 0, with -1 for none.
         `read_regions` gives the packed regions of any rows, if the encoder has them.
         """
-        self.size, self.tags, self.words = len(vectors), tags, words
+        self.size = len(vectors)
+        self._set_tags(tags, words, meanings)
         self.centre = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         vectors -= self.centre
         self._axes, self.reduced_by, self._shift = None, reduced_by, self.centre
@@ -59,14 +61,23 @@ class Pool:
         self.features = vectors
         self._scale = max(float(np.sqrt(np.square(_sample(self.features, 5000)).sum(axis=1).mean())), 1e-6)
         self.features /= self._scale
-        self.tagged = np.diff(tags.indptr) > 0
-        self.word_counts = np.bincount(tags.indices, tags.data, len(words))
         self.groupings = groupings
         self.sample_rows = _sample(np.arange(self.size), SAMPLE)
         self.sample = np.ascontiguousarray(_sample(self.features, SAMPLE))
         self.regions = Regions(read_regions, self.sample_rows) if read_regions else None
         self._inverses: dict[float, np.ndarray] = {}
-        self._meanings = meanings
+
+    def _set_tags(self, tags: sparse.csr_array, words: Sequence[str], meanings: np.ndarray | None) -> None:
+        self.tags, self.words, self._meanings = tags, words, meanings
+        self.tagged = np.diff(tags.indptr) > 0
+        self.word_counts = np.bincount(tags.indices, tags.data, len(words))
+        for derived in "keyworded", "tagged_centre", "bag":
+            self.__dict__.pop(derived, None)
+
+    def with_tags(self, tags: sparse.csr_array, words: Sequence[str], meanings: np.ndarray | None) -> "Pool":
+        """The same pictures."""
+        (other := copy.copy(self))._set_tags(tags, words, meanings)
+        return other
 
     def as_given(self, rows: np.ndarray, out: np.ndarray) -> None:
         """Those rows of the vectors that it was made from. It must not have reduced them itself."""
@@ -162,8 +173,8 @@ class Pool:
             result[self.tagged] = np.maximum.reduceat(weighted, self.tags.indptr[:-1][self.tagged])
         return result
 
-    def meaning_of(self, word: str) -> np.ndarray | None:
-        return None if self._meanings is None else self._meanings[self.words.index(word)]
+    def meanings_of(self, words: Sequence[str]) -> np.ndarray | None:
+        return None if self._meanings is None else self._meanings[list(map(self.words.index, words))]
 
     def similarity(self, meaning: np.ndarray | None) -> np.ndarray:
         """The cosine of each word with `meaning`, once what all the words share is taken away."""

@@ -11,6 +11,7 @@ from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
 from salic_desktop.library.loaded import Loaded, read_into_memory
+from salic_desktop.library.overlay import Overlay
 from salic_desktop.library.settings import Settings
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.photos import scan
@@ -47,9 +48,12 @@ class Library(Store):
                 opened.callback(opening.WriterLock(path).close)
             super().__init__(opening.open_to_write(path) if writable else opening.open_to_read(path))
             opened.callback(self.db.close)
+            self.overlay = Overlay(self)
+            self.history.after_keyword_edits = self.overlay.catch_up
             if writable:
                 self.keeper = Keeper(self, tell)
                 opened.callback(self.keeper.close)
+                self.overlay.catch_up()  # edits may have come from a backup while it was closed
                 if news := self.meta.news:
                     tell(Notice(news))
                     self.meta.news = ""
@@ -90,7 +94,7 @@ class Library(Store):
                 self._loaded.revision != self.meta.revision and self._is_time_to_load(self._loaded)
             ):
                 self._encoded_when_loaded = importing.encoded if importing else 0
-                if self._loaded and not self._loaded.can_be_extended(self):
+                if self._loaded and not (self._loaded.has_same_files(self) or self._loaded.can_be_extended(self)):
                     self._loaded = None  # frees the old vectors before the new ones are read
                 self._loaded = read_into_memory(self, task, self._loaded)
             if importing:

@@ -41,6 +41,7 @@ class ProposalsKey(NamedTuple):
 @dataclass
 class Loaded:
     revision: int
+    files_revision: int
     photos: np.ndarray  # the id of each row of the pool, ascending
     pool: Pool
     whereabouts: Whereabouts
@@ -60,6 +61,9 @@ class Loaded:
     @functools.cached_property
     def occasions(self) -> Occasions:
         return Occasions(self.whereabouts)
+
+    def has_same_files(self, store: Store) -> bool:
+        return self.files_revision == store.meta.files_revision
 
     def can_be_extended(self, store: Store) -> bool:
         """While the library has not grown much, so that its principal axes still hold, and memory allows a copy."""
@@ -97,27 +101,36 @@ class Loaded:
 
 def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) -> Loaded:
     """The vectors that an `earlier` one has are not read again."""
-    revision, replaced, links = store.meta.revision, store.meta.replaced_vectors, store.tags.word_weights()
-    encoder = encoder_named(store.meta.encoder)
-    names, meanings = store.tags.words(), store.tags.meanings()
+    with store.db.turn():
+        revisions, replaced = (store.meta.revision, store.meta.files_revision), store.meta.replaced_vectors
+    if earlier and earlier.files_revision == revisions[1]:
+        pool = earlier.pool.with_tags(*_tags(store, earlier.photos))
+        return Loaded(
+            *revisions, earlier.photos, pool, earlier.whereabouts, replaced, earlier.first_size, faces=earlier.faces
+        )
     photos, vectors, reduction = _more_vectors(store, earlier) if earlier else _all_vectors(store, task)
     if not len(photos):
         raise NoPhotos
+    has_regions, whereabouts = encoder_named(store.meta.encoder).has_regions, _whereabouts(store, photos)
+    read_regions = functools.partial(_regions, store.pictures, photos) if has_regions else None
+    pool = Pool(vectors, *_tags(store, photos), reduction, _groupings(whereabouts), read_regions)
+    return Loaded(*revisions, photos, pool, whereabouts, replaced, earlier.first_size if earlier else len(photos))
+
+
+def _tags(store: Store, photos: np.ndarray) -> tuple[sparse.csr_array, list[str], np.ndarray | None]:
+    """Photos × words, the words, and their meanings."""
+    links = store.tags.word_weights()
+    names, meanings = store.tags.words(), store.tags.meanings()
     if not (encoded := np.isin(links[:, 0].astype(int), photos)).all():
         links = links[encoded]
     used, columns = np.unique(links[:, 1], return_inverse=True)
     words = [names[int(word)] for word in used]
     places = np.searchsorted(photos, links[:, 0].astype(int)).astype(np.int32), columns.astype(np.int32)
     tags = sparse.csr_array((links[:, 2], places), shape=(len(photos), len(words)))
-    del links, columns, places
-    table = None
-    if meanings and words:
-        unknown = np.zeros_like(next(iter(meanings.values())))
-        table = np.array([meanings.get(word, unknown) for word in words], np.float32)
-    read_regions = functools.partial(_regions, store.pictures, photos) if encoder.has_regions else None
-    whereabouts = _whereabouts(store, photos)
-    pool = Pool(vectors, tags, words, table, reduction, _groupings(whereabouts), read_regions)
-    return Loaded(revision, photos, pool, whereabouts, replaced, earlier.first_size if earlier else len(photos))
+    if not (meanings and words):
+        return tags, words, None
+    unknown = np.zeros_like(next(iter(meanings.values())))
+    return tags, words, np.array([meanings.get(word, unknown) for word in words], np.float32)
 
 
 def _regions(pictures: Pictures, photos: np.ndarray, rows: np.ndarray) -> np.ndarray:

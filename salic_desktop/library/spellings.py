@@ -29,7 +29,7 @@ class Spellings:
         return above
 
     @cached_property
-    def _paths(self) -> list[str]:
+    def paths(self) -> list[str]:
         """To each level of each keyword, the commonest last. A flat word counts only where it is no echo of a path."""
         paths, echoes = Counter[str](), Counter[str]()
         for text, count in self._counts.items():
@@ -41,20 +41,35 @@ class Spellings:
         return sorted(paths, key=lambda path: (paths[path] - echoes[path], "|" in path, path))
 
     @cached_property
+    def photos(self) -> Counter[str]:
+        """How many files have each keyword itself, in its commonest spelling. Echoes of paths do not count."""
+        merged, spelt, echoes = Counter[str](), dict[str, str](), Counter[str]()
+        for text, count in self._counts.most_common():
+            merged[spelt.setdefault(fold(text), text)] += count
+            if not is_flat(text):
+                echoes[fold(leaf_of(text))] += count
+        bare = {
+            text: count - echoes[fold(text)] - self.above_others[fold(text)]
+            for text, count in merged.items()
+            if is_flat(text)
+        }
+        return +Counter({**merged, **bare})
+
+    @cached_property
     def by_word(self) -> dict[str, str]:
-        return {fold(leaf_of(path)): path for path in self._paths}
+        return {fold(leaf_of(path)): path for path in self.paths}
 
     @cached_property
     def namesakes(self) -> dict[str, str]:
         """By folded path: the rarer keywords whose word also stands on another branch."""
-        usual = {fold(leaf_of(path)): path for path in self._paths if not is_flat(path)}
-        return {fold(path): path for path in self._paths if are_namesakes(path, usual.get(fold(leaf_of(path)), path))}
+        usual = {fold(leaf_of(path)): path for path in self.paths if not is_flat(path)}
+        return {fold(path): path for path in self.paths if are_namesakes(path, usual.get(fold(leaf_of(path)), path))}
 
     @property
     def children(self) -> dict[str, list[str]]:
         """By folded path: the words directly below it, the commonest first."""
         below: dict[str, list[str]] = {}
-        for path in reversed(self._paths):
+        for path in reversed(self.paths):
             above, _, word = fold(path).rpartition("|")
             below.setdefault(above, []).append(word)
         return below

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.edited_tags import as_read, with_edits
 from salic_desktop.photos.keyword_paths import are_namesakes, covers, is_flat, is_same, leaf_of, without_echoes
 from salic_desktop.photos.tags import (
     CATALOGUE,
@@ -30,6 +31,11 @@ def of(library: Library, file: File) -> list[Tag]:
     return [Tag(*tag) for tag in library.tags.of(file.id)]
 
 
+def unedited(library: Library, file: File) -> list[Tag]:
+    """As they were read, whatever the owner has added or removed here."""
+    return as_read(of(library, file))
+
+
 def save(
     library: Library,
     file: File,
@@ -45,8 +51,8 @@ def save(
     `earlier` are its tags under a former name. With `edited_at`, the owner then removed any keyword that has gone.
     """
     assert file.id is not None
-    stored, tags = of(library, file) if stored is None else stored, tidied(tags)
-    earlier = earlier or stored
+    stored, tags = of(library, file) if stored is None else stored, tidied(as_read(tags))
+    earlier = as_read(earlier or stored)
     if any(tag.source in (WRITTEN, IMPLIED) for tag in tags):
         tags = list(dict.fromkeys([*tags, *_marks_of_moved(earlier, tags)]))
         tags = _without_spent_marks(tags) if is_complete else tags
@@ -55,6 +61,7 @@ def save(
         for keyword in without_echoes(keywords(earlier)):
             if not covers(present, keyword):
                 library.owners_edits.add(Removal(file.photo, keyword, fold(leaf_of(keyword)), edited_at))
+    tags = with_edits(tags, library.overlay.of(file.photo))
     if set(tags) != set(stored):
         library.tags.replace(file.id, tags, words(tags))
 
@@ -89,11 +96,16 @@ def _without_spent_marks(tags: list[Tag]) -> list[Tag]:
 
 def removed_by_owner(library: Library, concept: Concept, keyword: str = "") -> set[int]:
     """The photos that the owner took the concept's keyword off, and has not said yes to since."""
-    keyword, removed = keyword or concept.keyword or concept.name, set()
-    for removal in library.owners_edits.of_word(fold(leaf_of(keyword))):
-        verdict = library.concepts.verdict(concept.id, removal.photo)
-        answer = library.answers.get(verdict.answer) if verdict else None
-        said_at = max(answer.time or 0, library.answers.last_said(answer.id)) if answer else 0
-        if not are_namesakes(removal.keyword, keyword) and said_at <= removal.time:
-            removed.add(removal.photo)
-    return removed
+    keyword = keyword or concept.keyword or concept.name
+    word, answered = fold(leaf_of(keyword)), library.concepts.answered(concept.id)
+    elsewhere = (one for one in library.owners_edits.of_word(word) if not are_namesakes(one.keyword, keyword))
+    # A move takes the word off one branch, and says nothing against it on another.
+    here = ((photo, one) for photo, one in library.overlay.removals_of(word).items() if is_same(one.keyword, keyword))
+    removals = [*((one.photo, one.time) for one in elsewhere), *((photo, one.time / 1000) for photo, one in here)]
+    return {photo for photo, time in removals if photo not in answered or _last_said(library, concept, photo) <= time}
+
+
+def _last_said(library: Library, concept: Concept, photo: int) -> float:
+    verdict = library.concepts.verdict(concept.id, photo)
+    answer = library.answers.get(verdict.answer) if verdict else None
+    return max(answer.time or 0, library.answers.last_said(answer.id)) if answer else 0

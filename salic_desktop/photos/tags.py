@@ -9,7 +9,8 @@ from salic_desktop.photos.text import fold, tidy
 
 EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER = "embedded", "sidecar", "csv", "caption", "folder"
 CATALOGUE, CATALOGUE_CAPTION = "catalogue", "catalogue caption"
-KEYWORD_SOURCES, CAPTION_SOURCES = (EMBEDDED, SIDECAR, CSV, CATALOGUE), (CAPTION, CATALOGUE_CAPTION)
+TYPED, REMOVED = "typed", "removed "  # in this app. The second goes before the source that the tag came from
+KEYWORD_SOURCES, CAPTION_SOURCES = (EMBEDDED, SIDECAR, CSV, CATALOGUE, TYPED), (CAPTION, CATALOGUE_CAPTION)
 # Marks: a keyword that this app wrote, a level above one, and one that the owner then took out of the sidecar.
 WRITTEN, IMPLIED, TAKEN_OUT = "written", "implied", "taken out"
 MARKS = WRITTEN, IMPLIED, TAKEN_OUT
@@ -94,7 +95,7 @@ def _is_internal(path: list[str]) -> bool:
 
 def owners(tags: Iterable[Tag]) -> list[Tag]:
     """Without what this app wrote, wherever other tools have put it since."""
-    tags = list(tags)
+    tags = [tag for tag in tags if not tag.source.startswith(REMOVED)]
     unmarked = [tag for tag in tags if tag.source not in MARKS]
     if len(unmarked) == len(tags):
         return tags
@@ -105,8 +106,8 @@ def owners(tags: Iterable[Tag]) -> list[Tag]:
     owners_words = {(levels(leaf_of(text)), source) for text, source in paths}
 
     def is_the_apps(text: str, source: str) -> bool:
-        if not is_flat(text):
-            return levels(text) in apps
+        if not is_flat(text) or source == TYPED:
+            return levels(text) in apps and source != TYPED
         return levels(text) in apps | echoes and (levels(text), source) not in owners_words
 
     return [tag for tag in unmarked if not (tag.source in KEYWORD_SOURCES and is_the_apps(*tag))]

@@ -23,6 +23,7 @@ class Purpose(StrEnum):
     AGAIN = "again"  # the first answer looked like a slip
     MANAGER = "manager"  # the owner took a written keyword out of a sidecar, or put it back
     SETTLE = "settle"  # a disagreement between annotators
+    EDIT = "edit"  # the owner added or removed the keyword here
     FILE = "file"  # from a CSV, for a photo that the app had not asked about
 
 

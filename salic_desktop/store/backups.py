@@ -24,6 +24,7 @@ from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, OPINIONS, ROU
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import DOUBTS
+from salic_desktop.store.keyword_edits import KEYWORD_EDITS
 from salic_desktop.store.owners_edits import REMOVALS
 from salic_desktop.store.results import PREDICTIONS
 from salic_desktop.store.table import Key, Table
@@ -46,9 +47,10 @@ GIVEN: list[Table[Any]] = [
     PREDICTIONS,
     DOUBTS,
     REMOVALS,
+    KEYWORD_EDITS,
 ]
 KEPT_META: tuple[str, ...] = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept", "uid"
-KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered"
+KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered", "edits_mark", "refused_merges"
 
 
 def folder_of(library: Path) -> Path:
@@ -84,7 +86,8 @@ class Backups:
             if latest.meta.backed_up_mark == self._store.meta.given_mark and latest.db.is_sound():
                 self._copy = Store(_connect(self.latest))
                 return None
-            if lacking := len(latest.answers.in_force() - self._store.answers.ids()):
+            edits = {edit.id for edit in latest.keyword_edits.all()} - self._store.keyword_edits.ids()
+            if lacking := len(latest.answers.in_force() - self._store.answers.ids()) + len(edits):
                 apart = self._keep_earlier(SET_APART), lacking
             elif (
                 latest.meta.csv_tags.keys()
@@ -111,6 +114,7 @@ class Backups:
             for table, key in rows:
                 self._copy_row(copy, table, key)
             copy.meta.backed_up_mark = self._store.meta.given_mark
+            copy.db.set_meta("edits_mark", self._store.keyword_edits.mark)
         self._copy = copy
 
     def _copy_row(self, copy: Store, table: Table[Any], key: Key) -> None:
@@ -133,7 +137,7 @@ class Backups:
 
     def _copy_afresh(self) -> None:
         db = self._store.db
-        if not db.value("SELECT 1 FROM concepts") and not db.meta("csv_tags"):
+        if not db.value("SELECT 1 FROM concepts") and not (db.meta("csv_tags") or db.meta("edits_mark")):
             return
         self.latest.parent.mkdir(parents=True, exist_ok=True)
         meta = {key: db.meta(key) for key in KEPT_META} | {"backed_up_mark": self._store.meta.given_mark}

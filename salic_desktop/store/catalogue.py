@@ -133,10 +133,9 @@ class Catalogue:
     def photo_paths(self) -> Iterator[tuple[int, str]]:
         return ((photo, path) for _, path, photo in self._in_path_order("photo", f"photo IS NOT NULL AND {LISTED}"))
 
-    def browsed(self) -> Iterator[tuple[int, str, int, str | None, str, bool]]:
-        """Each listed file's folder, path, photo, capture time and camera, and whether it has a keyword."""
-        has_keyword = "EXISTS (SELECT 1 FROM file_words WHERE file = files.id AND weight = 1)"
-        return self._in_path_order(f"photo, taken, camera, {has_keyword}", f"photo IS NOT NULL AND {LISTED}")
+    def browsed(self) -> Iterator[tuple[int, str, int, str | None, str]]:
+        """Each listed file's folder, path, photo, capture time and camera."""
+        return self._in_path_order("photo, taken, camera", f"photo IS NOT NULL AND {LISTED}")
 
     def cameras(self) -> set[str]:
         sql = "SELECT DISTINCT camera FROM files WHERE id BETWEEN ?1 AND ?2 AND camera != ''"

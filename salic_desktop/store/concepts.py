@@ -29,6 +29,7 @@ class Concept(NamedTuple):
     carried: dict[str, list[float]] = {}  # noqa: RUF012  (another library's classifier, by its encoder)
     boxes: dict[str, list[float]] = {}  # noqa: RUF012  (where the curator pointed, by the digest of the picture)
     kind: str = ""  # thing, person or occasion, where the curator has overruled the app's guess
+    heir: int = 0  # the uid of the concept that it was merged into, which answers for its written tags
 
     def __hash__(self) -> int:
         return hash((self.id, self.name))

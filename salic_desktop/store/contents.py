@@ -11,6 +11,7 @@ from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import Doubts
 from salic_desktop.store.faces import StoredFaces
 from salic_desktop.store.history import History
+from salic_desktop.store.keyword_edits import KeywordEdits
 from salic_desktop.store.meta import Meta
 from salic_desktop.store.owners_edits import OwnersEdits
 from salic_desktop.store.pictures import Pictures
@@ -27,7 +28,7 @@ class Store:
         self.concepts, self.answers, self.results = Concepts(db), Answers(db), Results(db)
         self.history, self.sidecar_journal = History(db), SidecarJournal(db)
         self.sidecars_seen, self.owners_edits = SidecarsSeen(db), OwnersEdits(db)
-        self.faces = StoredFaces(db)
+        self.faces, self.keyword_edits = StoredFaces(db), KeywordEdits(db)
 
     @property
     def path(self) -> Path:

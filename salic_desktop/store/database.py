@@ -1,7 +1,8 @@
 """The connection to a library file, and its transactions.
 
 The journal is a rollback journal, so that every commit is in the file itself and a network share is safe. A reader then
-holds up the writer, so all threads take turns on one connection, and a long read is made of short ones.
+holds up the writer, so all threads take turns on one connection, and a long read is made of short ones. Only a thread
+that must never wait, as the window's, reads through one of its own.
 """
 
 import contextlib
@@ -22,6 +23,7 @@ from salic_desktop.errors import LibraryLost, SalicError
 PAGE_ROWS = 500  # read in one turn
 COPIED_PAGES = 500  # copied in one turn
 BUSY_SECONDS = 15
+UNSPILT_PAGES = 8000  # that a transaction may change before it shuts readers out
 
 # Without these a numpy scalar binds as a blob, and silently matches nothing.
 sqlite3.register_adapter(np.int32, int)
@@ -42,30 +44,41 @@ class Database:
         self.after_commit: Callable[[list[Hashable]], None] | None = None  # gets what `note` was given
         self._turn = threading.RLock()
         self._noted: dict[Hashable, None] = {}
-        self._has_written = self._changed_photos = False
-        self._connect()
+        self._has_written = self._changed_photos = self._edited_tags = False
+        self._holder: int | None = None  # the thread whose turn it is
+        self._impatient: tuple[int, sqlite_utils.Database] | None = None  # a thread, and its own connection
+        self._db = self._connect(writable)
 
-    def _connect(self) -> None:
+    def never_keep_this_thread_waiting(self) -> None:
+        """From now on it reads what has been committed, and waits for nothing but the end of a commit."""
+        self._impatient = threading.get_ident(), self._connect(writable=False)
+
+    def _connect(self, writable: bool) -> sqlite_utils.Database:
         # Path.as_uri would name a Windows share as a host, which SQLite refuses.
         name = quote(os.fsencode(self.path.as_posix()), "/:")
         with self._explained():
             uri = f"file://{'' if name[0] == '/' else '/'}{name}?mode=rw"
             connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, check_same_thread=False, uri=True)
             try:
-                self._db = sqlite_utils.Database(connection, execute_plugins=False)
-                self._db.execute("PRAGMA foreign_keys = ON")
-                self._db.execute("PRAGMA secure_delete = ON")  # so that faces can be deleted beyond recovery
-                self._db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
-                self._db.execute(f"PRAGMA query_only = {int(not self.writable)}")
+                db = sqlite_utils.Database(connection, execute_plugins=False)
+                db.execute("PRAGMA foreign_keys = ON")
+                db.execute("PRAGMA secure_delete = ON")  # so that faces can be deleted beyond recovery
+                db.execute("PRAGMA fullfsync = ON")  # or a commit on macOS may not survive a power cut
+                db.execute(f"PRAGMA cache_spill = {UNSPILT_PAGES}")
+                db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
+                db.execute(f"PRAGMA query_only = {int(not writable)}")
             except BaseException:
                 connection.close()
                 raise
+        return db
 
     def reconnect(self) -> None:
         """To the file that is now at the path."""
         with self._turn:
             self._db.close()
-            self._connect()
+            self._db = self._connect(self.writable)
+            if self._impatient:  # the old one closes once its thread has let go of it
+                self._impatient = self._impatient[0], self._connect(writable=False)
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -80,9 +93,13 @@ class Database:
     def turn(self, writing: bool = False) -> Iterator[None]:
         """No other thread uses the library meanwhile."""
         with self._turn, self._explained():
-            if self.watch:
-                self.watch(writing)
-            yield
+            before, self._holder = self._holder, threading.get_ident()
+            try:
+                if self.watch:
+                    self.watch(writing)
+                yield
+            finally:
+                self._holder = before
 
     @property
     def in_transaction(self) -> bool:
@@ -95,7 +112,8 @@ class Database:
                 with self._db.atomic():
                     yield
                 return
-            self._noted, self._has_written, self._changed_photos = {}, False, False
+            self._noted = {}
+            self._has_written = self._changed_photos = self._edited_tags = False
             with self._db.atomic():
                 yield
                 if self._has_written:
@@ -116,6 +134,9 @@ class Database:
             self.set_meta("given_mark", mark)
         if self._changed_photos:
             self.set_meta("revision", (self.meta("revision") or 0) + 1)
+        if self._edited_tags and not self._changed_photos:
+            for key in "revision", "edited_revisions":
+                self.set_meta(key, (self.meta(key) or 0) + 1)
 
     def note(self, row: Hashable) -> None:
         """This transaction has changed something that the backups hold."""
@@ -125,6 +146,10 @@ class Database:
     def note_photos_changed(self) -> None:
         """This transaction has changed photos, tags or vectors."""
         self._changed_photos = True
+
+    def note_tags_edited(self) -> None:
+        """This transaction has changed tags alone, so that files and vectors need not be read again."""
+        self._edited_tags = True
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
@@ -152,6 +177,9 @@ class Database:
             self._db.executescript(script)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
+        if (own := self._impatient) and own[0] == threading.get_ident() != self._holder:
+            with contextlib.suppress(sqlite3.Error):  # the usual way mends or explains it
+                return own[1].execute(sql, parameters).fetchall()
         with self.turn():
             return self._db.execute(sql, parameters).fetchall()
 
@@ -197,6 +225,9 @@ class Database:
     def close(self) -> None:
         with self._turn:
             self._db.close()
+            own, self._impatient = self._impatient, None
+            if own and own[0] == threading.get_ident():
+                own[1].close()
 
 
 def _explanation(error: sqlite3.Error, path: Path) -> SalicError | None:

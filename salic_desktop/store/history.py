@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +21,12 @@ from salic_desktop.store.concepts import (
 )
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import DOUBTS
+from salic_desktop.store.keyword_edits import KEYWORD_EDITS, KeywordEdit, KeywordEdits
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.store.results import Results
 from salic_desktop.store.table import Table
 
-UNDOABLE: list[Table[Any]] = [CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, OPINIONS, DOUBTS]
+UNDOABLE: list[Table[Any]] = [CONCEPTS, LABELS, ROUNDS, SUGGESTIONS, CHECKS, TRUTHS, OPINIONS, DOUBTS, KEYWORD_EDITS]
 BY_NAME = {table.name: table for table in UNDOABLE}
 BY_RECORD = {table.record: table for table in UNDOABLE}
 STEPS_KEPT = 1000
@@ -41,6 +42,7 @@ class Changes:
     photos: tuple[int, ...] = ()  # whose labels, checks or suggestions changed
     concepts: bool = False  # more than those photos: concepts, rounds or pages
     files: bool = False
+    keywords: bool = False  # the owner's, by an edit
     results: bool = False  # models, proposals or gain
 
 
@@ -73,6 +75,7 @@ class History:
     def __init__(self, db: Database) -> None:
         self._db, self._results, self._pictures = db, Results(db), Pictures(db)
         self._open: Step | None = None
+        self.after_keyword_edits: Callable[[], object] = lambda: None
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[Step]:
@@ -147,6 +150,10 @@ class History:
 
     def _outdate_results(self, edits: list[Edit]) -> None:
         records = [before or after for before, after in edits]
+        if toggled := [record.id for record in records if isinstance(record, KeywordEdit)]:
+            for number in toggled:
+                KeywordEdits(self._db).note_toggled(number)
+            self.after_keyword_edits()
         store, touched = Concepts(self._db), set(map(_concept_of, records)) - {0}
         # Answers are shared with relatives, and an edit may have made or ended a relation.
         versions = {one for edit in edits for one in edit if isinstance(one, Concept)}
@@ -167,11 +174,15 @@ def _changes(edits: list[Edit]) -> Changes:
     photos = [record.photo for record in records if hasattr(record, "photo")]
     concepts = list(dict.fromkeys(filter(None, map(_concept_of, records))))
     is_wide = len(photos) < len(records) or len(concepts) > 1
-    return Changes(concepts[0] if concepts else None, tuple(dict.fromkeys(photos)), concepts=is_wide)
+    has_edits = any(isinstance(record, KeywordEdit) for record in records)
+    first = concepts[0] if concepts and not has_edits else None  # an edit is not about the concept that it teaches
+    return Changes(first, tuple(dict.fromkeys(photos)), concepts=is_wide, keywords=has_edits)
 
 
 def _packed(edits: list[Edit]) -> str:
     def fields(record: Any) -> dict[str, Any] | None:
+        if isinstance(record, KeywordEdit):  # only `undone` ever differs, and its photos may be thousands
+            record = record._replace(pixels=())
         return None if record is None else record._asdict()
 
     return json.dumps([(BY_RECORD[type(old or new)].name, fields(old), fields(new)) for old, new in edits])

@@ -5,6 +5,7 @@ from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, File
 from salic_desktop.store.concepts import PERSON, Check, Concept, Label, Opinion, Truth
 from salic_desktop.store.contents import Store
 from salic_desktop.store.history import Step
+from salic_desktop.store.keyword_edits import KEYWORD_EDITS
 
 
 def shares_photos(ours: Store, theirs: Store) -> bool:
@@ -25,6 +26,7 @@ def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False, r
         bringer = _Bringer(ours, theirs, step)
         bringer.bring_csv_tags(prefer_theirs=their_settings)
         bringer.bring_removals()
+        bringer.bring_edits()
         return sum(bringer.merge(concept, their_settings, revive) for concept in bringer.their_concepts)
 
 
@@ -36,6 +38,7 @@ def replace(ours: Store, theirs: Store, name: str) -> None:
         bringer = _Bringer(ours, theirs, step)
         bringer.bring_csv_tags(prefer_theirs=True)
         bringer.bring_removals()
+        bringer.bring_edits(exactly=True)
         for concept in bringer.their_concepts:
             bringer.replace(concept)
 
@@ -59,6 +62,15 @@ class _Bringer:
     def bring_removals(self) -> None:
         for removal in self._theirs.owners_edits.all():
             self._ours.owners_edits.add(removal._replace(photo=self._photo(removal.photo)))
+
+    def bring_edits(self, exactly: bool = False) -> None:
+        """Those that we lack; or `exactly` theirs, with any others undone."""
+        ours, theirs = self._ours.keyword_edits, {edit.id: edit for edit in self._theirs.keyword_edits.all()}
+        for number in theirs.keys() - ours.ids():
+            ours.save(theirs[number]._replace(undone=True))
+            self._step.put(theirs[number])
+        for edit in KEYWORD_EDITS.select(self._ours.db) if exactly else ():
+            self._step.put(edit._replace(undone=edit.id not in theirs or theirs[edit.id].undone))
 
     def merge(self, theirs: Concept, their_settings: bool, revive: bool) -> int:
         ours, verdicts = self._counterpart(theirs), _verdicts(self._theirs, theirs).values()

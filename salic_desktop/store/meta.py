@@ -53,6 +53,14 @@ class Meta:
     def __init__(self, db: Database) -> None:
         self.db = db
 
+    @property
+    def files_revision(self) -> int:
+        """Grows as `revision` does, but not with the owner's edits."""
+        sql = (
+            "SELECT total(iif(key = 'revision', value, -value)) FROM meta WHERE key IN ('revision', 'edited_revisions')"
+        )
+        return int(self.db.value(sql))
+
     encoder = _Entry("")
     next_encoder = _Entry("")  # while a change of encoder is unfinished
     best_was_offered = _Entry(0)  # the latest version of the default encoder that its owner has been offered
@@ -66,6 +74,7 @@ class Meta:
     news = _Entry("")  # what an upgrade changed, until the curator has been told
 
     revision = _Entry(0)  # grows whenever photos, tags or vectors change
+    edited_revisions = _Entry(0)  # how many of those changed only tags, by the owner's edits
     mark = _Entry(0)  # new at every commit
     given_mark = _Entry(0)  # new whenever what the backups hold changes
     copied_at_mark = _Entry(-1)  # in a whole copy: its mark when it was made
@@ -85,6 +94,7 @@ class Meta:
     imports = _Json[list[tuple[int, float]]]([])  # after the first: each one's first photo, and its time
     seen_up_to = _Entry(0)  # later photos are new since last time
 
+    refused_merges = _Json[list[tuple[str, ...]]]([])
     blind = _Entry(0)
     current_concept = _Entry(0)
     current_tab = _Entry(0)

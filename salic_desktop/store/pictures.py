@@ -1,7 +1,7 @@
 """Photos: which pixels each has had, and its thumbnail, vector and regions."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -51,6 +51,23 @@ class Pictures:
 
     def appearances(self, photo: int) -> list[str]:
         return [pixels for (pixels,) in self._db.rows("SELECT pixels FROM appearances WHERE photo = ?", photo)]
+
+    def appearances_of(self, photos: Iterable[int]) -> list[tuple[int, str]]:
+        """Photo and pixels, also of the earlier photos that a person said were the same."""
+        sql = """WITH RECURSIVE versions (photo, version) AS (
+                     SELECT value, value FROM json_each(?)
+                     UNION SELECT photo, old FROM versions JOIN doubts ON new = version AND same
+                 ) SELECT versions.photo, pixels FROM versions JOIN appearances ON appearances.photo = version
+                 ORDER BY version = versions.photo"""
+        return self._db.rows(sql, json.dumps(list(map(int, photos))))
+
+    def with_any_of(self, pixels: Iterable[str]) -> list[int]:
+        """The photos that have looked so, and those that a person said are their later versions."""
+        sql = """WITH RECURSIVE versions (photo) AS (
+                     SELECT photo FROM appearances WHERE pixels IN (SELECT value FROM json_each(?))
+                     UNION SELECT new FROM versions JOIN doubts ON old = photo AND same
+                 ) SELECT photo FROM versions"""
+        return [photo for (photo,) in self._db.rows(sql, json.dumps(list(pixels)))]
 
     def add_appearance(self, photo: int, pixels: str) -> None:
         self._db.write("INSERT OR IGNORE INTO appearances (pixels, photo) VALUES (?, ?)", pixels, photo)

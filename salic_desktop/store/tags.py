@@ -34,6 +34,41 @@ class Tags:
             sql = "INSERT INTO file_words (file, word, weight) SELECT ?, id, ? FROM words WHERE text = ?"
             self._db.write_many(sql, [(file, weight, word) for word, weight in words.items()])
 
+    def of_photos(
+        self, photos: Iterable[int], listed_only: bool = False
+    ) -> dict[tuple[int, int], list[tuple[str, str]]]:
+        """By photo and file."""
+        sql = f"""SELECT photo, id, text, source FROM files LEFT JOIN tags ON file = id
+                  WHERE photo IN (SELECT value FROM json_each(?)) AND {LISTED if listed_only else 1}"""
+        found: dict[tuple[int, int], list[tuple[str, str]]] = {}
+        for photo, file, text, source in self._db.rows(sql, json.dumps(list(map(int, photos)))):
+            its = found.setdefault((photo, file), [])
+            if source:
+                its.append((text, source))
+        return found
+
+    def replace_edited(self, by_file: Mapping[int, tuple[Iterable[tuple[str, str]], Mapping[str, float]]]) -> None:
+        """The tags and words of many files at once, after the owner's edits."""
+        if not by_file:
+            return
+        db, files = self._db, json.dumps(list(by_file))
+        with db.transaction():
+            db.note_tags_edited()
+            for table in "tags", "file_words":
+                db.write(f"DELETE FROM {table} WHERE file IN (SELECT value FROM json_each(?))", files)
+            rows = [(file, *tag) for file, (tags, _) in by_file.items() for tag in tags]
+            db.write_many("INSERT OR IGNORE INTO tags (file, text, source) VALUES (?, ?, ?)", rows)
+            words = json.dumps(list({word for _, its_words in by_file.values() for word in its_words}))
+            db.write("INSERT OR IGNORE INTO words (text) SELECT value FROM json_each(?)", words)
+            ids = dict(db.rows("SELECT text, id FROM words WHERE text IN (SELECT value FROM json_each(?))", words))
+            links = [(file, ids[word], weight) for file, (_, its) in by_file.items() for word, weight in its.items()]
+            db.write_many("INSERT INTO file_words (file, word, weight) VALUES (?, ?, ?)", links)
+
+    def photos_with_keywords(self) -> list[int]:
+        sql = """SELECT json_group_array(photo) FROM files WHERE id BETWEEN ?1 AND ?2 AND photo IS NOT NULL
+                 AND EXISTS (SELECT 1 FROM file_words WHERE file = files.id AND weight = 1)"""
+        return [photo for rows in self._db.slices("files", sql, size=5000) for photo in json.loads(rows[0][0])]
+
     def by_file(self) -> dict[int, list[tuple[str, str]]]:
         tags = defaultdict(list)
         for rows in self._db.slices("files", "SELECT file, text, source FROM tags WHERE file BETWEEN ?1 AND ?2"):

@@ -161,8 +161,9 @@ class Survey:
     def fitting_meaning(self, keyword: int) -> np.ndarray | None:
         """The word's direction among the pictures, if the photos that have it bear that out."""
         pool = self.pool
-        if (meaning := pool.meaning_of(list(self.numbers)[keyword]) if pool.regions else None) is None:
+        if not pool.regions or (meanings := pool.meanings_of([list(self.numbers)[keyword]])) is None:
             return None
+        meaning = meanings[0]
         fit = pool.features[self.carriers(keyword)[: policy.MOST_OWNED]] @ View(pool).standardised(meaning)
         return meaning if fit.mean() >= policy.WORD_FITS else None
 

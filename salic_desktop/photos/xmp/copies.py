@@ -10,6 +10,7 @@ from salic_desktop.photos.tags import is_marked
 from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, entry_for
 from salic_desktop.photos.xmp.lists import KeywordLists
 from salic_desktop.photos.xmp.packet import Packet
+from salic_desktop.photos.xmp.record import keyword_mark
 from salic_desktop.photos.xmp.sidecar import Sidecar
 
 
@@ -25,7 +26,11 @@ def follow(sidecar: Sidecar, original: Packet, whole: bool) -> bool:
                 packet.copy_from(original, name)
                 record.digests[name] = original.digest(name)
     record.copies_all = whole
-    _copy_keywords(sidecar, KeywordLists(original.lists(LISTS)).completed(), LISTS)
+    wanted = KeywordLists(original.lists(LISTS)).completed()
+    for keyword in wanted.paths + wanted.bare_words:
+        if keyword_mark(keyword) in record.removed:
+            wanted.remove_with_levels(keyword)
+    _copy_keywords(sidecar, wanted, LISTS)
     return _copied(sidecar) != before
 
 

@@ -88,6 +88,14 @@ class KeywordLists:
             return None
         return next((one for form in (keyword, leaf_of(keyword)) for one in listed if is_same(one, form)), None)
 
+    def spelt(self, keyword: str) -> str | None:
+        return next((one for one in self.paths + self.bare_words if is_same(one, keyword)), None)
+
+    def remove_with_levels(self, keyword: str) -> None:
+        """Some tools list the levels above it too."""
+        self.remove(keyword)
+        self.remove_unused(keyword.split("|"))
+
     def completed(self) -> "KeywordLists":
         """With all three lists. One that is absent has what a tool would have fallen back on."""
         paths = self[HIERARCHY] or self.paths + self.bare_words

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from salic_desktop.photos.keyword_paths import covers, is_same
 from salic_desktop.photos.tags import CATALOGUE, CSV, KEYWORD_SOURCES, from_sources, is_marked
-from salic_desktop.photos.xmp import copies
+from salic_desktop.photos.xmp import copies, owners_edits
 from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT
 from salic_desktop.photos.xmp.lists import KeywordLists
-from salic_desktop.photos.xmp.record import Claim
+from salic_desktop.photos.xmp.record import Claim, Stamp, keyword_mark
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.photos.xmp.sightings import ABSENT, Sighting, State, look
 from salic_desktop.photos.xmp.wants import Edit, Kind, Wants
@@ -57,6 +57,7 @@ class Outcome:
         self.doubted: list[str] = []  # concepts whose tag stays, although it would not be written today
         self.wrong: list[str] = []  # concepts that were answered no, where the owner's own keyword is in the sidecar
         self.refiled: list[str] = []  # the same, where the owner has moved the app's keyword
+        self.overruled = owners_edits.overruled(self._sidecar, wants)  # edits that the owner has since reversed here
         self._unedited, self._is_restored, self._compared = found.content, False, seen.origin
         if wants.undo is None:
             self.edits = self._needed_edits()
@@ -85,8 +86,10 @@ class Outcome:
         return claim.picture in ("", self._wants.picture) or self._wants.is_its_picture(claim.picture)
 
     def _needed_edits(self) -> list[Edit]:
-        removals, additions, kept = [], [], set()
-        for sighting in self.sightings:
+        own = list(owners_edits.needed(self._sidecar, self.sightings, self._wants))
+        removals, additions = ([edit for edit in own if edit.added == added] for added in (False, True))
+        kept = set()
+        for sighting in (one for one in self.sightings if all(one.claim != edit.claim for edit in own)):
             concepts = self._vocabulary.concepts_of(sighting.claim)
             concept = next((one for one in concepts if one in self._vocabulary.writing), None)
             if concept and sighting.claim.library == self._vocabulary.library:
@@ -98,7 +101,19 @@ class Outcome:
         for concept in *self._wants.add, *self._wants.restate:
             if concept not in kept and self._may_add(concept):
                 additions.append(self._addition(concept, restated=concept in self._wants.restate))
-        return [*removals, *self._wrong_keywords(), *dict.fromkeys(additions)]
+        wrong = (edit for edit in self._wrong_keywords() if not any(is_same(edit.keyword, one.keyword) for one in own))
+        edits = [*removals, *wrong, *(edit for edit in dict.fromkeys(additions) if not self._is_held(edit, removals))]
+        return [] if self._sidecar.is_blank and all(edit.kind == Kind.STAMP for edit in edits) else edits
+
+    def _is_held(self, addition: Edit, removals: Sequence[Edit]) -> bool:
+        """After a merge, the concept may have its keyword there already, or the owner be about to."""
+        if addition.kind != Kind.CLAIMED:
+            return False
+        going = {edit.claim for edit in removals}
+        held = (one.claim for one in self.sightings if one.state == State.HELD and one.claim not in going)
+        typed = (edit for edit in self._wants.edited if edit.added and edit not in self.overruled)
+        is_claimed = any(claim[:3] == addition.claim[:3] for claim in held)
+        return is_claimed or any(is_same(edit.keyword, addition.keyword) for edit in typed)
 
     def _revise(self, concept: str, sighting: Sighting) -> list[Edit]:
         """A tag of this library's stays, unless a person has said no or its concept now has another keyword."""
@@ -169,7 +184,12 @@ class Outcome:
         sightings = {one.claim: one for one in self.sightings}
         for edit in edits:
             sighting = sightings.get(edit.claim)
-            if not edit.added:
+            if edit.kind in (Kind.EDITED, Kind.STAMP):
+                stamp = self._sidecar.record.stamps.get(keyword_mark(edit.keyword))
+                yield from [edit._replace(added=not edit.added)] if stamp == Stamp(edit.added, edit.claim.time) else []
+            elif edit.kind == Kind.SPENT:
+                yield from [edit._replace(added=True)] if self._sidecar.lists.holds(edit.keyword) else []
+            elif not edit.added:
                 if edit.kind != Kind.LEFT_OVER and sighting is None and not _covers(self._owners, edit.keyword):
                     yield edit._replace(added=True)
             elif sighting and sighting.state == State.PUT_BACK:
@@ -198,10 +218,11 @@ class Outcome:
         sidecar, edits = self._sidecar, [] if self._is_restored else self.edits
         for edit in (edit for edit in edits if not edit.added):
             self._take_out(edit)
+        is_undoing = self._wants.undo is not None
         has_new_copies = self._copy(edits)
-        if has_new_copies and not self._wants.undo:
+        if has_new_copies and not is_undoing:
             owners = sidecar.unclaimed
-            self.edits = edits = [edit for edit in edits if not (edit.added and _covers(owners, edit.keyword))]
+            self.edits = edits = [edit for edit in edits if not (_is_claiming(edit) and _covers(owners, edit.keyword))]
         if not (edits or has_new_copies):
             return self._unedited
         for edit in (edit for edit in edits if edit.added):
@@ -211,14 +232,25 @@ class Outcome:
         sidecar.tidy()
         return bytes(sidecar)
 
+    def _carry_out(self, edit: Edit) -> None:
+        stamp = None if self._wants.undo else Stamp(edit.added, edit.claim.time)
+        self._sidecar.carry_out(edit.keyword, stamp, edit.added if edit.kind == Kind.EDITED else None)
+        is_the_photos = self._sidecar.record.origin and edit.keyword in self._wants.embedded
+        if self._wants.undo and edit.added and edit.kind == Kind.EDITED and is_the_photos:
+            self._sidecar.take_for_copy(edit.keyword)
+
     def _take_out(self, edit: Edit) -> None:
-        if edit.kind in (Kind.CLAIMED, Kind.SPENT):
+        if edit.kind in (Kind.EDITED, Kind.STAMP):
+            self._carry_out(edit)
+        elif edit.kind in (Kind.CLAIMED, Kind.SPENT):
             self._sidecar.withdraw(edit.claim, keep_keyword=edit.kind == Kind.SPENT)
         else:
             self._sidecar.lists.remove(edit.keyword)
 
     def _put_in(self, edit: Edit) -> None:
-        if edit.kind == Kind.CLAIMED:
+        if edit.kind in (Kind.EDITED, Kind.STAMP):
+            self._carry_out(edit)
+        elif edit.kind in (Kind.CLAIMED, Kind.SPENT):
             self._sidecar.claim(edit.claim)
         else:
             self._sidecar.lists.add(edit.keyword)
@@ -228,7 +260,11 @@ class Outcome:
         sidecar, record, original = self._sidecar, self._sidecar.record, self._wants.original
         if original is None:
             return False
-        is_adding = any(edit.added and edit.kind == Kind.CLAIMED for edit in edits)
+        # Taking a keyword of the photo's own off needs the others copied, just as adding one does.
+        is_hiding = not any(sidecar.lists[name] for name in LISTS) and not self._wants.undo
+        is_adding = any(
+            _is_claiming(edit) or (edit.kind == Kind.EDITED and (edit.added or is_hiding)) for edit in edits
+        )
         is_whole = record.copies_all or (sidecar.is_blank and is_adding)
         if edits and not record.origin and not sidecar.is_blank and original.is_unrecorded_copy():
             copies.take_lists_for_copies(sidecar)
@@ -252,9 +288,17 @@ class Outcome:
 def seen_after(sidecar: Sidecar, content: bytes | None, earlier: Seen, edits: Sequence[Edit]) -> Seen:
     """Once those edits have been written."""
     removed = {edit.claim for edit in edits if not edit.added and edit.kind != Kind.LEFT_OVER}
-    added = [Sighting(edit.claim) for edit in edits if edit.added and edit.kind in (Kind.CLAIMED, Kind.UNRECORDED)]
+    added = [
+        Sighting(edit.claim)
+        for edit in edits
+        if edit.added and edit.kind in (Kind.CLAIMED, Kind.UNRECORDED, Kind.SPENT)
+    ]
     known = added + [one for one in earlier.sightings if one.claim not in removed]
     return Seen(look(sidecar, known, is_as_written=True), digest(content))
+
+
+def _is_claiming(edit: Edit) -> bool:
+    return edit.added and edit.kind == Kind.CLAIMED
 
 
 def _covers(lists: KeywordLists, keyword: str) -> bool:

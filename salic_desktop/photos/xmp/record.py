@@ -1,9 +1,11 @@
 """The app's record in a sidecar: which keywords it added, and what it copied. docs/formats.md describes it."""
 
+import contextlib
 import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from salic_desktop.photos.keyword_paths import levels
 from salic_desktop.photos.xmp.keywords import LISTS
 from salic_desktop.photos.xmp.packet import named
 
@@ -11,7 +13,8 @@ OWN = named("salic:")
 ADDED, RESTATED, IMPLIED = map(named, ("salic:Added", "salic:Restated", "salic:Implied"))
 COPIED, COPIED_KEYWORDS = named("salic:Copied"), named("salic:CopiedKeywords")
 SEEDED, ORIGIN = named("salic:Seeded"), named("salic:Origin")
-PROPERTIES = ADDED, RESTATED, IMPLIED, COPIED, COPIED_KEYWORDS, SEEDED, ORIGIN
+EDITED = named("salic:Edited")
+PROPERTIES = EDITED, ADDED, RESTATED, IMPLIED, COPIED, COPIED_KEYWORDS, SEEDED, ORIGIN
 KEYWORDS_ONLY = " keywords"
 SHORT_NAMES = dict(zip(LISTS, ("dc", "lr", "digiKam"), strict=True))
 
@@ -46,9 +49,22 @@ def picture_mark(pixels: str) -> str:
     return hashlib.sha256(pixels.encode()).hexdigest()[:8]
 
 
+def keyword_mark(keyword: str) -> str:
+    """A keyword that the owner has removed should not be left to read in the record."""
+    return hashlib.sha256("|".join(levels(keyword)).encode()).hexdigest()[:12]
+
+
+class Stamp(NamedTuple):
+    """An edit of the owner's has been carried out."""
+
+    added: bool
+    time: int  # of the edit, in milliseconds since 1970
+
+
 class Record:
     def __init__(self, values: Mapping[str, list[str]]) -> None:
         self.claims: list[Claim] = []
+        self.stamps: dict[str, Stamp] = {}  # by the keyword's mark
         self.implied: list[str] = []  # levels above an added keyword, which tools list as keywords too
         self.digests: dict[str, str] = {}  # of each copied property
         self.copied: dict[str, list[str]] = {name: [] for name in LISTS}  # the keywords copied into each list
@@ -61,6 +77,10 @@ class Record:
     def _read(self, values: Mapping[str, list[str]]) -> None:
         claims = (Claim.parse(entry, name == RESTATED) for name in (ADDED, RESTATED) for entry in values.get(name, ()))
         self.claims = list(dict.fromkeys(filter(None, claims)))
+        for entry in values.get(EDITED, ()):
+            with contextlib.suppress(ValueError):
+                sign, mark, time = entry.split(" ")
+                self.stamps[mark] = Stamp(sign == "+", int(time, 16))
         self.implied = list(values.get(IMPLIED, ()))
         self.digests = {name: digest for digest, name in _pairs(values.get(COPIED, []))}
         copied = _pairs(values.get(COPIED_KEYWORDS, []))
@@ -75,11 +95,17 @@ class Record:
         return {
             ADDED: [claim.entry for claim in self.claims if not claim.restated],
             RESTATED: [claim.entry for claim in self.claims if claim.restated],
+            EDITED: [f"{'+' if added else '-'} {mark} {time:x}" for mark, (added, time) in self.stamps.items()],
             IMPLIED: self.implied,
             COPIED: [f"{digest} {name}" for name, digest in self.digests.items()],
             COPIED_KEYWORDS: [f"{SHORT_NAMES[name]} {entry}" for name in LISTS for entry in self.copied[name]],
             SEEDED: [SHORT_NAMES[name] for name in self.seeded],
         }
+
+    @property
+    def removed(self) -> set[str]:
+        """The marks of the keywords that are not to be copied from the photo."""
+        return {mark for mark, stamp in self.stamps.items() if not stamp.added}
 
     @property
     def origin_entry(self) -> str:

@@ -9,7 +9,7 @@ from salic_desktop.photos.tags import IMPLIED, TAKEN_OUT, WRITTEN, Tag
 from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, TAGS_LIST
 from salic_desktop.photos.xmp.lists import EVERY_LIST, KeywordLists
 from salic_desktop.photos.xmp.packet import Packet
-from salic_desktop.photos.xmp.record import ORIGIN, OWN, PROPERTIES, Claim, Record
+from salic_desktop.photos.xmp.record import ORIGIN, OWN, PROPERTIES, Claim, Record, Stamp, keyword_mark
 
 DARKTABLE = "{http://darktable.sf.net/}"
 DARKTABLE_VERSION, DARKTABLE_IMPORT = f"{DARKTABLE}xmp_version", f"{DARKTABLE}import_timestamp"
@@ -108,6 +108,23 @@ class Sidecar:
         self.lists.remove_unused(spent)
         record.implied = [level for level in record.implied if level not in spent]
 
+    def carry_out(self, keyword: str, stamp: Stamp | None, added: bool | None) -> None:
+        """An edit of the owner's. With no `stamp` it is being taken back. With no `added`, the lists stay."""
+        self.record.stamps.pop(keyword_mark(keyword), None)
+        self.record.stamps |= {keyword_mark(keyword): stamp} if stamp else {}
+        if added:
+            self.lists.remove(keyword)  # in another spelling
+            self.lists.add(keyword)
+        elif added is not None:
+            self.lists.remove_with_levels(keyword)
+        if added is not None:  # whatever is done with it from now on is the owner's doing
+            (copied := KeywordLists(self.record.copied)).remove_with_levels(keyword)
+            self.record.copied = {name: copied[name] for name in LISTS}
+
+    def take_for_copy(self, keyword: str) -> None:
+        (copied := KeywordLists(self.record.copied)).add(keyword)
+        self.record.copied = {name: copied[name] for name in LISTS}
+
     def is_copy(self, name: str) -> bool:
         """A copied property that has been edited since has become the owner's."""
         return name in self.record.digests and self.packet.has_digest(name, self.record.digests[name])
@@ -116,7 +133,7 @@ class Sidecar:
     def adds_nothing(self) -> bool:
         """The app made it, and it now says nothing that the photo does not."""
         record = self.record
-        if record.claims or not record.copies_all:
+        if record.claims or record.stamps or not record.copies_all:
             return False
         self._store(self.lists)
         others = (name for name in self.packet.names if name not in LISTS and not name.startswith(OWN))
@@ -127,7 +144,7 @@ class Sidecar:
 
     def tidy(self) -> None:
         """Once the last claim has gone from the owner's own sidecar, so does all else that the app put there."""
-        if self.record.claims or self.record.copies_all:
+        if self.record.claims or self.record.stamps or self.record.copies_all:
             return
         if self.record.origin and not all(map(self._lists_only_copies, LISTS)):
             return  # the photo's keywords must stay beside the owner's, and so go on following it

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from salic_desktop.photos.edited_tags import OwnersEdit
 from salic_desktop.photos.keyword_paths import Levels, levels
 from salic_desktop.photos.tags import Tag
 from salic_desktop.photos.xmp.packet import Packet
@@ -22,8 +23,11 @@ class Naming(NamedTuple):
 class Vocabulary:
     """A library's concepts, by the ids that they have in a sidecar's record."""
 
-    def __init__(self, library: str, namings: Mapping[str, Naming], writing: Collection[str] = ()) -> None:
-        self.library, self.namings, self.writing = library, namings, frozenset(writing)
+    def __init__(
+        self, library: str, namings: Mapping[str, Naming], writing: Collection[str] = (), heirs: Mapping[str, str] = {}
+    ) -> None:
+        """`heirs` has, for each concept that was merged, the one that took its place."""
+        self.library, self.namings, self.writing, self._heirs = library, namings, frozenset(writing), heirs
         self._by_keyword: dict[Levels, list[str]] = defaultdict(list)
         for concept, naming in namings.items():
             for keyword in {levels(naming.owners), levels(naming.marked)}:
@@ -31,7 +35,8 @@ class Vocabulary:
 
     def concepts_of(self, claim: Claim) -> list[str]:
         """The one that wrote it, and then any that have its keyword: it may have been made again, or elsewhere."""
-        writer = [claim.concept] if claim.library == self.library and claim.concept in self.namings else []
+        concept = self._heirs.get(claim.concept, claim.concept)
+        writer = [concept] if claim.library == self.library and concept in self.namings else []
         return writer + [one for one in self._by_keyword.get(levels(claim.keyword), ()) if one not in writer]
 
 
@@ -49,6 +54,8 @@ class Kind(StrEnum):
     OWNERS = "owners"
     LEFT_OVER = "left over"  # the owner took it out, but their tool missed a list
     SPENT = "spent"  # only the entry in the record
+    EDITED = "edited"  # the owner's, by their edit in the app, with its stamp in the record
+    STAMP = "stamp"  # only the stamp
 
 
 class Edit(NamedTuple):
@@ -93,5 +100,7 @@ class Wants(NamedTuple):
     answers: Mapping[str, bool] = {}  # a person's
     withdraw_doubted: bool = False
     remove_wrong: bool = False
+    edited: Sequence[OwnersEdit] = ()
+    embedded: Collection[str] = ()  # the photo's own keywords, where it has edits
     undo: Undo | None = None
     original: Original | None = None

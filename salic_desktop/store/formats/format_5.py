@@ -1,4 +1,4 @@
-"""Library format 5: faces, and the kinds of keyword."""
+"""Library format 5: faces, the kinds of keyword, and the owner's edits."""
 
 from salic_desktop.store.database import Database
 
@@ -18,6 +18,20 @@ CREATE TABLE subjects (
     PRIMARY KEY (concept, photo)
 ) STRICT;
 
+CREATE TABLE keyword_edits (
+    id INTEGER PRIMARY KEY,
+    made INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    keyword TEXT NOT NULL,
+    added INTEGER NOT NULL,
+    in_sidecar INTEGER NOT NULL,
+    undone INTEGER NOT NULL,
+    was_written INTEGER NOT NULL,
+    pixels TEXT NOT NULL
+) STRICT;
+CREATE TABLE unapplied_edits (id INTEGER PRIMARY KEY) STRICT;
+
+ALTER TABLE concepts ADD COLUMN heir INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE concepts ADD COLUMN kind TEXT NOT NULL DEFAULT '';
 ALTER TABLE keywords ADD COLUMN kind TEXT NOT NULL DEFAULT 'thing';
 ALTER TABLE proposals ADD COLUMN kind TEXT NOT NULL DEFAULT 'thing';

@@ -58,7 +58,7 @@ class _Search:
     def _term(self, field: str, text: str) -> np.ndarray:
         shelf, tags = self._shelf, self._library.tags
         if field == query.UNTAGGED:
-            return ~shelf.has_keywords & ~shelf.having(tags.photos_written(tags.written_keywords()))
+            return ~shelf.having(tags.photos_with_keywords() + tags.photos_written(tags.written_keywords()))
         if field == query.TAKEN:
             first, dots, last = text.partition("..")
             return self._taken(first, last if dots else first)
@@ -102,7 +102,8 @@ class _Search:
                 is_at_hand = self._may_be_behind and library.results.latest_proposals(concept.id)
                 stored = library.results.proposed_photos(concept.id)[0]
                 proposed = stored if is_at_hand else proposing.current(library, concept, self._task).photos
-                photos += set(proposed) - deciding.still_blind(library, concept)
+                refused = {photo for photo, value in library.concepts.answered(concept.id).items() if not value}
+                photos += set(proposed) - refused - deciding.still_blind(library, concept)
                 photos += library.tags.photos_with([concept.word], 1)
         return photos
 

@@ -29,19 +29,18 @@ class _File(NamedTuple):
     photo: int
     taken: str
     camera: str
-    has_keyword: bool
 
 
 class Shelf:
     """Each array has a place for each file."""
 
     def __init__(self, library: Library, task: Task) -> None:
-        self.revision, roots = library.meta.revision, library.catalogue.roots()
+        self.revision, roots = library.meta.files_revision, library.catalogue.roots()
         starts = {folder: f"{root.name}/" if len(roots) > 1 else "" for folder, root in roots.items()}
         files = []
-        for folder, path, photo, taken, camera, has_keyword in library.catalogue.browsed():
+        for folder, path, photo, taken, camera in library.catalogue.browsed():
             directory, _, name = (starts.get(folder, "") + path).rpartition("/")
-            files.append(_File(directory, name, photo, taken or "NaT", camera, has_keyword))
+            files.append(_File(directory, name, photo, taken or "NaT", camera))
         task.stop_if_cancelled()
         self.folders = sorted({file.folder for file in files}, key=natural)
         numbers = {folder: number for number, folder in enumerate(self.folders)}
@@ -51,7 +50,6 @@ class Shelf:
         self.photos = np.array([file.photo for file in files], int)
         self.taken = np.array([file.taken[:WHOLE_SECONDS] for file in files], "datetime64[s]")
         self.cameras, self.camera_of = np.unique([file.camera.lower() for file in files], return_inverse=True)
-        self.has_keywords = self.having([file.photo for file in files if file.has_keyword])
 
     def having(self, photos: np.ndarray | list[int]) -> np.ndarray:
         return np.isin(self.photos, np.array(photos, int), kind="table") if len(self.photos) else np.zeros(0, bool)
@@ -83,6 +81,6 @@ class Shelf:
 
 
 def shelf_of(library: Library, task: Task) -> Shelf:
-    if library not in _kept or _kept[library].revision != library.meta.revision:
+    if library not in _kept or _kept[library].revision != library.meta.files_revision:
         _kept[library] = Shelf(library, task)
     return _kept[library]

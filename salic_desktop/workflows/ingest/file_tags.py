@@ -27,12 +27,12 @@ LASTING = CSV, WRITTEN, IMPLIED, *OF_CATALOGUES
 
 
 def from_csv(library: Library, file: File) -> list[Tag]:
-    return [tag for tag in stored_tags.of(library, file) if tag.source == CSV]
+    return [tag for tag in stored_tags.unedited(library, file) if tag.source == CSV]
 
 
 def lasting(library: Library, file: File) -> list[Tag]:
     """What reading the file again would not give. Another tool may drop a sidecar's record of what was written."""
-    return [tag for tag in stored_tags.of(library, file) if tag.source in LASTING and not is_marked(tag.text)]
+    return [tag for tag in stored_tags.unedited(library, file) if tag.source in LASTING and not is_marked(tag.text)]
 
 
 def save_read_tags(
@@ -53,7 +53,7 @@ def save_read_tags(
 
 def inherit_tags(library: Library, heir: File, gone: File) -> None:
     library.sidecars_seen.pass_on(gone.id, heir.id)
-    if inherited := lasting(library, gone):
+    if (inherited := lasting(library, gone)) or library.overlay.of(heir.photo):
         tags = stored_tags.of(library, heir) + inherited
         stored_tags.save(library, heir, tags, is_complete=not library.meta.catalogues)
 
@@ -119,7 +119,7 @@ def replace(
         task.report("Reading tags", start, len(files))
         with library.transaction():
             for file in files[start : start + COMMIT_EVERY]:
-                others = [tag for tag in stored_tags.of(library, file) if tag.source not in sources]
+                others = [tag for tag in stored_tags.unedited(library, file) if tag.source not in sources]
                 edited_at = time.time() if file in edited else None
                 stored_tags.save(library, file, others + tags[file], is_complete=is_complete, edited_at=edited_at)
 

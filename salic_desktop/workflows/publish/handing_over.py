@@ -4,17 +4,22 @@ import shlex
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
+
+from PIL import ExifTags
 
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
+from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
-from salic_desktop.photos import own_record, tables
-from salic_desktop.photos.keyword_paths import leaf_of
-from salic_desktop.photos.tags import COMPANION_MARK, is_marked
-from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, entry_for
+from salic_desktop.photos import decode, own_record, tables
+from salic_desktop.photos.keyword_paths import leaf_of, levels, without_echoes
+from salic_desktop.photos.opening import Opened
+from salic_desktop.photos.tags import COMPANION_MARK, EMBEDDED, REMOVED, TYPED, from_sources, is_marked
+from salic_desktop.photos.xmp.keywords import HIERARCHY, LISTS, SUBJECT, TAGS_LIST, entry_for
 from salic_desktop.photos.xmp.packet import NAMESPACES
 from salic_desktop.photos.xmp.record import Claim
 from salic_desktop.shipped import resource
@@ -43,6 +48,17 @@ CONFIG = f"""%Image::ExifTool::UserDefined = (
 1;
 """
 SCRIPT = "add_keywords_to_photos.py"
+# Wherever else ExifTool can take one keyword out of a list: by its word, or by its path with / or |.
+WORD_LISTS = "IPTC:Keywords", "XMP-iptcExt:PersonInImage", "XMP-mediapro:People"
+SLASHED_LISTS = "XMP-microsoft:LastKeywordXMP", "XMP-microsoft:LastKeywordIPTC"
+BARRED_LISTS = "XMP-mediapro:CatalogSets", "XMP-acdsee:Keywords"
+
+
+class _Edits(NamedTuple):
+    """The owner's, as far as they concern what is inside a photo."""
+
+    added: Sequence[str] = ()
+    removed: Sequence[str] = ()  # with the flat words that go with each path
 
 
 def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> str:
@@ -52,8 +68,12 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
         keyword = spellings.keyword(concept, bool(library.meta.marked_style))
         for photo in choice.photos:
             by_photo[photo].append(Claim(signature(library.meta.uid), signature(concept.uid), keyword))
-    files = [file for file in library.catalogue.files() if file.photo in by_photo and file.status == OK]
+    edited = library.overlay.all()
+    wanted = by_photo.keys() | edited.keys()
+    files = [file for file in library.catalogue.files() if file.photo in wanted and file.status == OK]
     files = [file for file in files if not (manager.export and manager.reads_sidecar_of(file.path))]
+    edits = {file: _edits(library, file) if file.photo in edited else _Edits() for file in files}
+    files = [file for file in files if by_photo[file.photo or 0] or any(edits[file])]
     claims = {file: by_photo[file.photo or 0] for file in files if library.is_as_read(file)}
     if not claims:
         raise SalicError("No photo has a keyword to hand over.")
@@ -61,18 +81,28 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     for target in path, helper:
         refuse_to_overwrite(library, target)
     if manager.export == OSXPHOTOS:
-        rows = ((str(library.locate(file)), one) for file, its in claims.items() for one in _for_apple(its))
+        keywords = {file: [*_for_apple(its), *map(leaf_of, edits[file].added)] for file, its in claims.items()}
+        rows = ((str(library.locate(file)), one) for file, its in keywords.items() for one in its)
         tables.write_table(path, ["file", "keyword"], rows)
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
         command = _command("osxphotos", "run", helper, path)
         return f"On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{command}"
     lines = (
-        line for file in task.each("Reading keywords", list(claims)) for line in _arguments(library, file, claims[file])
+        line
+        for file in task.each("Reading keywords", list(claims))
+        for line in _arguments(library, file, claims[file], edits[file])
     )
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
-    return f"This adds the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
+    return f"This changes the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
+
+
+def _edits(library: Library, file: File) -> _Edits:
+    its = stored_tags.of(library, file)
+    inside = from_sources(its, EMBEDDED)
+    added = [keyword for keyword in without_echoes(from_sources(its, TYPED)) if keyword not in inside]
+    return _Edits(added, from_sources(its, REMOVED + EMBEDDED))
 
 
 def _for_apple(claims: list[Claim]) -> Iterator[str]:
@@ -86,21 +116,41 @@ def _command(*words: str | Path) -> str:
     return subprocess.list2cmdline(texts) if sys.platform == "win32" else shlex.join(texts)
 
 
-def _arguments(library: Library, file: File, claims: list[Claim]) -> Iterator[str]:
+def _arguments(library: Library, file: File, claims: list[Claim], edits: _Edits) -> Iterator[str]:
     """A list that the photo lacks starts with its other keywords, which that list would otherwise hide."""
     photo = library.locate(file)
     record = own_record.of(photo)
-    entries = [(FIELDS[name], entry) for name in LISTS for entry in record.values(name)]
+    removed = set(map(levels, edits.removed))
+    entries = [(FIELDS[name], entry) for name in LISTS for entry in record.values(name) if levels(entry) not in removed]
+    entries += [(FIELDS[name], entry_for(keyword, name)) for keyword in edits.added for name in LISTS]
     for claim in claims:
         entries += [(FIELDS[name], entry_for(claim.keyword, name)) for name in LISTS]
         entries.append(("XMP-salic:Added", claim.entry))
-        levels = claim.keyword.split("|")[:-1]
-        entries += [("XMP-salic:Implied", level) for level in levels if level not in record.values(SUBJECT)]
+        above = claim.keyword.split("|")[:-1]
+        entries += [("XMP-salic:Implied", level) for level in above if level not in record.values(SUBJECT)]
     yield from ("-charset", "filename=utf8")
+    yield from map(_line, _removals(photo, edits.removed))
     for field, entry in dict.fromkeys(entries):
         # Taking it out first keeps it from being there twice.
         yield from (_line(f"-{field}{sign}={entry}") for sign in "-+")
     yield from (_line(str(photo)), "-execute")
+
+
+def _removals(photo: Path, keywords: Sequence[str]) -> Iterator[str]:
+    for keyword in keywords:
+        yield from (
+            f"-{field}-={keyword}" for field in (*WORD_LISTS, *BARRED_LISTS, FIELDS[SUBJECT], FIELDS[HIERARCHY])
+        )
+        yield from (f"-{field}-={keyword.replace('|', '/')}" for field in (*SLASHED_LISTS, FIELDS[TAGS_LIST]))
+    if keywords and (joined := decode.inspect(photo, _windows_keywords)):
+        gone = set(map(levels, keywords))
+        yield f"-EXIF:XPKeywords={';'.join(one for one in joined if levels(one) not in gone)}"
+
+
+def _windows_keywords(photo: Opened) -> list[str]:
+    """Windows keeps them in one text."""
+    packed = photo.image.getexif().get(ExifTags.Base.XPKeywords) if photo.image else None
+    return bytes(packed).decode("utf-16-le", "replace").rstrip("\0").split(";") if packed else []
 
 
 def _line(argument: str) -> str:

@@ -14,7 +14,7 @@ from salic_desktop.photos import decode, tags
 from salic_desktop.photos.keyword_paths import is_below
 from salic_desktop.photos.tags import CATALOGUE, CSV, EMBEDDED, WRITTEN
 from salic_desktop.photos.xmp.sightings import State
-from salic_desktop.photos.xmp.wants import Edit
+from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
@@ -26,6 +26,7 @@ from salic_desktop.workflows.teach.proposing import Proposed
 
 PLACES = {EMBEDDED: "inside the photo", CSV: "in the tags file", CATALOGUE: "in the photo manager's catalogue"}
 ADD, CREATE, REMOVE, REFRESH = "add", "create", "remove", "refresh"
+UNSEEN = Kind.STAMP, Kind.SPENT  # these change only the app's record
 
 
 class Change(NamedTuple):
@@ -36,7 +37,12 @@ class Change(NamedTuple):
     by_concept: dict[int, str]  # one that was renamed both loses and gains a tag, which counts as adding
 
     def tags(self, added: bool) -> set[str]:
-        return {edit.keyword for edit in self.edits if edit.added == added}
+        return {edit.keyword for edit in self.edits if edit.added == added and edit.kind not in UNSEEN}
+
+    @property
+    def edited(self) -> list[Edit]:
+        """Those that the owner made in the app."""
+        return [edit for edit in self.edits if not edit.concept and edit.kind not in UNSEEN]
 
 
 @dataclass
@@ -53,6 +59,8 @@ class Plan:
     doubted: dict[int, list[File]] = field(default_factory=lambda: defaultdict(list))  # by concept
     from_manager: list[bool] = field(default_factory=list)  # answers that the owner has given there
     overwritten: int = 0  # tags that go in again, after darktable saved over them
+    still_embedded: int = 0  # photos that hold, inside them, a keyword that the owner has removed here
+    still_catalogued: int = 0  # the same, in a photo manager's catalogue
     covers_all: bool = False  # it is for every concept
 
     def __str__(self) -> str:
@@ -133,6 +141,10 @@ def _note(result: Plan, wishes: Wishes, files: list[File], photo: PhotoVisit) ->
             result.doubted[wishes.memory.concepts[key].id].append(visit.file)
         lost = {one.claim.concept for one in visit.outcome.sightings if one.state == State.OVERWRITTEN}
         result.overwritten += sum(edit.added and edit.concept in lost for edit in visit.outcome.edits)
+    if changing and photo.photo in wishes.edited:
+        sources = {tag.source for file in files for tag in stored_tags.of(wishes.library, file)}
+        result.still_embedded += tags.REMOVED + EMBEDDED in sources
+        result.still_catalogued += tags.REMOVED + CATALOGUE in sources
     if photo.photo in wishes.answers:
         for file in files:
             path = wishes.library.locate
@@ -141,10 +153,13 @@ def _note(result: Plan, wishes: Wishes, files: list[File], photo: PhotoVisit) ->
 
 def _change(wishes: Wishes, visit: Visit) -> Change:
     edits = visit.outcome.edits
-    adding = {edit.concept for edit in edits if edit.added}
-    action = (CREATE if visit.outcome.found.content is None else ADD) if adding else REMOVE if edits else REFRESH
+    seen = [edit for edit in edits if edit.kind not in UNSEEN]
+    adding = {edit.concept for edit in seen if edit.added}
+    action = CREATE if visit.outcome.found.content is None else ADD if adding else REMOVE if seen else REFRESH
     concepts = wishes.memory.concepts
-    by_concept = {concepts[edit.concept].id: action if edit.concept in adding else REMOVE for edit in edits}
+    by_concept = {
+        concepts[edit.concept].id: action if edit.concept in adding else REMOVE for edit in seen if edit.concept
+    }
     return Change(visit.file, visit.path, action, edits, by_concept)
 
 

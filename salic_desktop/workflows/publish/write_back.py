@@ -24,6 +24,8 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     putting.settle(wishes.memory)
     # One that was interrupted is finished by this, and one undo takes back both.
     batch = library.meta.unfinished_write or library.sidecar_journal.latest_batch() + 1
+    if planned.to_visit:
+        library.keyword_edits.note_written()
     expected = {change.sidecar: change for change in planned.changes}
     written, problems = 0, list(planned.problems)
     for start in range(0, len(planned.to_visit), COMMIT_EVERY):
@@ -47,7 +49,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
 
 
 def _refuse_surprises(visit: Visit, planned: Sequence[Edit]) -> None:
-    if any(edit.kind == Kind.OWNERS and edit not in planned for edit in visit.outcome.edits):
+    if any(edit.kind == Kind.OWNERS and edit.concept and edit not in planned for edit in visit.outcome.edits):
         raise SalicError("you have given it that keyword since the preview")
 
 

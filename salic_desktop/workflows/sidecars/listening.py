@@ -41,15 +41,27 @@ def take_in(memory: Memory, photos: Sequence[PhotoVisit]) -> list[bool]:
             for visit in one.visits:
                 if visit.outcome.seen_if_left != visit.seen:
                     memory.save(visit.file, visit.path, visit.outcome.seen_if_left)
+        _follow_reversals(library, photos)
         if said:
             deciding.answer_many(library, said, Purpose.MANAGER, "Answers from the photo manager")
     return [value for values in said.values() for value in values.values()]
+
+
+def _follow_reversals(library: Library, photos: Sequence[PhotoVisit]) -> None:
+    """What the owner did there later counts as their latest edit."""
+    pixels = defaultdict(list)
+    for file, edit in (pair for one in photos for pair in one.overruled):
+        pixels[edit.keyword, not edit.added].append(file.pixels)
+    for (keyword, added), some in pixels.items():
+        library.keyword_edits.save(library.keyword_edits.reserve(keyword, added, some)._replace(undone=False))
+    library.overlay.catch_up()
 
 
 def after_scan(library: Library, task: Task, read: Collection[int] | None) -> list[str]:
     """For the files that have been `read` again, or else all. Returns notes for the curator."""
     tags = library.tags
     concerned = library.sidecars_seen.files() | tags.files_marked(WRITTEN)
+    concerned |= {file for _, file in tags.of_photos(library.overlay.all())}
     # A concept may have been made since one of these was first seen.
     concerned = (concerned if read is None else concerned.intersection(read)) | tags.files_marked(TAKEN_OUT)
     if not concerned and not library.sidecar_journal.unsettled():

@@ -8,6 +8,7 @@ from typing import Any
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
+from salic_desktop.photos.edited_tags import as_read
 from salic_desktop.photos.keyword_paths import is_same, leaf_of, levels
 from salic_desktop.photos.names import stem_of
 from salic_desktop.photos.tags import IMPLIED, SIDECAR, TAKEN_OUT, WRITTEN, Tag, is_marked, marked_keyword
@@ -46,6 +47,15 @@ def unpack_edits(stored: Iterable[Any]) -> list[Edit]:
     return [Edit(concept, Claim(*claim), added, Kind(kind)) for concept, claim, added, kind in stored]
 
 
+def _heirs(library: Library) -> dict[str, str]:
+    merged, heirs = {one.uid: one.heir for one in library.concepts.deleted() if one.heir}, {}
+    for uid, heir in merged.items():
+        for _ in merged:  # its heir may have been merged in turn
+            heir = merged.get(heir, heir)
+        heirs[signature(uid)] = signature(heir)
+    return heirs
+
+
 class Memory:
     def __init__(self, library: Library, writing: Iterable[Concept] = (), is_marked: bool = False) -> None:
         self.library, spellings = library, Spellings(library)
@@ -56,7 +66,7 @@ class Memory:
             for key, one in self.concepts.items()
         }
         self._has_catalogues = bool(library.meta.catalogues)
-        self.vocabulary = Vocabulary(signature(library.meta.uid), namings, chosen)
+        self.vocabulary = Vocabulary(signature(library.meta.uid), namings, chosen, _heirs(library))
 
     def save(self, file: File, sidecar: Path, seen: Seen) -> None:
         store, ending = self.library.sidecars_seen, ending_of(file, sidecar)
@@ -80,10 +90,10 @@ class Memory:
 
     def _revise_tags(self, file: File, sidecar: Sidecar, edits: Sequence[Edit], seen: Seen) -> None:
         touched = {levels(text) for edit in edits for text in (edit.keyword, *edit.keyword.split("|"))}
-        marked = {levels(edit.keyword) for edit in edits if is_marked(edit.keyword)}
+        marked = {levels(edit.keyword) for edit in edits if is_marked(edit.keyword) or edit.kind == Kind.SPENT}
         stale = {SIDECAR: touched, TAKEN_OUT: touched, WRITTEN: marked}
         stored = stored_tags.of(self.library, file)
-        tags = [tag for tag in stored if levels(tag.text) not in stale.get(tag.source, ())]
+        tags = [tag for tag in as_read(stored) if levels(tag.text) not in stale.get(tag.source, ())]
         own = sidecar.own_lists
         for text in own.paths + own.bare_words:
             if levels(text) in touched or levels(leaf_of(text)) in touched:

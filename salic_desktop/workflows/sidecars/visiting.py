@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import scan, sidecars
+from salic_desktop.photos.edited_tags import OwnersEdit
 from salic_desktop.photos.names import Neighbours, is_raw, stem_of
 from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
@@ -42,8 +43,14 @@ class PhotoVisit:
     heard: dict[str, Heard] = field(default_factory=dict)
 
     @property
+    def overruled(self) -> list[tuple[File, OwnersEdit]]:
+        return list({edit: (visit.file, edit) for visit in self.visits for edit in visit.outcome.overruled}.values())
+
+    @property
     def has_news(self) -> bool:
-        return bool(self.heard or self.vanished) or any(one.outcome.seen_if_left != one.seen for one in self.visits)
+        return bool(self.heard or self.vanished or self.overruled) or any(
+            one.outcome.seen_if_left != one.seen for one in self.visits
+        )
 
 
 def by_photo(files: Iterable[File]) -> dict[int, list[File]]:
@@ -74,7 +81,7 @@ class Visitor:
         """Without all that was `seen`, it asks the library about each file."""
         self.wishes, self._library, self._seen = wishes, wishes.library, seen
         self._roots = self._library.catalogue.roots()
-        self._is_listening_only = not wishes.vocabulary.writing
+        self._is_listening_only = wishes.is_listening_only
         self._folder = functools.cache(self._read_folder)
 
     def _read_folder(self, root: int, name: str) -> tuple[Path, Neighbours, bool]:
@@ -116,7 +123,7 @@ class Visitor:
         if not (existing or seen or self.wishes.may_tag(file)):
             return
         wants, photo = self.wishes.of(file, heard), folder / name
-        is_tagging = bool(wants.add or wants.restate)
+        is_tagging = bool(wants.add or wants.restate or wants.edited)
         if is_apples:
             result.problems += [f"{photo} was left alone: {scan.APPLE_ADVICE}."] * is_tagging
             return

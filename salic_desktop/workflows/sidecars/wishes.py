@@ -10,9 +10,9 @@ from typing import NamedTuple
 from salic_desktop.library import relatives, stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import own_record, sidecars, tags
-from salic_desktop.photos.keyword_paths import covers, leaf_of, passes_through
+from salic_desktop.photos.keyword_paths import covers, leaf_of, passes_through, without_echoes
 from salic_desktop.photos.names import stem_of
-from salic_desktop.photos.tags import CATALOGUE, CSV, KEYWORD_SOURCES, Tag
+from salic_desktop.photos.tags import CATALOGUE, CSV, EMBEDDED, KEYWORD_SOURCES, Tag
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.record import picture_mark
 from salic_desktop.photos.xmp.wants import Answered, Original, Wants
@@ -38,7 +38,11 @@ class Options(NamedTuple):
 class Wishes:
     """With no photos to tag, it wants only to hear what the owner did."""
 
-    def __init__(self, library: Library, options: Options, tagged: Mapping[Concept, Collection[int]] = {}) -> None:
+    def __init__(
+        self, library: Library, options: Options, tagged: Mapping[Concept, Collection[int]] | None = None
+    ) -> None:
+        self.is_listening_only, tagged = tagged is None, tagged or {}
+        self.edited = library.overlay.all()
         self.library, self.options, self.memory = library, options, Memory(library, tagged, options.is_marked)
         self.vocabulary = self.memory.vocabulary
         self.earning: dict[int, list[str]] = defaultdict(list)
@@ -56,7 +60,11 @@ class Wishes:
                     self.answers[photo][key] = value
 
     def may_tag(self, file: File) -> bool:
-        return file.photo in self.earning or True in self.answers.get(file.photo or 0, {}).values()
+        return (
+            file.photo in self.earning
+            or file.photo in self.edited
+            or True in self.answers.get(file.photo or 0, {}).values()
+        )
 
     def of(self, file: File, heard: Mapping[str, bool] = {}) -> Wants:
         """With the answers that have been `heard` beside another copy of the photo."""
@@ -83,7 +91,12 @@ class Wishes:
             answers,
             self.options.withdraw,
             self.options.remove_wrong,
+            self.edited.get(photo, ()),
+            self._embedded(file) if photo in self.edited else (),
         )
+
+    def _embedded(self, file: File) -> list[str]:
+        return without_echoes(tags.from_sources(stored_tags.unedited(self.library, file), EMBEDDED))
 
     def removed_since_yes(self, photo: int) -> list[str]:
         return [key for key, value in self.answers.get(photo, {}).items() if value and photo in self._removed[key]]

@@ -97,7 +97,7 @@ def restore(library: Library, concept: Concept, name: str | None = None) -> Conc
     """Bring a deleted concept back with all its labels. If another has taken its name, it is numbered."""
     numbered = (f"{concept.name} ({number})" for number in itertools.count(2))
     free = next(one for one in itertools.chain([concept.name], numbered) if not find(library, one))
-    restored = concept._replace(deleted=False, name=free_name(library, name) if name else free)
+    restored = concept._replace(deleted=False, heir=0, name=free_name(library, name) if name else free)
     with library.history.step(f"Restore “{concept.name}”") as step:
         step.put(restored)
     return restored

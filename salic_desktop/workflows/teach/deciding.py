@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from salic_desktop.learning.pointing import Box
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.keyword_paths import is_same
+from salic_desktop.photos.text import fold
 from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.concepts import (
     BULK,
@@ -222,7 +224,9 @@ def _record(
     store = library.concepts
     values = {library.pictures.present_id(photo): value for photo, value in given.items()}
     sitting = library.sitting
-    seconds = sitting.seconds_each(len(values)) if purpose not in (Purpose.FILE, Purpose.MANAGER) else None
+    seconds = (
+        sitting.seconds_each(len(values)) if purpose not in (Purpose.FILE, Purpose.MANAGER, Purpose.EDIT) else None
+    )
     latest, labels = current_round(library, concept), store.labels(concept.id, only=values)
     checks = {check.photo: check for check in store.checks(concept.id)}
     on_page = {item.photo: item for item in page(library, concept)}
@@ -230,7 +234,7 @@ def _record(
     contested = library.sidecars_seen.among(values) | library.owners_edits.among(values) if source == PERSON else set()
     for photo, value in values.items():
         said = Answer(new_id(), concept.id, photo, value, source, purpose, sitting.annotator, time.time(), seconds)
-        earlier, item = labels.get(photo), None if purpose in RULINGS else on_page.get(photo)
+        earlier, item = labels.get(photo), None if purpose in (*RULINGS, Purpose.EDIT) else on_page.get(photo)
         if _stands_aside(library, step, checks.get(photo) or earlier, said, item):
             continue
         is_second = item is not None and item.purpose == Purpose.AGAIN
@@ -261,6 +265,17 @@ def _record(
             step.put(item._replace(skipped=False))
     for photo in (photo for photo, value in values.items() if value is None):
         _promote_opinion(library, step, concept, photo)
+    if source == PERSON and purpose not in (Purpose.EDIT, Purpose.MANAGER):
+        _put_back(library, step, concept, {photo for photo, value in values.items() if value})
+
+
+def _put_back(library: Library, step: Step, concept: Concept, yeses: set[int]) -> None:
+    """A yes takes back the owner's removal of the keyword here."""
+    removals = library.overlay.removals_of(fold(concept.word)) if yeses else {}
+    for photo in yeses & removals.keys():
+        if is_same(keyword := removals[photo].keyword, concept.keyword or concept.name):
+            edit = library.keyword_edits.reserve(keyword, True, library.pictures.appearances(photo)[:1])
+            step.put(edit._replace(undone=False))
 
 
 def _stands_aside(

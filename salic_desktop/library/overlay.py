@@ -1,0 +1,91 @@
+"""Keeping every file's stored tags in step with the log of the owner's edits."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from salic_desktop.photos.edited_tags import OwnersEdit, as_read, with_edits
+from salic_desktop.photos.keyword_paths import Levels, levels
+from salic_desktop.photos.tags import Tag, words
+from salic_desktop.store.contents import Store
+from salic_desktop.store.keyword_edits import KeywordEdit
+
+ByKeyword = dict[Levels, OwnersEdit]
+
+
+class Overlay:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._kept: tuple[object, dict[str, list[KeywordEdit]]] = None, {}
+
+    @property
+    def _by_pixels(self) -> dict[str, list[KeywordEdit]]:
+        if (mark := self._store.keyword_edits.mark) != self._kept[0]:
+            found = defaultdict(list)
+            for edit in self._store.keyword_edits.all():
+                for pixels in edit.pixels:
+                    found[pixels].append(edit)
+            self._kept = mark, dict(found)
+        return self._kept[1]
+
+    def of(self, photo: int | None) -> list[OwnersEdit]:
+        return self.of_each([photo]).get(photo, []) if photo else []
+
+    def of_each(self, photos: Iterable[int]) -> dict[int, list[OwnersEdit]]:
+        """For those that have any."""
+        if not (by_pixels := self._by_pixels):
+            return {}
+        logs: dict[int, list[KeywordEdit]] = defaultdict(list)
+        for photo, pixels in self._store.pictures.appearances_of(photos):
+            logs[photo] += by_pixels.get(pixels, ())
+        known: dict[tuple[int, ...], list[OwnersEdit]] = {}  # most photos share their edits with many others
+        for log in logs.values():
+            if (key := tuple(edit.id for edit in log)) not in known:
+                known[key] = _standing(log)
+        return {photo: known[tuple(edit.id for edit in log)] for photo, log in logs.items() if log}
+
+    def all(self) -> dict[int, list[OwnersEdit]]:
+        return self.of_each(self._store.pictures.with_any_of(self._by_pixels))
+
+    def removals_of(self, word: str) -> dict[int, OwnersEdit]:
+        """By photo: those that stand, of keywords that end in that word."""
+        logs = self._by_pixels
+        pixels = [
+            one for one, log in logs.items() if any(not it.added and levels(it.keyword)[-1] == word for it in log)
+        ]
+        return {
+            photo: edit
+            for photo, edits in self.of_each(self._store.pictures.with_any_of(pixels)).items()
+            for edit in edits
+            if not edit.added and not edit.is_undoing and levels(edit.keyword)[-1] == word
+        }
+
+    def catch_up(self) -> None:
+        store = self._store
+        with store.transaction():
+            if not (pixels := store.keyword_edits.take_unapplied()):
+                return
+            photos = store.pictures.with_any_of(pixels)
+            edits, changed = self.of_each(photos), {}
+            worked: dict[object, tuple[list[Tag], dict[str, float]]] = {}
+            for (photo, file), stored in store.tags.of_photos(photos).items():
+                if (key := (id(edits.get(photo)), *stored)) not in worked:
+                    tags = with_edits(as_read(Tag(*tag) for tag in stored), edits.get(photo, ()))
+                    worked[key] = tags, words(tags)
+                if set(worked[key][0]) != set(stored):
+                    changed[file] = worked[key]
+            store.tags.replace_edited(changed)
+
+
+def _standing(log: Sequence[KeywordEdit]) -> list[OwnersEdit]:
+    """The latest for each keyword. One that was written and then undone stands as its opposite, if none came before."""
+    standing: ByKeyword = {}
+    for edit in sorted(log, key=lambda one: one.made):
+        before = standing.get(key := levels(edit.keyword))
+        time = max(edit.time, before.time) if before else edit.time
+        if not edit.undone:
+            standing[key] = OwnersEdit(edit.keyword, edit.added, time, edit.in_sidecar)
+        elif before:
+            standing[key] = before._replace(time=time, in_sidecar=before.in_sidecar or edit.added)
+        else:
+            standing[key] = OwnersEdit(edit.keyword, not edit.added, time, is_undoing=True)
+    return list(standing.values())

@@ -1,0 +1,49 @@
+"""A file's tags with the owner's edits laid over them. A removed tag is kept under another source, for undo."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, passes_through
+from salic_desktop.photos.tags import KEYWORD_SOURCES, REMOVED, SIDECAR, TYPED, WRITTEN, Tag
+
+
+class OwnersEdit(NamedTuple):
+    """What the owner last did about one keyword on one photo."""
+
+    keyword: str
+    added: bool
+    time: int  # milliseconds since 1970
+    in_sidecar: bool = True
+    is_undoing: bool = False  # it only takes back an edit that had been written
+
+
+def as_read(tags: Iterable[Tag]) -> list[Tag]:
+    return [Tag(text, source.removeprefix(REMOVED)) for text, source in tags if source != TYPED]
+
+
+def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
+    if not edits:
+        return list(tags)
+    paths = [tag for tag in tags if not is_flat(tag.text) and tag.source in (*KEYWORD_SOURCES, WRITTEN)]
+    hidden = {tag for tag in paths if _is_edited_away(tag, edits)}
+    kept = [tag for tag in paths if tag not in hidden]
+    for tag in (tag for tag in tags if is_flat(tag.text) and tag.source in (*KEYWORD_SOURCES, WRITTEN)):
+        # Tools repeat each path's levels as flat keywords, which stay and go with the paths.
+        if not _is_echo(tag, kept) and (_is_edited_away(tag, edits) or _is_echo(tag, hidden)):
+            hidden.add(tag)
+    typed = [Tag(text, TYPED) for edit in edits if edit.added for text in (edit.keyword, leaf_of(edit.keyword))]
+    return [Tag(tag.text, REMOVED + tag.source) if tag in hidden else tag for tag in tags] + list(dict.fromkeys(typed))
+
+
+def _is_echo(flat: Tag, paths: Iterable[Tag]) -> bool:
+    return any(path.source == flat.source and passes_through(path.text, flat.text) for path in paths)
+
+
+def _is_edited_away(tag: Tag, edits: Sequence[OwnersEdit]) -> bool:
+    """A keyword that is typed takes the place of any other spelling of it, and of the app's claim to it."""
+    edit = next((one for one in edits if is_same(one.keyword, tag.text)), None)
+    if edit is None:
+        return False
+    if edit.added:
+        return tag.source == WRITTEN or tag.text != edit.keyword
+    return edit.in_sidecar or tag.source not in (SIDECAR, WRITTEN)

@@ -1,0 +1,122 @@
+"""The owner's own edits: adding a keyword to photos, and taking one off. Each call is one step of undo."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from salic_desktop.errors import SalicError
+from salic_desktop.library import photo_keywords
+from salic_desktop.library.handle import Library
+from salic_desktop.library.photo_keywords import OnPhoto
+from salic_desktop.library.spellings import Spellings
+from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, levels
+from salic_desktop.photos.tags import SIDECAR, Tag, tidied
+from salic_desktop.photos.text import fold, tidy
+from salic_desktop.store.answers import Purpose
+from salic_desktop.store.concepts import Concept
+from salic_desktop.store.history import Changes, Step
+from salic_desktop.task import Task
+from salic_desktop.wording import counted
+from salic_desktop.workflows.teach import deciding, refreshing
+from salic_desktop.workflows.teach.concepts import MAX_KEYWORD
+
+MOST_ANSWERED = 100  # of the photos of one edit. The others teach as keywords do, which is far quicker
+
+
+def parse(text: str) -> str:
+    """A keyword as typed. Levels are parted by |, or by the › that the window shows."""
+    keyword = "|".join(filter(None, map(tidy, text.replace("›", "|").split("|"))))
+    if not levels(keyword) or len(keyword) > MAX_KEYWORD:
+        raise SalicError(f"A keyword needs 1 to {MAX_KEYWORD:,} characters.")
+    if Tag(keyword, SIDECAR) not in tidied([Tag(keyword, SIDECAR)]):
+        raise SalicError(f"“{keyword}” is kept for this app or a photo manager, and cannot be one of your keywords.")
+    return keyword
+
+
+def in_owners_spelling(library: Library, text: str) -> str:
+    """“dog” is Animals|Dog, if that is how the library has it."""
+    keyword = parse(text)
+    spellings = Spellings(library, fold(leaf_of(keyword)))
+    known = [
+        *spellings.by_word.values(),
+        *spellings.namesakes.values(),
+        *(one.keyword for one in library.concepts.all()),
+    ]
+    if same := next((one for one in known if one and is_same(one, keyword)), None):
+        return same
+    return next((one for one in known if one and is_flat(keyword) and is_same(leaf_of(one), keyword)), keyword)
+
+
+def edit(
+    library: Library,
+    photos: Collection[int],
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+    task: Task | None = None,
+) -> Changes:
+    """A keyword that is removed may be the owner's, written or proposed. A bare word stands for any path to it.
+
+    With a `task`, proposals that are out of date are worked out again. Otherwise they are as the curator saw them.
+    """
+    added, removed = [in_owners_spelling(library, text) for text in add], list(map(parse, remove))
+    if both := [one for one in added if any(_names(other, one) for other in removed)]:
+        raise SalicError(f"“{both[0]}” cannot be both added and removed.")
+    found = photo_keywords.of(library, photos)
+    if unread := len(set(photos)) - len(found):
+        raise SalicError(f"{counted(unread, 'photo has', 'photos have')} not been read yet. Wait for the import.")
+    if task:
+        refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
+    with library.history.step(_step_name(added, removed, len(found))) as step:
+        for keyword in removed:
+            present = {one for its in found.values() for one in (*its.owners, *its.written) if _names(keyword, one)}
+            take_off(library, step, found, present)
+            for concept, path in _concepts_with(library, keyword):
+                proposed = found.keys() & set(library.results.proposed_photos(concept.id)[0])
+                had = [photo for photo, its in found.items() if its.has(path) or its.has_written(path)]
+                _teach(library, concept, had, False, proposed)
+        for keyword in added:
+            put_on(library, step, keyword, [its for its in found.values() if not its.has(keyword)])
+            for concept, path in _concepts_with(library, keyword):
+                _teach(library, concept, list(found) if is_same(path, keyword) else [], True)
+    return replace(step.changes, concept=None, concepts=bool(step.edits))
+
+
+def _names(typed: str, keyword: str) -> bool:
+    return is_same(typed, keyword) or (is_flat(typed) and is_same(typed, leaf_of(keyword)))
+
+
+def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> str:
+    if len(added) + len(removed) != 1:
+        return f"Edit the keywords of {counted(photos, 'photo')}"
+    if added:
+        return f"Add “{leaf_of(added[0])}” to {counted(photos, 'photo')}"
+    return f"Remove “{leaf_of(removed[0])}” from {counted(photos, 'photo')}"
+
+
+def put_on(library: Library, step: Step, keyword: str, photos: Iterable[OnPhoto]) -> None:
+    if pixels := [one.pixels for one in photos]:
+        step.put(library.keyword_edits.reserve(keyword, True, pixels)._replace(undone=False))
+
+
+def take_off(library: Library, step: Step, photos: Mapping[int, OnPhoto], keywords: Collection[str]) -> None:
+    """Each spelling apart, so that an undo brings each back as it was."""
+    pixels = defaultdict(list)
+    for its in photos.values():
+        for keyword in {*its.owners, *its.written}.intersection(keywords):
+            pixels[keyword, keyword in its.in_sidecar].append(its.pixels)
+    for (keyword, in_sidecar), some in pixels.items():
+        step.put(library.keyword_edits.reserve(keyword, False, some, in_sidecar)._replace(undone=False))
+
+
+def _concepts_with(library: Library, keyword: str) -> list[tuple[Concept, str]]:
+    spellings = Spellings(library, fold(leaf_of(keyword)))
+    paths = ((concept, spellings.owners_keyword(concept)) for concept in library.concepts.all())
+    return [(concept, path) for concept, path in paths if _names(keyword, path)]
+
+
+def _teach(library: Library, concept: Concept, photos: Sequence[int], value: bool, also: Collection[int] = ()) -> None:
+    """An earlier answer that says otherwise is always replaced."""
+    answered = library.concepts.answered(concept.id)
+    differing = [photo for photo in photos if answered.get(photo, value) != value]
+    chosen = [*photos[:: 1 + len(photos) // (MOST_ANSWERED + 1)], *differing, *also]
+    deciding.answer(library, concept, dict.fromkeys(chosen, value), Purpose.EDIT)
