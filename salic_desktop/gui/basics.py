@@ -4,15 +4,17 @@ import functools
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QCheckBox,
+    QCompleter,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPushButton,
     QTableView,
@@ -75,10 +77,13 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
     return made
 
 
-def restyle(widget: QWidget, look: str) -> None:
-    if widget.property("look") != look:
-        widget.setProperty("look", look)
-        widget.style().polish(widget)
+def complete_from(field: QLineEdit, words: QStringListModel) -> QCompleter:
+    """Any part of a word will do, in any case."""
+    completer = QCompleter(words, field)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    field.setCompleter(completer)
+    return completer
 
 
 def leave_keys_with_photos(*controls: QWidget) -> None:

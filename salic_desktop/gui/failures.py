@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, SalicError, describe
+from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, NoPhotos, SalicError, describe
 from salic_desktop.gui.basics import tell
 from salic_desktop.places import own_folder
 
@@ -41,6 +41,12 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except (SalicError, OSError) as error:
+        report(error)
+
+
+def report_unless_empty(error: Exception) -> None:
+    """For background work, which a library with no photos yet cannot do."""
+    if not isinstance(error, NoPhotos):
         report(error)
 
 

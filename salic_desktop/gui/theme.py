@@ -85,15 +85,16 @@ def apply() -> None:
         QPushButton:pressed {{ background: {c.line}; }}
         QPushButton[look="primary"] {{ background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
         QPushButton:focus, QPushButton[look="primary"]:focus {{ border: 2px solid {c.text}; padding: 4px 10px; }}
+        QPushButton[look="quiet"] {{ background: none; border: 0; color: {c.accent}; text-align: left; }}
+        QWidget[look="bar"] {{ border-bottom: 1px solid {c.line}; }}
         QPushButton:disabled {{ background: {c.window}; color: {c.muted}; border-color: {c.line}; }}
         QLineEdit {{ background: {c.surface}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px; }}
         QLineEdit:focus {{ border-color: {c.accent}; }}
         QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {c.muted}; border-radius: 3px; }}
         QCheckBox::indicator:checked {{ background: {_LIGHT.accent}; image: url("{resource("tick.svg").as_posix()}"); }}
         QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; border-radius: 5px; }}
-        QListWidget:focus, QTableView:focus {{ border-color: {c.accent}; }}
-        QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}
-        QTabBar::tab {{ padding: 7px 14px; color: {c.muted}; border-bottom: 2px solid transparent; }}
+        QListWidget:focus, QTreeView:focus, QTableView:focus {{ border-color: {c.accent}; }}
+        QTabBar::tab {{ padding: 9px 18px; color: {c.muted}; border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
         QSplitter::handle {{ background: {c.window}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

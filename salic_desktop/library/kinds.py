@@ -10,7 +10,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.learning.keywords.kinds import Kind, KindGuesser, Reading, Vocabulary
 from salic_desktop.library import people
 from salic_desktop.library.handle import Library
-from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.spellings import Spellings, spellings_of
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.shipped import VOCABULARY, WORD_KINDS, resource
@@ -90,7 +90,7 @@ def _among_siblings(library: Library, path: str, task: Task) -> Reading:
     if not above:
         return own
     if loaded.children is None:
-        loaded.children = Spellings(library).children
+        loaded.children = spellings_of(library).children
     siblings = [_reading(library, other) for other in loaded.children.get(above, [])[:MOST_SIBLINGS] if other != word]
     return Reading(*np.mean([own, np.mean(siblings, axis=0)], axis=0)) if len(siblings) >= FEWEST_SIBLINGS else own
 

@@ -1,5 +1,6 @@
 """The keyword that a concept writes: the owner's own, in their spelling and their place in the hierarchy."""
 
+import weakref
 from collections import Counter
 from functools import cached_property
 
@@ -83,3 +84,14 @@ class Spellings:
 
     def keyword(self, concept: Concept, is_marked: bool) -> str:
         return marked_keyword(concept.name) if is_marked else self.owners_keyword(concept)
+
+
+_kept: weakref.WeakKeyDictionary[Library, tuple[int, Spellings]] = weakref.WeakKeyDictionary()
+
+
+def spellings_of(library: Library) -> Spellings:
+    """Of all its words, counted once for each state of its tags."""
+    revision = library.meta.revision
+    if library not in _kept or _kept[library][0] != revision:
+        _kept[library] = revision, Spellings(weakref.proxy(library))
+    return _kept[library][1]

@@ -9,6 +9,8 @@ import charset_normalizer
 from salic_desktop.errors import SalicError
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+ACCENTED = re.compile(r"([a-z\u03b1-\u03c9\u0435])[\u0300-\u036f]+")  # in other scripts a mark makes another letter
+STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 UNICODE = ["utf_8", "utf_16"]  # these come first: "20°C" in UTF-8 is also valid Windows-1252
 CODE_PAGES = {
     "cp1252": "Windows-1252 (Western)",
@@ -53,3 +55,12 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """`Dog` and `dog` fold together; `Kaunas` and `Kaūnas` do not."""
     return tidy(text).lower()
+
+
+def searchable(text: str) -> str:
+    """Folded, and without the accents of Latin and Greek letters, so that “koln” finds Köln."""
+    if text.isascii():
+        return fold(text)
+    return unicodedata.normalize(
+        "NFC", ACCENTED.sub(r"\1", unicodedata.normalize("NFD", tidy(text).casefold()))
+    ).translate(STROKED)

@@ -73,6 +73,11 @@ class KeywordEdits:
             self._db.write("DELETE FROM unapplied_edits")
         return {pixels for (packed,) in rows for pixels in json.loads(packed)}
 
+    def unwritten(self) -> int:
+        """How many have been made since the last write, counting each photo."""
+        sql = "SELECT total(json_array_length(pixels)) FROM keyword_edits WHERE NOT undone AND NOT was_written"
+        return int(self._db.value(sql))
+
     def note_written(self) -> None:
         for edit in KEYWORD_EDITS.select(self._db, "NOT undone AND NOT was_written"):
             KEYWORD_EDITS.save(self._db, edit._replace(was_written=True))

@@ -123,6 +123,11 @@ class Tags:
                  WHERE words.text = ? AND weight >= ? AND photo IS NOT NULL"""
         return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
 
+    def some_photos_with(self, word: str, count: int) -> list[int]:
+        sql = """SELECT DISTINCT photo FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
+                 WHERE words.text = ? AND weight = 1 AND status = 'ok' LIMIT ?"""
+        return [photo for (photo,) in self._db.rows(sql, word, count)]
+
     def paths_beside(self, word: str, sources: Iterable[str]) -> list[tuple[int, str]]:
         """Photo and text, for the hierarchical keywords of the files that have that word."""
         sql = """SELECT photo, tags.text FROM words JOIN file_words ON word = words.id JOIN tags USING (file)

@@ -1,4 +1,6 @@
 import gc
+import threading
+import traceback
 
 import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
@@ -6,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.app.window import MainWindow
+from salic_desktop.store.database import Database
 
 
 class Driver:
@@ -43,6 +46,10 @@ class Driver:
         for key in keys:
             self.activate(window := QApplication.activeModalWidget() or self.window)
             self.qtbot.keySequence(window.focusWidget() or window, key)
+            self.save()
+
+    def save(self):
+        self.qtbot.waitUntil(lambda: not (self.space and self.session.is_saving), timeout=60_000)
 
     def settle(self):
         self.qtbot.waitUntil(lambda: not self.window.rescue.lane.busy and not self.session.busy, timeout=120_000)
@@ -71,7 +78,23 @@ def styled(qapp):
 
 
 @pytest.fixture
-def driver(qtbot, styled):
+def never_writes(monkeypatch):
+    """Fails a test in which the window writes to an open library on its own thread."""
+    real, offenders = Database._begin_writing, []
+
+    def begin_writing(db):
+        if db._impatient and db._impatient[0] == threading.get_ident():
+            callers = [frame.filename for frame in traceback.extract_stack()]
+            offenders.extend(name for name in callers if "salic_desktop/gui" in name.replace("\\", "/"))
+        real(db)
+
+    monkeypatch.setattr(Database, "_begin_writing", begin_writing)
+    yield
+    assert not set(offenders)
+
+
+@pytest.fixture
+def driver(qtbot, styled, never_writes):
     """Fails a test that leaves a thread, a window or an unread message behind."""
     gc.disable()
     yield (driving := Driver(qtbot))

@@ -48,9 +48,12 @@ class Rescue(QObject):
         return self._shell.workspace.session.library.path if self._shell.workspace else None
 
     def _look(self) -> None:
-        if (space := self._shell.workspace) and space.session.library.keeper:
-            with failures.reporting():
-                space.session.library.keeper.check()
+        if (
+            (space := self._shell.workspace)
+            and (keeper := space.session.library.keeper)
+            and not space.session.is_saving
+        ):
+            space.session.write(keeper.check)
 
     def _tell(self, notice: Notice) -> None:
         if backup := notice.backup:

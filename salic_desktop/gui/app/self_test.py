@@ -56,6 +56,7 @@ def _walk(window: MainWindow, library: Path) -> None:
         for item in list(session.page):
             space.review.reveal([item.photo])
             actions["yes" if truth[item.photo] else "no"].trigger()
+        _wait("the answers were not stored", lambda: not session.is_saving)
         if not session.page or any(item.photo not in session.labels for item in session.page):
             raise RuntimeError("the answers were not stored")
         actions["next_round"].trigger()

@@ -1,17 +1,15 @@
 """The main window: menus, and opening and closing libraries."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
 
-from salic_desktop.errors import SalicError
 from salic_desktop.gui import failures, theme
-from salic_desktop.gui.app.actions import concept, export, library, photo, study, view
+from salic_desktop.gui.app.actions import concept, export, keyword, library, photo, study, view
 from salic_desktop.gui.app.actions.action import Action
 from salic_desktop.gui.app.rescue import Rescue
 from salic_desktop.gui.app.welcome import Welcome, recent_libraries, remember_library
@@ -40,6 +38,9 @@ class MainWindow(QMainWindow):
             *library.MENU,
             *view.EDIT,
             *photo.MENU,
+            *keyword.PHOTOS,
+            *keyword.LIKELY,
+            *keyword.TREE,
             *concept.MENU,
             *study.MENU,
             *export.MENU,
@@ -50,9 +51,9 @@ class MainWindow(QMainWindow):
             for action in actions:
                 if action.starts_group:
                     menu.addSeparator()
-                menu.addAction(made := action.make(self))
-                made.triggered.connect(lambda _=False, action=action: self._perform(action))
-                self.command_actions[action.name] = made
+                menu.addAction(self._make(action))
+        for action in keyword.LIKELY:  # the panel shows these, with their keys
+            self._make(action)
         self.welcome, self._screens = Welcome(self.command_actions), QStackedWidget()
         self.welcome.library_chosen.connect(self.open_path)
         self._screens.addWidget(self.welcome)
@@ -67,6 +68,11 @@ class MainWindow(QMainWindow):
         with failures.reporting():
             self.settings = Settings.load()
         jobs.share_the_cores(self.settings.workers)
+
+    def _make(self, action: Action[Any]) -> QAction:
+        made = self.command_actions[action.name] = action.make(self)
+        made.triggered.connect(lambda: self._perform(action))
+        return made
 
     def _menus(self) -> dict[str, list[Action[Any]]]:
         closing = Action[Workspace]("close_library", lambda _: self._leave_library(), "Close the library", "Ctrl+W")
@@ -86,8 +92,8 @@ class MainWindow(QMainWindow):
                 Action("quit", MainWindow.close, "Quit", "Ctrl+Q"),
             ],
             "&Edit": view.EDIT,
-            "&Photo": photo.MENU,
-            "&Concept": concept.MENU,
+            "&Photo": [*photo.MENU, *keyword.PHOTOS],
+            "&Keyword": [*keyword.TREE, *concept.MENU],
             "&Study": study.MENU,
             "E&xport": export.MENU,
             "&View": view.VIEW,
@@ -200,7 +206,7 @@ class MainWindow(QMainWindow):
         session = None
         try:
             session = Session(self, opened)
-            photo_menu = [self.command_actions[action.name] for action in photo.MENU]
+            photo_menu = [self.command_actions[action.name] for action in (*photo.MENU, *keyword.PHOTOS)]
             workspace = Workspace(session, self.command_actions, photo_menu)
             session.show(EVERYTHING)
         except BaseException:
@@ -208,6 +214,11 @@ class MainWindow(QMainWindow):
             raise
         self.workspace = workspace
         workspace.keywords.opened.connect(lambda row: concept.open_row(workspace, row))
+        workspace.keywords.table.renamed.connect(lambda row, path: keyword.rename(workspace, row, path))
+        workspace.keywords.table.dropped.connect(lambda row, target: keyword.drop(workspace, row, target))
+        for action in keyword.LIKELY:
+            key = QShortcut(QKeySequence(action.keys), workspace.photos.grid, context=Qt.ShortcutContext.WidgetShortcut)
+            key.activated.connect(self.command_actions[action.name].trigger)
         workspace.state_changed.connect(self._show_action_states)
         self._show_action_states()
         self._screens.setCurrentIndex(self._screens.addWidget(workspace))
@@ -224,8 +235,7 @@ class MainWindow(QMainWindow):
             for dialog in workspace.findChildren(QDialog):
                 if dialog.isVisible():
                     dialog.reject()
-            with contextlib.suppress(SalicError):  # a full disk must not keep the window from closing
-                workspace.remember()
+            workspace.remember()
             self._screens.removeWidget(workspace)
             workspace.session.close()
             workspace.session.deleteLater()

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from salic_desktop.gui.basics import STRETCH, button, check_box, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog, FormDialog
 from salic_desktop.gui.state.session import Session
-from salic_desktop.gui.widgets.side_panel import PictureView
+from salic_desktop.gui.widgets.pictures import PictureView
+from salic_desktop.store.history import Changes
 from salic_desktop.workflows.teach import annotators
 
 
@@ -23,8 +24,13 @@ class AnnotatorDialog(FormDialog):
         self.add_note("Nobody's answer overwrites another's. Compare then sets any two side by side.")
 
     def submit(self) -> None:
-        self._session.show(annotators.sit(self._session.library, self.name.currentText(), self.repeats.isChecked()))
-        self._session.library.sitting.start_clock()
+        session, name, repeats = self._session, self.name.currentText(), self.repeats.isChecked()
+
+        def done(changes: Changes) -> None:
+            session.show(changes)
+            session.library.sitting.start_clock()
+
+        self.save(session, lambda: annotators.sit(session.library, name, repeats), done)
 
 
 class SettleDialog(Dialog):
@@ -51,7 +57,8 @@ class SettleDialog(Dialog):
 
     def _settle(self, value: bool) -> None:
         concept, photo, _ = self._queue[self._place]
-        annotators.settle(self._session.library, concept, {photo: value})
+        library = self._session.library
+        self._session.change(lambda: annotators.settle(library, concept, {photo: value}))
         self._go(1)
 
     def _go(self, by: int) -> None:

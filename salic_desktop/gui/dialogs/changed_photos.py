@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from salic_desktop.gui.basics import STRETCH, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
-from salic_desktop.gui.widgets.side_panel import PictureView
+from salic_desktop.gui.widgets.pictures import PictureView
 from salic_desktop.workflows.ingest import following
 
 
@@ -63,4 +63,5 @@ class ChangedPhotosDialog(Dialog):
     def done(self, result: int) -> None:
         super().done(result)
         if answers := dict(zip(self._questions, self._are_same, strict=False)):
-            self._session.show(following.answer(self._session.library, answers))
+            library = self._session.library
+            self._session.change(lambda: following.answer(library, answers))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from salic_desktop.gui.basics import STRETCH, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
-from salic_desktop.gui.widgets.side_panel import PictureView
+from salic_desktop.gui.widgets.pictures import PictureView
 
 
 class CheckDialog(Dialog):

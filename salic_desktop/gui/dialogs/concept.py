@@ -10,6 +10,7 @@ from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.store.concepts import Concept
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import concepts
 
 KINDS = {
@@ -35,7 +36,9 @@ class ConceptDialog(FormDialog):
     def __init__(
         self, parent: QWidget, session: Session, concept: Concept | None, created: Callable[[], object]
     ) -> None:
-        super().__init__(parent, "Edit the concept" if concept else "New concept", "Save" if concept else "Create")
+        super().__init__(
+            parent, "How it is learnt" if concept else "Learn a new keyword", "Save" if concept else "Create"
+        )
         self._session, self._concept, self._created = session, concept, created
         self.vocabulary = QStringListModel(self)
         shown = concept or Concept(0, "")
@@ -90,16 +93,26 @@ class ConceptDialog(FormDialog):
     def submit(self) -> None:
         library, named = self._session.library, (self.tags_for.text().split(";"), self.tags_against.text().split(";"))
         name, description, before = self.name.text(), self.description.text(), self._concept or Concept(0, "")
-        with library.transaction():
-            if self._concept:
-                concepts.edit(library, self._concept, name, *named, description)
-            concept = (
-                concepts.named(library, name) if self._concept else concepts.create(library, name, *named, description)
-            )
-            if self.keyword.text() != before.keyword:
-                concepts.set_keyword(library, concept, self.keyword.text())
-            concepts.set_exclusive_group(library, concept, self.group.text())
-            concepts.set_kind(library, concept, Kind(kind) if (kind := self.kind.currentData()) else None)
-        self._session.select(concept.id)
-        if not self._concept:
-            self._created()
+        keyword, group, kind, known = self.keyword.text(), self.group.text(), self.kind.currentData(), self._concept
+
+        def work() -> Concept:
+            with library.history.step(
+                tr("Edit “{name}”", name=before.name) if known else tr("New keyword “{name}”", name=name)
+            ):
+                if known:
+                    concepts.edit(library, known, name, *named, description)
+                concept = (
+                    concepts.named(library, name) if known else concepts.create(library, name, *named, description)
+                )
+                if keyword != before.keyword:
+                    concepts.set_keyword(library, concept, keyword)
+                concepts.set_exclusive_group(library, concept, group)
+                concepts.set_kind(library, concept, Kind(kind) if kind else None)
+            return concept
+
+        def done(concept: Concept) -> None:
+            self._session.select(concept.id)
+            if not known:
+                self._created()
+
+        self.save(self._session, work, done)

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from salic_desktop.errors import SalicError, describe
+from salic_desktop.gui import failures
 from salic_desktop.gui.basics import button, column, label, row, show_text
+from salic_desktop.gui.state.jobs import Done
+from salic_desktop.gui.state.session import Session
 
 
 class Dialog(QDialog):
@@ -32,6 +36,7 @@ class FormDialog(Dialog):
         self.form, self.problem = QFormLayout(), label(look="notice", wrap=True)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.problem.hide()
+        self._is_saving = False
         self._confirm, self._layout = confirm, column(self.form, self.problem, None, margin=14)
         self.setLayout(self._layout)
         self.setMinimumWidth(560)
@@ -46,16 +51,42 @@ class FormDialog(Dialog):
         super().open()
 
     def submit(self) -> None:
+        """It closes afterwards, unless this has begun to `save`."""
         raise NotImplementedError
 
     def accept(self) -> None:
+        if self._is_saving:
+            return
         try:
             self.submit()
         except (SalicError, OSError) as error:
-            show_text(self.problem, describe(error))
-            self.resize(self.width(), self._layout.heightForWidth(self.width()))
+            self._refuse(error)
         else:
-            super().accept()
+            if not self._is_saving:
+                super().accept()
+
+    def save(self, session: Session, work: Callable[[], Any], then: Done) -> None:
+        """A change to the library, for which the dialog waits."""
+
+        def done(result: object) -> None:
+            self._is_saving = False
+            QDialog.accept(self)
+            then(result)
+
+        def failed(error: Exception) -> None:
+            self._is_saving = False
+            self._refuse(error) if type(error) is SalicError else failures.report(error)
+
+        self._is_saving = True
+        session.write(work, done, failed)
+
+    def reject(self) -> None:
+        if not self._is_saving:
+            super().reject()
+
+    def _refuse(self, error: Exception) -> None:
+        show_text(self.problem, describe(error))
+        self.resize(self.width(), self._layout.heightForWidth(self.width()))
 
     def add_note(self, text: str) -> None:
         self.form.addRow(label(text, "muted", wrap=True))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from salic_desktop.gui.basics import STRETCH, Table, ask, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
+from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import folders, importing
 
 MOST_LISTED = 500
@@ -51,7 +52,7 @@ class FoldersDialog(Dialog):
         session, folder = self._session, self._folders[self.folders.currentRow()]
 
         def remove() -> None:
-            session.show(folders.remove(session.library, folder))
+            session.change(lambda: folders.remove(session.library, folder))
             self.accept()
 
         text = (
@@ -62,6 +63,11 @@ class FoldersDialog(Dialog):
     def _relink(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Where the folder is now"):
             session, library = self._session, self._session.library
-            folders.relink(library, self._folders[self.folders.currentRow()], Path(chosen))
-            session.run(lambda task: importing.rescan(library, task), session.announce, session.importing)
+            folder = self._folders[self.folders.currentRow()]
+
+            def relink(task: Task) -> importing.ImportReport:
+                folders.relink(library, folder, Path(chosen))
+                return importing.rescan(library, task)
+
+            session.run(relink, session.announce, session.importing)
             self.accept()

@@ -68,4 +68,5 @@ class DeletedConceptsDialog(FormDialog):
         self.form.addRow(self.table)
 
     def submit(self) -> None:
-        self._session.select(concepts.restore(self._session.library, self._concepts[self.table.currentRow()]).id)
+        session, concept = self._session, self._concepts[self.table.currentRow()]
+        self.save(session, lambda: concepts.restore(session.library, concept).id, session.select)

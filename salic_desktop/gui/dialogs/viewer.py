@@ -47,7 +47,7 @@ class Viewer(Dialog):
             row(
                 STRETCH,
                 self._teach,
-                button("New concept from this…", lambda: self._use(start, then_close=True)),
+                button("Learn a new keyword from this…", lambda: self._use(start, then_close=True)),
                 button("Find more like this", lambda: self._use(find, then_close=True)),
                 STRETCH,
             )

@@ -14,14 +14,15 @@ from salic_desktop.gui.dialogs.written import report_write
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.photo_grid import PhotoGrid
-from salic_desktop.gui.widgets.side_panel import PictureView
+from salic_desktop.gui.widgets.pictures import PictureView
 from salic_desktop.gui.widgets.write_options import Rule, SidecarOptions
 from salic_desktop.learning.tagging import policy
+from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import counted, tr, trn
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.publish.planning import ADD, REMOVE
 from salic_desktop.workflows.sidecars import managers
@@ -32,6 +33,7 @@ KEYS = "Only what changes, least sure first. N answers no, Y yes, Space enlarges
 ALL_WRITTEN = "Every tag that was found is in the sidecars already."
 NONE_YET = "No photo would be tagged yet. Close this, and press Continue."
 DOUBT = "doubt"
+EDITS = Concept(0, tr("Your own edits"))  # stands in the list beside the concepts
 MARKS = {ADD: ("+ Add", "yes"), REMOVE: ("− Remove", "no"), DOUBT: ("? In doubt, stays", "overridden")}
 
 
@@ -41,6 +43,7 @@ class WriteTagsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, chosen: list[Concept], after: int | None = None) -> None:
         """With `after`, it is about the photos that have come since that one."""
         self._is_for_one = len(chosen) == 1 and after is None
+        self._edited: dict[int, tuple[str, str]] = {}  # by photo: the keywords that it gains and loses
         title = f"Write “{literal_title(chosen[0].name)}” to sidecars" if self._is_for_one else "Write tags to sidecars"
         super().__init__(parent, title if after is None else "New since last time")
         self._session, self._concepts, self._after, self._parent = session, chosen, after, parent
@@ -54,7 +57,7 @@ class WriteTagsDialog(Dialog):
         for words in self.summary, self.files:
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
-        self.list = Table("Concepts", ["Concept", "Changes"])
+        self.list = Table("Concepts", ["Keyword", "Changes"])
         self.list.setFixedWidth(210)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         leave_keys_with_photos(self.list)
@@ -67,7 +70,7 @@ class WriteTagsDialog(Dialog):
         self.look.hide()
         shown = column(
             row((self.summary, 1), self.rule),
-            label(KEYS if self._is_for_one else f"{KEYS} PgDn: next concept.", "muted"),
+            label(KEYS if self._is_for_one else f"{KEYS} PgDn: next keyword.", "muted"),
             (self._views, 1),
         )
         buttons = row((self.files, 1), self.look, button("Cancel", self.reject), self.write)
@@ -87,8 +90,7 @@ class WriteTagsDialog(Dialog):
             "Ctrl+Return": self.write.click,
             "C": self._ask_for_look,
         }
-        if not self._is_for_one:
-            keys |= {"PgDown": lambda: self._step(1), "PgUp": lambda: self._step(-1)}
+        keys |= {"PgDown": lambda: self._step(1), "PgUp": lambda: self._step(-1)}
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self, act)
         self.grid.answered.connect(lambda photo, value: self._record([photo], value))
@@ -100,13 +102,15 @@ class WriteTagsDialog(Dialog):
 
     @property
     def _concept(self) -> Concept:
-        return self._listed[max(self.list.currentRow(), 0)] if self._listed else self._concepts[0]
+        return self._listed[max(self.list.currentRow(), 0)] if self._listed else next(iter(self._concepts), EDITS)
 
     def _step(self, by: int) -> None:
         if 0 <= (place := self.list.currentRow() + by) < len(self._listed):
             self.list.selectRow(place)
 
     def _card(self, photo: int) -> Card:
+        if self._concept == EDITS:
+            return Card(caption=self._session.file_name(photo), lines=self._edited.get(photo, ()))
         card, action = named_card(self._session, photo), self._actions.get(self._concept, {}).get(photo)
         answer = self._session.value_of(photo) if card.badge and not card.tentative else None
         if action is None or (action == ADD and answer is False):
@@ -126,19 +130,24 @@ class WriteTagsDialog(Dialog):
         self.picture.show_photo(self.grid.current)
 
     def _record(self, photos: list[int], value: bool) -> None:
-        labels = self._session.labels.copy(), self._session.checks
-        self._session.answer(dict.fromkeys(photos, value), Purpose.CONFIRM)
-        self._answers += labels != (self._session.labels, self._session.checks)
+        session = self._session
+        is_news = any(session.value_of(photo) != value or not session.is_answered(photo) for photo in photos)
+        if self._concept != EDITS and is_news:
+            session.answer(dict.fromkeys(photos, value), Purpose.CONFIRM)
+            self._answers += 1
 
     def _undo(self) -> None:
         if self._answers:
             self._answers -= 1
-            photos, ids = self._session.travel(forward=False), [concept.id for concept in self._listed]
-            if self._session.concept and self._session.concept.id in ids:
-                self.list.selectRow(ids.index(self._session.concept.id))
-            if photos and photos[0] in self.grid.photos:
-                self.grid.go_to(self.grid.photos.index(photos[0]))
-            self.picture.show_photo(self.grid.current)
+            self._session.travel(False, self._go_to_undone)
+
+    def _go_to_undone(self, photos: tuple[int, ...]) -> None:
+        ids = [concept.id for concept in self._listed]
+        if self._session.concept and self._session.concept.id in ids:
+            self.list.selectRow(ids.index(self._session.concept.id))
+        if photos and photos[0] in self.grid.photos:
+            self.grid.go_to(self.grid.photos.index(photos[0]))
+        self.picture.show_photo(self.grid.current)
 
     def _enlarge(self) -> None:
         self.picture.show_photo(self.grid.current)
@@ -184,9 +193,10 @@ class WriteTagsDialog(Dialog):
         self._actions = {
             one: {photo: what for photo, what in its.items() if self._is_new(photo)} for one, its in actions.items()
         }
-        counts = {concept: len(its) for concept, its in self._actions.items()}
+        counts = defaultdict(int, {concept: len(its) for concept, its in self._actions.items()})
         ranked = sorted((concept for concept in counts if counts[concept]), key=lambda concept: -counts[concept])
         self._listed = list(dict.fromkeys([*self._listed, *ranked]))  # each keeps its place
+        self.list.setVisible(not self._is_for_one or len(self._listed) > 1)
         self.list.blockSignals(True)
         self.list.set_rows([(concept.name[:18], f"{counts[concept]:,}") for concept in self._listed])
         self.list.selectRow(max(self.list.currentRow(), 0))
@@ -200,6 +210,12 @@ class WriteTagsDialog(Dialog):
     def _show_concept(self, afresh: bool) -> None:
         """After an answer every photo keeps its place: one that drops out is dimmed, and a new one goes last."""
         concept, session = self._concept, self._session
+        self.rule.setVisible(concept != EDITS)
+        self.grid.is_read_only = concept == EDITS
+        self.grid.set_look(lines=3 if concept == EDITS else 1)
+        if concept == EDITS:
+            self._show_edits()
+            return
         choice, (threshold, promise) = (
             self._choices[concept],
             self._rules.get(concept, (concept.threshold, concept.promise)),
@@ -225,17 +241,27 @@ class WriteTagsDialog(Dialog):
             self.grid.go_to(0)
         self.picture.show_photo(self.grid.current)
 
+    def _show_edits(self) -> None:
+        count = len(self._edited)
+        edited = trn(count, "You have edited the keywords of 1 photo.", "You have edited the keywords of {n:,} photos.")
+        self.summary.setText(edited if count else tr("No tag needs a change."))
+        self.grid.empty_text = NONE_YET
+        self.grid.set_photos(list(self._edited))
+        if self.grid.photos and self.grid.current is None:
+            self.grid.go_to(0)
+
     def _fail(self, error: Exception) -> None:
         self.files.setText(describe(error))
 
     def _show_plan(self, plan: planning.Plan) -> None:
         self._plan, blocked = plan, len(plan.problems) + plan.missing
         cannot = f" {blocked:,} cannot be written." if blocked else ""
-        keyword = f" The keyword is “{plan.keywords[self._concept]}”." if self._is_for_one else ""
+        keyword = f" The keyword is “{plan.keywords[self._concepts[0]]}”." if self._is_for_one else ""
         self.files.setText(f"{plan}{cannot}{keyword} The Export menu can undo it.")
         self.options.show_plan(plan)
         self.write.setEnabled(bool(plan.changes or plan.from_manager))
-        self._show_actions(_actions_of(plan), afresh=False)
+        self._edited = {change.file.photo or 0: _edit_lines(change) for change in plan.changes if change.edited}
+        self._show_actions(_actions_of(plan) | {EDITS: dict.fromkeys(self._edited, ADD)}, afresh=False)
 
     def _ask_for_look(self) -> None:
         if self.look.isVisible():
@@ -245,22 +271,29 @@ class WriteTagsDialog(Dialog):
     def _write(self) -> None:
         session, library, plan, parent = self._session, self._session.library, self._plan, self._parent
         assert plan is not None
-        for concept, (threshold, promise) in self._rules.items():
-            if threshold:
-                concepts.set_threshold(library, concept, threshold)
-            elif promise:
-                concepts.set_promise(library, concept, promise)
-        managers.remember(library, plan.options.manager.id, plan.options.is_marked)
+        rules = self._rules
+
+        def write(task: Task) -> tuple[int, list[str]]:
+            for concept, (threshold, promise) in rules.items():
+                if threshold:
+                    concepts.set_threshold(library, concept, threshold)
+                elif promise:
+                    concepts.set_promise(library, concept, promise)
+            managers.remember(library, plan.options.manager.id, plan.options.is_marked)
+            return write_back.write(library, plan, task)
+
         self.accept()
-        session.run(
-            lambda task: write_back.write(library, plan, task),
-            lambda outcome: report_write(parent, session, plan, *outcome),
-        )
+        session.run(write, lambda outcome: report_write(parent, session, plan, *outcome))
 
     def done(self, result: int) -> None:
         self._session.aside.drop()
         self._session.changed.disconnect(self._follow)
         super().done(result)
+
+
+def _edit_lines(change: planning.Change) -> tuple[str, str]:
+    gained, lost = ([leaf_of(one.keyword) for one in change.edited if one.added == added] for added in (True, False))
+    return " ".join(f"+ {word}" for word in gained), " ".join(f"− {word}" for word in lost)
 
 
 def _actions_of(plan: planning.Plan) -> dict[Concept, dict[int, str]]:

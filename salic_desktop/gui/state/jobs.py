@@ -47,8 +47,9 @@ def share_the_cores(most: int) -> None:
 class _Job(QThread):
     progressed = Signal(object)
 
-    def __init__(self, work: Work, done: Done, failed: Failed) -> None:
+    def __init__(self, work: Work, done: Done, failed: Failed, before: Callable[[], object]) -> None:
         super().__init__()
+        self._before = before
         self.work, self.done, self.failed = work, done, failed
         self.task = Task(self.progressed.emit)
         self.result: Any = None
@@ -57,6 +58,7 @@ class _Job(QThread):
 
     def run(self) -> None:
         try:
+            self._before()
             self.result = self.work(self.task)
         except Exception as error:
             self.error = error
@@ -68,9 +70,10 @@ class Lane(QObject):
     progressed = Signal(object)
     busy_changed = Signal(bool)
 
-    def __init__(self, parent: QObject, delay: int = 0) -> None:
+    def __init__(self, parent: QObject, delay: int = 0, before: Callable[[], object] = lambda: None) -> None:
+        """`before` runs ahead of each job, on its thread."""
         super().__init__(parent)
-        self._delay = delay
+        self._delay, self._before = delay, before
         self._running: _Job | None = None
         self._waiting: tuple[Work, Done, Failed] | None = None
         self._closed = False
@@ -113,7 +116,7 @@ class Lane(QObject):
 
     def _begin(self) -> None:
         if self._waiting and not self._running:
-            self._running, self._waiting = _Job(*self._waiting), None
+            self._running, self._waiting = _Job(*self._waiting, self._before), None
             self._running.progressed.connect(self.progressed)
             self._running.finished.connect(self._finish)
             self._running.start()

@@ -2,25 +2,27 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, SalicError
-from salic_desktop.gui import failures
-from salic_desktop.gui.state.jobs import Done, Lane, Work
+from salic_desktop.gui import failures, theme
+from salic_desktop.gui.state.jobs import Done, Failed, Lane, Work
+from salic_desktop.gui.state.reading import Reading, read
 from salic_desktop.gui.state.thumbnails import Thumbnails
+from salic_desktop.gui.state.writer import Write, Writer
 from salic_desktop.learning.tagging.next_round import Stage
-from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import HANDS_FREE, PERSON, REVIEW, SEED, Concept, Label, Round, Suggestion
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.browse import browsing
-from salic_desktop.workflows.browse.subjects import Subject, subjects_of
+from salic_desktop.workflows.browse.subjects import Subject
 from salic_desktop.workflows.measure import gains
 from salic_desktop.workflows.teach import deciding, refreshing
 
@@ -30,6 +32,7 @@ UPDATE_SECONDS = 0.5  # between the rows that appear as concepts are worked out
 NAMES_KEPT = 2000
 EVERYTHING = Changes(concepts=True, files=True)
 Arguments = ParamSpec("Arguments")
+Decision = tuple[int, Mapping[int, bool | None]]  # a concept, and what was said of some photos
 
 
 class Scope(Enum):
@@ -46,7 +49,9 @@ class Session(QObject):
 
     def __init__(self, parent: QObject, library: Library) -> None:
         super().__init__(parent)
-        self.library = library
+        self.library, self._writer = library, Writer()
+        library.db.never_keep_this_thread_waiting()
+        self._foreseen: list[Decision] = []  # that are shown, and still on their way to the library
         self.thumbnails = Thumbnails(self, library)
         self._lanes: list[Lane] = []
         self.importing, self.working, self._training = self.lane(), self.lane(), self.lane(TRAINING_DELAY)
@@ -63,6 +68,7 @@ class Session(QObject):
         self.undo_name: str | None = None
         self.redo_name: str | None = None
         self.turning_page = False
+        self.shows_numbers = bool(theme.preferences().value("scores as numbers", False, bool))
         self.checking = False  # check photos are being answered
         self.is_at_home = False  # where no concept's scores are on show, so none is trained for them
         self.scope = Scope.CONCEPT
@@ -73,26 +79,33 @@ class Session(QObject):
         self.file_name = functools.lru_cache(NAMES_KEPT)(self._file_name)
 
     def lane(self, delay: int = 0) -> Lane:
-        self._lanes.append(lane := Lane(self, delay))
+        self._lanes.append(lane := Lane(self, delay, self._writer.catch_up))
         return lane
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page
+        return any(lane.busy for lane in self._lanes) or self.thumbnails.busy or self.turning_page or self.is_saving
 
-    def show(self, changes: Changes) -> None:
-        """The one way in which the views learn of a change: read what it touched, and tell them all."""
+    @property
+    def is_saving(self) -> bool:
+        return bool(self._writer.waiting)
+
+    @property
+    def concept_name(self) -> str:
+        return self.concept.name if self.concept else ""
+
+    def show(self, changes: Changes, reading: Reading | None = None) -> None:
+        """The one way in which the views learn of a change: read how things stand, and tell them all."""
         if changes.files:
             self.file_name.cache_clear()
             self.thumbnails.clear()
         if not changes.results:
             before = self.concept
-            self._read_concept()
+            self._take(reading if reading and reading.wanted == self._wanted else read(self.library, self._wanted))
             if before != self.concept:
                 changes = dataclasses.replace(changes, concepts=True)
                 self.scores, self.notice = None, ""
                 self.said.emit("")
-            self._read_labels(None if changes.concepts else changes.photos)
             self._train_soon()
         self.changed.emit(changes)
 
@@ -100,33 +113,21 @@ class Session(QObject):
         if changes.results:
             self.show(changes)
 
-    def _read_concept(self) -> None:
-        store = self.library.concepts
-        concept = self.concept = store.get(self._wanted) or next(iter(store.all()), None)
-        self.checks = {check.photo: check.value for check in store.checks(concept.id)} if concept else {}
-        self.round = deciding.current_round(self.library, concept) if concept else None
-        before, self.page = self.page, deciding.page(self.library, concept) if concept else []
-        if self.page != before or any(one.box for one in self.subjects.values()):  # faces can be forgotten
-            self.subjects = subjects_of(self.library, self.page)
-        self.undecided = {item.photo for item in deciding.undecided(self.library, concept)} if concept else set()
-        self.undo_name, self.redo_name = self.library.history.names()
+    def _take(self, reading: Reading) -> None:
+        self.concept, self.labels, self.checks = reading.concept, reading.labels, reading.checks
+        self.round, self.page, self.subjects = reading.round, reading.page, reading.subjects
+        self.undecided, (self.undo_name, self.redo_name) = reading.undecided, reading.undo_names
+        for concept, values in self._foreseen:
+            self._foresee(concept, values)
 
-    def _read_labels(self, only: Collection[int] | None) -> None:
-        if self.concept and self.library.sitting.repeats:  # what the others said stays out of sight
-            own = deciding.own_answers(self.library, self.concept)
-            self.checks = {photo: own[photo].value if photo in own else None for photo in self.checks}
-            given = ((photo, one) for photo, one in own.items() if photo not in self.checks)
-            self.labels = {
-                photo: Label(one.concept, photo, bool(one.value), PERSON, one.round or 0) for photo, one in given
-            }
-            return
-        if only is None or self.concept is None:
-            self.labels = relatives.labels(self.library, self.concept) if self.concept else {}
-            return
-        photos = {*only, *(item.photo for item in self.page)}  # a running job may have labelled the page
-        for photo in photos:
-            self.labels.pop(photo, None)
-        self.labels |= self.library.concepts.labels(self.concept.id, only=photos)
+    def _foresee(self, concept: int, values: Mapping[int, bool | None]) -> None:
+        """Show decisions at once, as they will be stored. None is a skip."""
+        for photo, value in values.items() if self.concept and self.concept.id == concept else ():
+            self.undecided.discard(photo)
+            if value is not None and photo in self.checks:
+                self.checks[photo] = value
+            elif value is not None:
+                self.labels[photo] = Label(concept, photo, value, PERSON, self.round.number if self.round else 0)
 
     def _file_name(self, photo: int) -> str:
         files = self.library.catalogue.files_of(photo)
@@ -176,12 +177,19 @@ class Session(QObject):
 
     def select(self, concept: int, changes: Changes | None = None) -> None:
         self.library.sitting.start_clock()
-        self._wanted = self.library.meta.current_concept = concept
+        self._wanted = concept
+        self.write(lambda: setattr(self.library.meta, "current_concept", concept))
         self.show(changes or Changes(concepts=True))
 
     def set_blind(self, blind: bool) -> None:
         self.blind = blind
-        self.show(deciding.set_blind(self.library, blind))
+        self.change(lambda: deciding.set_blind(self.library, blind))
+        self.changed.emit(Changes())
+
+    def show_numbers(self, wanted: bool) -> None:
+        self.shows_numbers = wanted
+        theme.preferences().setValue("scores as numbers", wanted)
+        self.changed.emit(Changes())
 
     @property
     def page_is_blind(self) -> bool:
@@ -205,15 +213,56 @@ class Session(QObject):
         label = self.labels.get(photo)
         return label.value if label else self.checks.get(photo)
 
+    def is_answered(self, photo: int) -> bool:
+        """By a person, one by one."""
+        return self.checks.get(photo) is not None or (photo in self.labels and self.labels[photo].source == PERSON)
+
     def hides(self, photo: int) -> bool:
         """Whether anything that the oracle or the classifier thinks of this photo must stay out of sight."""
         if photo in self.checks:
             return self.checks[photo] is None
-        return self.page_is_blind and bool(self.undecided) and any(item.photo == photo for item in self.page)
+        return self.is_hiding_page and any(item.photo == photo for item in self.page)
+
+    @property
+    def is_hiding_page(self) -> bool:
+        return self.page_is_blind and bool(self.undecided)
+
+    @property
+    def hides_any(self) -> bool:
+        return self.is_hiding_page or None in self.checks.values()
 
     def probability(self, photo: int) -> float | None:
         """That the photo shows the concept, if it is known and may be shown."""
         return self.scores.probability_of(photo) if self.scores and not self.hides(photo) else None
+
+    def write(self, work: Callable[[], Any], done: Done = lambda _: None, failed: Failed = failures.report) -> None:
+        """A quick change that no view shows. It is made off the window's thread, after those before it."""
+        self._writer.put(Write(work, done, failed))
+
+    def change(
+        self,
+        work: Callable[[], Changes],
+        done: Done = lambda _: None,
+        failed: Failed = failures.report,
+        foreseen: Decision | None = None,
+    ) -> None:
+        """The same, for one that the views show."""
+
+        def work_and_read() -> tuple[Changes, Reading]:
+            return work(), read(self.library, self._wanted)
+
+        def succeeded(outcome: tuple[Changes, Reading]) -> None:
+            self._foreseen = [one for one in self._foreseen if one is not foreseen]
+            self.show(*outcome)
+            done(outcome[0])
+
+        def ended_badly(error: Exception) -> None:
+            self._foreseen = [one for one in self._foreseen if one is not foreseen]
+            if not isinstance(error, LibraryLost | LibraryOverwritten):
+                self.show(Changes(concepts=True))
+            failed(error)
+
+        self.write(work_and_read, succeeded, ended_badly)
 
     def do(
         self,
@@ -221,25 +270,47 @@ class Session(QObject):
         *arguments: Arguments.args,
         **options: Arguments.kwargs,
     ) -> None:
-        """A quick change to the current concept, on the window's own thread."""
-        if self.concept:
+        """A quick change to the current concept."""
+        if concept := self.concept:
             self.said.emit("")
-            try:
-                self.show(operation(self.library, self.concept, *arguments, **options))
-            except SalicError as error:
-                failures.report(error)
+            self.change(
+                lambda: operation(self.library, self.library.concepts.get(concept.id) or concept, *arguments, **options)
+            )
+
+    def decide(self, values: Mapping[int, bool | None], store: Callable[[Library, Concept], Changes]) -> None:
+        """The same for decisions on photos, which show at once. None is a skip."""
+        if concept := self.concept:
+            self._foreseen.append(decision := (concept.id, values))
+            self.change(lambda: store(self.library, concept), foreseen=decision)
+            self._foresee(*decision)
+            self._training.drop()
+            self.said.emit("")
+            self.changed.emit(Changes(concept.id, tuple(values)))
 
     def answer(self, values: Mapping[int, bool], purpose: Purpose = Purpose.BROWSE) -> None:
-        self.do(deciding.answer, values, purpose, {photo: self.probability(photo) for photo in values})
+        shown = {photo: self.probability(photo) for photo in values}
+        self.decide(values, lambda library, concept: deciding.answer(library, concept, values, purpose, shown))
 
-    def travel(self, forward: bool) -> tuple[int, ...]:
-        """Undo or redo, and return the photos that it touched."""
-        name = self.redo_name if forward else self.undo_name
-        changes = self.library.history.redo() if forward else self.library.history.undo()
-        self.notice = ""
-        self.select(changes.concept or self._wanted, changes)
-        self.said.emit(f"{'Redone' if forward else 'Undone'}: {name}")
-        return changes.photos
+    def tell_last_step(self) -> None:
+        if self.undo_name:
+            self.said.emit(tr("{step}: done. Undo takes it back.", step=self.undo_name))
+
+    def travel(self, forward: bool, then: Callable[[tuple[int, ...]], object]) -> None:
+        """Undo or redo. `then` gets the photos that it touched."""
+        history = self.library.history
+
+        def work() -> tuple[str | None, Changes]:
+            return history.names()[forward], history.redo() if forward else history.undo()
+
+        def done(outcome: tuple[str | None, Changes]) -> None:
+            name, changes = outcome
+            self.notice = ""
+            self.select(changes.concept or self._wanted, changes)
+            if name:
+                self.said.emit(tr("Redone: {step}", step=name) if forward else tr("Undone: {step}", step=name))
+            then(changes.photos)
+
+        self.write(work, done)
 
     def run(self, work: Work, done: Done = lambda _: None, lane: Lane | None = None) -> None:
         """Long work that changes the library. It may stop anywhere, so the views read all that it could touch."""
@@ -289,6 +360,7 @@ class Session(QObject):
         for lane in self._lanes:
             lane.close()
         self.thumbnails.close()
+        self._writer.close()
         self.library.close()
 
 

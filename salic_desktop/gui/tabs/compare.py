@@ -157,4 +157,4 @@ class CompareTab(Tab):
             values, low, high = in_points([point.gain for point in curve])
             notes = [f"{name} ({a:.1f} to {b:.1f})" for a, b in zip(low, high, strict=True)]
             series.append(Series(name, [point.added for point in curve], values, notes=notes, colour=colour))
-        self.curves.show_series(series, "Curves are scored on check photos. Answer some from the Gain tab.")
+        self.curves.show_series(series, "Curves are scored on check photos. Answer some with Study → Check photos.")

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from salic_desktop.errors import describe
-from salic_desktop.gui.basics import column, label, points, row
+from salic_desktop.gui.basics import check_box, column, label, leave_keys_with_photos, panel, points, row
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.chart import Chart, Series
@@ -15,13 +15,16 @@ from salic_desktop.library import learners
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Prediction
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import forecasting, gains, overview
+from salic_desktop.workflows.teach import scheduling
 
-GAIN_AXIS = "Gain (points of AP)"
+GAIN_AXIS = "Gain (points out of 100)"
 AHEAD = 100  # answers, for which the prediction is drawn at least
-TOO_EARLY = "Too early to tell"
-NONE_MEASURED = "Concepts appear here after a few rounds each."
+TOO_EARLY = "It is too early to tell. Answer the first round, and a prediction appears here."
+NO_CONCEPT = "There is nothing to measure yet. Press Continue under Keywords."
+MEASURED_LATER = "Gain is measured from your answers, so it appears by itself after two or three rounds."
+NONE_MEASURED = "Keywords appear here after a few rounds each."
 
 
 def in_points(intervals: list[Interval]) -> np.ndarray:
@@ -41,11 +44,19 @@ class GainTab(Tab):
         self._report: gains.GainReport | None = None
         self.lane = session.lane(delay=100)
         self.headline, self.detail = label(look="title", wrap=True), label(look="muted", wrap=True)
-        self.by_round = Chart("This concept, with 90% intervals", "Answers after the first page", GAIN_AXIS)
-        self.scatter = Chart("All concepts", "Predicted gain", "Actual gain")
-        self.cumulative = Chart("Total gain by predicted rank", "Concepts enhanced", "Total gain")
-        charts = row((self.by_round, 5), (column((self.scatter, 1), (self.cumulative, 1)), 4))
-        self.setLayout(column(self.headline, self.detail, (charts, 1), margin=8))
+        self.by_round = Chart(
+            "Predicted and actual gain, with 90% intervals", "Answers after the first round", GAIN_AXIS
+        )
+        self.scatter = Chart("Each keyword", "Predicted gain", "Actual gain")
+        self.cumulative = Chart("Total gain by predicted rank", "Keywords", "Total gain")
+        self.tags = Chart("Right tags against looks", "Looks", "Right tags")
+        self._others = panel(row(*((chart, 1) for chart in (self.tags, self.scatter, self.cumulative))))
+        self.of_all = check_box("Also show all keywords together")
+        leave_keys_with_photos(self.of_all)
+        self.of_all.toggled.connect(self._others.setVisible)
+        self._others.hide()
+        header = row((self.headline, 1), self.of_all)
+        self.setLayout(column(header, self.detail, (self.by_round, 1), (self._others, 1), margin=10))
 
     def refresh(self) -> None:
         library, concept = self.session.library, self.session.concept
@@ -82,29 +93,48 @@ class GainTab(Tab):
         self._report, prediction = report, library.results.prediction(concept.id) if concept else None
         self._show_words(prediction, report)
         self._show_concept(prediction, report)
+        self._show_progress(scheduling.progress(library))
         self._show_all([one for one in overview.standings(library) if one.actual and one.predicted_for_effort])
 
     def _show_words(self, prediction: Prediction | None, report: gains.GainReport | None) -> None:
         last = report.points[-1] if report else None
-        if report and last:
-            self.headline.setText(f"The classifier has gained {_with_range(last.gain)}.")
-            first, now = 100 * report.first_ap, 100 * (report.first_ap + last.gain.value)
-            detail = (
-                f"On new photos like these, its average precision (AP; 100 is a perfect ranking) is about {now:.0f}. "
-                f"Your first page alone would give {first:.0f}."
-            )
-        else:
-            self.headline.setText(f"{TOO_EARLY} what the classifier has gained.")
-            detail = "It is measured from your answers, so it appears by itself after two or three rounds."
+        name, expected = self.session.concept_name, None
         if prediction:
-            answers = last.answers if last else AHEAD
-            expected, effort = forecasting.expected_gain(prediction, answers), counted(answers, "more answer")
-            detail += f" The prediction for {effort} {'was' if last else 'is'} {_with_range(expected)}."
-            if report and report.first_ap + expected.value > 1:
-                detail += " It underrated the first page, which left less than that to gain."
-            if (as_paper := prediction.forecasts["paper"]) is not None:
-                detail += f" The paper's simpler model says {points(as_paper)}, hands-free."
-        self.detail.setText(detail)
+            expected = forecasting.expected_gain(prediction, answers := last.answers if last else AHEAD)
+            predicted = trn(
+                answers,
+                "The prediction for 1 more answer is {gain}.",
+                "The prediction for {n:,} more answers is {gain}.",
+                gain=_with_range(expected),
+            )
+        if not (report and last):
+            self.headline.setText(
+                tr("It is too early to tell what “{name}” has gained.", name=name) if name else NO_CONCEPT
+            )
+            self.detail.setText(sentences(name and MEASURED_LATER, expected and predicted))
+            return
+        first = report.first_ap
+        self.headline.setText(
+            tr("Your answers have gained {gain} for “{name}”.", gain=_with_range(last.gain), name=name)
+        )
+        ranking = tr(
+            "It now ranks new photos like these at about {now:.0f} out of 100 (average precision), where your first "
+            "round alone would give {first:.0f}.",
+            now=100 * (first + last.gain.value),
+            first=100 * first,
+        )
+        as_paper = prediction.forecasts["paper"] if prediction and self.session.shows_numbers else None
+        self.detail.setText(
+            sentences(
+                ranking,
+                expected and predicted,
+                expected
+                and first + expected.value > 1
+                and tr("That underrated the first round, which left less to gain."),
+                as_paper is not None
+                and tr("The paper's simpler model says {gain}, hands-free.", gain=points(as_paper)),
+            )
+        )
 
     def _show_concept(self, prediction: Prediction | None, report: gains.GainReport | None) -> None:
         measured, series = report.points if report else [], []
@@ -120,7 +150,16 @@ class GainTab(Tab):
             series.append(Series("Actual", [point.answers for point in measured], values, low, high, notes, size=10))
         if series:
             series.append(Series("No gain", [0, last], [0, 0], colour=-1, size=0, in_legend=False))
-        self.by_round.show_series(series, f"{TOO_EARLY}. Answer the first round, and a prediction appears here.")
+        self.by_round.show_series(series, TOO_EARLY)
+
+    def _show_progress(self, steps: list[tuple[int, float, float]]) -> None:
+        series = []
+        if len(steps) > 1:
+            looks, predicted, found = zip(*steps, strict=True)
+            notes = ["Found, as the answers so far estimate it"] * len(looks)
+            actual = Series("Actual", looks, found, notes=notes, size=4 if len(looks) > 20 else 6)
+            series = [Series("Predicted", looks, predicted, colour=1, dashed=True, size=0), actual]
+        self.tags.show_series(series, "This fills in as you press Continue under Keywords.")
 
     def _show_all(self, measured: list[overview.ConceptSummary]) -> None:
         if not measured:

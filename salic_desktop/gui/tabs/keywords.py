@@ -1,63 +1,92 @@
-"""Keywords, the home screen: what there is to complete, and how far it has come."""
+"""Keywords, the home screen: the owner's tree, what there is to complete, and how far it has come."""
 
-import functools
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from salic_desktop.errors import NoPhotos
 from salic_desktop.gui import failures
-from salic_desktop.gui.basics import Actions, action_button, column, label, restyle, row, show_text
+from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, row, show_text
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
-from salic_desktop.gui.widgets.chart import Chart, Series
+from salic_desktop.gui.widgets.banners import Banner
 from salic_desktop.gui.widgets.keyword_table import KeywordTable
+from salic_desktop.library.handle import Library
+from salic_desktop.messages import keywords as words
 from salic_desktop.store.history import Changes
-from salic_desktop.wording import counted
+from salic_desktop.task import Task
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import keyword_rows
-from salic_desktop.workflows.teach import adopting, scheduling
+from salic_desktop.workflows.measure.keyword_rows import Next, Row
+from salic_desktop.workflows.teach import adopting, tidying
 
 IMPORT_REFRESH = 4000  # ms
-TO_ADOPT = (
-    "Adopt all that can be learnt, or select some first. Continue then picks each page, and one write tags them all."
-)
-TO_NAME = "A concept is anything that you can see in a photo: dog, sunset, Grandma's garden. Press Ctrl+N to name one."
-NO_TAGS = "These photos came with few or no tags. digiKam, darktable and Lightroom keep theirs in a catalogue."
-TO_CONTINUE = "Continue picks the page that gains most for each look. Enter on a row opens that concept alone."
+TO_ADOPT = tr("Continue shows you a few photos for each keyword, and the app finds the rest.")
+TO_NAME = tr("It can learn anything that you can see in a photo, such as dog or sunset. Press Ctrl+N to name one.")
+NO_TAGS = tr("These photos came with few or no tags. digiKam, darktable and Lightroom keep theirs in a catalogue.")
+TO_CONTINUE = tr("Continue picks the round that finds most for your time. Enter on a row works on that keyword alone.")
+
+
+class _Listing(NamedTuple):
+    rows: list[Row]
+    edited: int  # edits that no write has carried out
+    unnamed: int  # faces
+
+
+def _list(library: Library) -> _Listing:
+    return _Listing(keyword_rows.rows(library), library.keyword_edits.unwritten(), len(library.results.unnamed_faces()))
 
 
 class KeywordsTab(Tab):
-    title, has_side_panel = "Keywords", False
+    title, has_side_panel = tr("Keywords"), False
     opened = Signal(object)  # a row
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
-        self._lane = session.lane()
+        self._surveying, self._listing = session.lane(), session.lane()
+        self._is_stale = self._reorders = False
+        self._wanted = ""
+        self._merges_for = -1  # the revision
+        self.merges: list[tidying.Merge] = []
         self.headline, self.note = label(look="title", wrap=True), label(look="muted", wrap=True)
-        self.table, self.filter = KeywordTable(session), QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
-        self.filter.setAccessibleName("Filter the keywords")
-        self.filter.setFixedWidth(170)
+        self.table = KeywordTable(session)
+        self.filter = QLineEdit(placeholderText=tr("Filter (Ctrl+F)"), clearButtonEnabled=True)
+        self.filter.setAccessibleName(tr("Filter the keywords"))
+        self.filter.setFixedWidth(220)
         self.filter.textChanged.connect(self.table.filter)
         self.filter.returnPressed.connect(self.take_focus)
         self.table.activated.connect(lambda index: self.opened.emit(self.table.row_at(index)))
         self.table.selectionModel().selectionChanged.connect(self._show_buttons)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.table.addAction(actions["adopt"])
-        self.adopt, self.carry_on = action_button(actions["adopt"]), action_button(actions["carry_on"], "Continue (C)")
-        self.write = action_button(actions["write_tags"], "Write tags…")
-        self.add_tags = action_button(actions["add_folder"], "Add tags from a catalogue, a CSV or folder names…")
-        self.find_faces = action_button(actions["find_faces"])
-        self.name_faces = action_button(actions["name_faces"], "Name them…")
-        self.about_faces = label(look="notice", wrap=True)
-        self.chart = Chart("Right tags against looks", "Looks", "Right tags")
-        self.chart.setMinimumWidth(300)
-        buttons = action_button(actions["new_concept"], "New concept…"), self.adopt, self.write, self.carry_on
+        self.table.addActions(
+            [actions[name] for name in ("rename_keyword", "show_photos", "adopt", "edit_concept", "delete_concept")]
+        )
+        self.adopt = action_button(actions["adopt"])
+        self.carry_on = action_button(actions["carry_on"], tr("Continue (C)"), "primary")
+        self.write = action_button(actions["write_tags"], tr("Write tags…"))
+        self.add_tags = action_button(actions["add_folder"], tr("Add tags from a catalogue, a CSV or folder names…"))
+        self.find_faces, self.name_faces = (
+            action_button(actions["find_faces"]),
+            action_button(actions["name_faces"], tr("Name them…")),
+        )
+        self.about_faces = Banner(self.find_faces, self.name_faces, margin=0)
+        self.about_merges = Banner(action_button(actions["suggest_merges"], tr("See them…")), margin=0)
+        tools = (
+            self.filter,
+            action_button(actions["rename_keyword"], tr("Rename, move or merge (F2)")),
+            action_button(actions["show_photos"], tr("Show its photos (P)")),
+            self.adopt,
+            STRETCH,
+            self.add_tags,
+            action_button(actions["new_concept"], tr("Learn a new keyword…")),
+        )
         self.setLayout(
             column(
-                row((self.headline, 1), *buttons),
-                row((self.note, 1), self.add_tags, self.filter),
-                row((self.about_faces, 1), self.find_faces, self.name_faces),
-                (row((self.table, 3), (self.chart, 1)), 1),
+                row((column(self.headline, self.note), 1), self.write, self.carry_on),
+                self.about_faces,
+                self.about_merges,
+                row(*tools),
+                (self.table, 1),
                 margin=10,
             )
         )
@@ -68,77 +97,114 @@ class KeywordsTab(Tab):
     @property
     def to_adopt(self) -> list[str]:
         """The selected keywords, or else all that can be learnt."""
-        chosen = [one.word for one in self.table.selected() if not one.concept]
-        return chosen or [one.word for one in self.table.rows if one.learnable and not one.concept]
+        chosen = [one.path for one in self.table.selected() if not one.concept and one.next != Next.PARENT]
+        return chosen or self.adoptable
+
+    @property
+    def adoptable(self) -> list[str]:
+        return [one.path for one in self.table.rows if one.can_be_adopted]
+
+    def reveal_keyword(self, key: str) -> None:
+        """Once it is listed."""
+        self._wanted = key
+        self.refresh()
 
     def take_focus(self) -> None:
         self.table.setFocus()
 
     def arrive(self) -> None:
+        self._reorders = True
+        self.refresh()
         self._survey()
-        self.refresh(reorder=True)
 
     def follow(self, changes: Changes) -> None:
         if self.isVisible():
-            if changes.files:
-                self._survey()
             self.refresh()
+            if changes.files or changes.keywords:
+                self._survey()
 
     def _follow_import(self) -> None:
-        if self.session.importing.busy and self.isVisible() and not self._lane.busy:
+        if self.session.importing.busy and self.isVisible() and not self._surveying.busy:
             self._survey()
 
     def _survey(self) -> None:
         library = self.session.library
-        if library.meta.surveyed_revision != library.meta.revision and (
-            library.importing or not library.pictures.is_empty()
-        ):
-            self._lane.start(functools.partial(adopting.keywords, library), lambda _: self.refresh(), _unless_empty)
 
-    def refresh(self, reorder: bool = False) -> None:
-        library = self.session.library
-        rows = keyword_rows.rows(library)
-        self.table.show_rows(rows, reorder)
-        is_waiting, has_concepts = self._lane.busy or self.session.importing.busy, any(one.concept for one in rows)
-        has_no_tags = not is_waiting and not has_concepts and not any(one.photos for one in rows)
-        self.headline.setText("Reading your keywords…" if is_waiting and not rows else keyword_rows.headline(rows))
-        advice = TO_CONTINUE if has_concepts else TO_ADOPT if any(one.learnable for one in rows) else TO_NAME
-        show_text(self.note, f"{advice} {NO_TAGS}" if has_no_tags else advice)
-        self.add_tags.setVisible(has_no_tags)
-        restyle(self.adopt, "" if has_concepts else "primary")
-        restyle(self.carry_on, "primary" if has_concepts else "")
-        self._show_buttons()
-        self._show_faces(rows)
-        self._show_progress(scheduling.progress(library))
+        def look_for_merges(_: object = None) -> None:
+            self.refresh()
+            if not library.importing and (revision := library.meta.revision) != self._merges_for:
+                self._surveying.start(
+                    find_merges, lambda merges: self.show_merges(merges, revision), failures.report_unless_empty
+                )
 
-    def _show_faces(self, rows: list[keyword_rows.Row]) -> None:
-        library, is_idle = self.session.library, not self.session.importing.busy
-        names = sum(one.kind == "person" for one in rows) if is_idle and not library.meta.finds_faces else 0
-        unnamed = len(library.results.unnamed_faces()) if is_idle else 0
-        self.find_faces.setVisible(bool(names))
-        self.name_faces.setVisible(bool(unnamed))
-        if names:
-            people = counted(names, "keyword seems to be a person", "keywords seem to be people")
-            text = f"{people}, whom only faces tell apart."
-        else:
-            text = f"{counted(unnamed, 'face recurs and has', 'faces recur and have')} no name." if unnamed else ""
-        show_text(self.about_faces, text)
+        def find_merges(task: Task) -> list[tidying.Merge]:
+            return tidying.suggested_merges(library, task)
 
-    def _show_buttons(self) -> None:
-        count, is_chosen = len(self.to_adopt), any(not one.concept for one in self.table.selected())
-        self.adopt.setText(f"Adopt {count:,} selected (A)" if is_chosen else f"Adopt all {count:,} (A)")
-        self.adopt.setVisible(bool(count))
+        def surveyed(_: object) -> None:
+            self._reorders |= not any(one.lacking or one.found for one in self.table.rows)
+            look_for_merges()
+
+        if library.meta.surveyed_revision == library.meta.revision:
+            look_for_merges()
+        elif library.importing or not library.pictures.is_empty():
+            self._surveying.start(lambda task: adopting.keywords(library, task), surveyed, failures.report_unless_empty)
+
+    def show_merges(self, merges: list[tidying.Merge], revision: int = -1) -> None:
+        self.merges, self._merges_for = merges, revision
+        text = trn(len(merges), "1 keyword may be another's double.", "{n:,} keywords may be doubles of others.")
+        self.about_merges.say(text if merges else "")
         self.focus_moved.emit()
 
-    def _show_progress(self, points: list[tuple[int, float, float]]) -> None:
-        self.chart.setVisible(len(points) > 1)
-        if len(points) > 1:
-            looks, predicted, found = zip(*points, strict=True)
-            notes = ["Found, as the answers so far estimate it"] * len(looks)
-            actual = Series("Actual", looks, found, notes=notes, size=4 if len(looks) > 20 else 6)
-            self.chart.show_series([Series("Predicted", looks, predicted, colour=1, dashed=True, size=0), actual])
+    def refresh(self) -> None:
+        """One listing at a time, or a stream of changes would keep any from finishing."""
+        self._is_stale = self._listing.busy
+        if not self._is_stale:
+            library = self.session.library
+            self._listing.start(lambda _: _list(library), self._show)
 
+    def _show(self, listing: _Listing) -> None:
+        if self._is_stale:
+            self.refresh()
+        rows, library = listing.rows, self.session.library
+        self.table.show_rows(rows, self._reorders)
+        self._reorders &= self._listing.busy
+        if self._wanted and not self._listing.busy:
+            self.table.go_to(self._wanted)
+            self._wanted = ""
+        is_waiting, has_concepts = self._surveying.busy or self.session.importing.busy, any(one.concept for one in rows)
+        has_no_tags = not is_waiting and not has_concepts and not any(one.photos for one in rows)
+        is_unknown = is_waiting and not any(one.lacking or one.concept for one in rows)
+        self.headline.setText(tr("Reading your keywords…") if is_unknown else words.headline(rows, listing.edited))
+        advice = TO_CONTINUE if has_concepts else TO_ADOPT if self.adoptable or is_unknown else TO_NAME
+        show_text(self.note, sentences(advice, has_no_tags and NO_TAGS))
+        self.add_tags.setVisible(has_no_tags)
+        names = 0 if library.meta.finds_faces else sum(one.next == Next.FIND_FACES for one in rows)
+        self._show_faces(names, listing.unnamed)
+        self._show_buttons()
 
-def _unless_empty(error: Exception) -> None:
-    if not isinstance(error, NoPhotos):
-        failures.report(error)
+    def _show_faces(self, names: int, unnamed: int) -> None:
+        self.find_faces.setVisible(bool(names))
+        self.name_faces.setVisible(not names)
+        if self.session.importing.busy or not (names or unnamed):
+            self.about_faces.say("")
+        elif names:
+            self.about_faces.say(
+                trn(
+                    names,
+                    "1 keyword seems to be a person. Only faces tell people apart.",
+                    "{n:,} keywords seem to be people. Only faces tell people apart.",
+                )
+            )
+        else:
+            self.about_faces.say(trn(unnamed, "1 face recurs and has no name.", "{n:,} faces recur and have no name."))
+
+    def _show_buttons(self) -> None:
+        count = len(self.to_adopt)
+        is_all = self.to_adopt == self.adoptable and count > 1
+        self.adopt.setText(
+            trn(count, "Learn it (A)", "Learn all {n:,} (A)")
+            if is_all
+            else trn(count, "Learn it (A)", "Learn these {n:,} (A)")
+        )
+        self.adopt.setVisible(bool(count))
+        self.focus_moved.emit()

@@ -1,5 +1,6 @@
-"""Photos: the whole library, to search, sort and label."""
+"""Photos: the whole library, to search, sort, filter, label and tag."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,14 +11,18 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import describe
 from salic_desktop.gui.basics import check_box, column, label, leave_keys_with_photos, row, tip
+from salic_desktop.gui.state.reading import read
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.group_tree import GroupTree
 from salic_desktop.learning.pointing import Box
+from salic_desktop.library.handle import Library
+from salic_desktop.store.answers import Purpose
+from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.browse import browsing, grouping, searching
 from salic_desktop.workflows.teach import concepts
 
@@ -27,6 +32,27 @@ LANGUAGE = (
     'Whole words find keywords and what has been taught. Also: "hot dog", cat OR dog, -beach, tag:rex, folder:Norway, '
     "name:IMG_12, camera:pixel, taken:2019-07, taken:2018..2020, untagged."
 )
+
+
+ALL, LACKING, DOUBTFUL = "", "lacking", "doubtful"
+FILTERS = {
+    ALL: tr("All photos"),
+    LACKING: tr("Probably missing the keyword"),
+    DOUBTFUL: tr("Have it, but may not show it"),
+    "yes": tr("Labelled yes"),
+    "no": tr("Labelled no"),
+    PERSON: tr("Labelled by you"),
+    BULK: tr("Accepted in bulk"),
+    ORACLE: tr("Labelled by the tags, hands-free"),
+}
+
+
+def _filtered(library: Library, concept: Concept, kind: str, task: Task) -> np.ndarray:
+    """The tag audit's two lists, surest first, and the training set, latest first."""
+    if kind in (LACKING, DOUBTFUL):
+        return browsing.audit(library, concept, task)[kind == DOUBTFUL]
+    labels = sorted(read(library, concept.id).labels.values(), key=lambda one: (-one.round, one.photo))
+    return np.array([one.photo for one in labels if kind in (one.source, "yes" if one.value else "no")], int)
 
 
 class _Result(NamedTuple):
@@ -48,15 +74,21 @@ class PhotosTab(Tab):
         self.order = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.order.setMinimumContentsLength(20)
         self.order.setAccessibleName("Order")
+        self.filter = QComboBox()
+        self.filter.setAccessibleName(tr("Which photos to show"))
+        for kind, text in FILTERS.items():
+            self.filter.addItem(text, kind)
+        self.filter.currentIndexChanged.connect(lambda: self._query())
+        self._filtered_for: Concept | None = None
         self.search.setToolTip(tip(LANGUAGE))
         self.groups, self.stack = GroupTree(), check_box("Stack bursts", True)
         self.stack.setToolTip(tip("B opens a stack. An answer goes only to the frames that are in sight."))
         self._result, self._opened = _Result([], {}, {}, False), set[int]()
-        leave_keys_with_photos(self.order, self.stack)
+        leave_keys_with_photos(self.order, self.filter, self.stack)
         self.count, self.keys = label(look="muted"), label(look="heading")
         self.grid = self.add_grid("All photos", self._card)
-        below = row(self.groups, (column(self.grid, row((self.count, 1), self.stack)), 1))
-        self.setLayout(column(row((self.search, 1), self.keys, self.order), below, margin=8))
+        below = row(self.groups, (column(self.grid, row((self.count, 1), self.keys, self.stack)), 1))
+        self.setLayout(column(row((self.search, 1), self.filter, self.order), below, margin=8))
         self.groups.chosen.connect(self._query)
         self.stack.toggled.connect(lambda: self._lay_out(keep_place=True))
         self.search.textChanged.connect(self._search_for)
@@ -71,8 +103,25 @@ class PhotosTab(Tab):
         has_moved = self.grid.verticalScrollBar().value() > 0 or self.grid.currentIndex().row() > 0
         return self.isVisible() and (has_moved or bool(self.search.text()))
 
+    @property
+    def _is_training_set(self) -> bool:
+        return self.filter.currentData() not in (ALL, LACKING, DOUBTFUL)
+
+    def answer(self, values: Mapping[int, bool]) -> None:
+        is_audit = self.filter.currentData() in (LACKING, DOUBTFUL)
+        self.session.answer(
+            values, Purpose.AUDIT if is_audit else Purpose.CORRECTION if self._is_training_set else Purpose.BROWSE
+        )
+
+    def show_keyword(self, path: str) -> None:
+        self.filter.setCurrentIndex(0)
+        self.groups.tree.clearSelection()
+        self.search.setText(f'tag:"{path}"')
+
     def _card(self, photo: int) -> Card:
         card, others = named_card(self.session, photo), self._result.stacks.get(photo)
+        if self._is_training_set and (given := self.session.labels.get(photo)):
+            card = replace(card, caption=tr("Round {number}", number=given.round) if given.round else tr("An example"))
         is_closed = others and self.stack.isChecked() and photo not in self._opened
         return replace(card, caption=f"▤ {len(others) + 1}  {card.caption}") if others and is_closed else card
 
@@ -96,10 +145,16 @@ class PhotosTab(Tab):
         photos, stacks, _, is_described = self._result
         closed = stacks.keys() - self._opened if self.stack.isChecked() else set()
         hidden = {photo for first in closed for photo in stacks[first]}
+        place = self.grid.currentIndex().row()
         self.grid.set_photos([photo for photo in photos if photo not in hidden], keep_place)
-        within = f", {len(hidden):,} of them inside stacks" if hidden else ""
-        how = " that best fit it as a description" if is_described else ""
-        self.count.setText(counted(len(photos), "photo") + how + within)
+        if keep_place and self.current is None and place >= 0 and self.grid.photos:  # its photo no longer matches
+            self.grid.go_to(min(place, len(self.grid.photos) - 1))
+        if is_described:
+            count = trn(len(photos), "1 photo fits that description.", "{n:,} photos fit that description.")
+        else:
+            count = trn(len(photos), "1 photo", "{n:,} photos")
+        within = trn(len(hidden), "1 is inside a stack", "{n:,} are inside stacks")
+        self.count.setText(f"{count}  ·  {within}" if hidden else count)
 
     def more_like(self, photos: list[int], part: Box | None = None) -> None:
         self._examples, self._part = photos, part
@@ -140,15 +195,20 @@ class PhotosTab(Tab):
         self.grid.refresh_cards()
         order, concept = self.order.currentData(), self.session.concept
         self.keys.setText(f"Y and N answer “{concept.name[:24]}”" if concept else "")
+        self.filter.setEnabled(concept is not None)
         if concept and isinstance(order, int) and order != concept.id:
             self.order.setCurrentIndex(self.order.findData(concept.id))
+            self._query()
+        elif self.filter.currentData() and (concept and concept.id) != (self._filtered_for and self._filtered_for.id):
             self._query()
         elif self._stale:
             self._query(keep_place=True)
 
     def arrive(self) -> None:
         # The scores and the proposals may have moved meanwhile.
-        self._stale |= isinstance(self.order.currentData(), int) or bool(self.search.text())
+        self._stale |= isinstance(self.order.currentData(), int) or bool(
+            self.search.text() or self.filter.currentData()
+        )
         super().arrive()
 
     def take_focus(self) -> None:
@@ -156,7 +216,7 @@ class PhotosTab(Tab):
         self.grid.setFocus()  # even while the photos are still on their way
 
     def follow(self, changes: Changes) -> None:
-        self._stale |= changes.files
+        self._stale |= changes.files or (changes.keywords and bool(self.search.text()))
         super().follow(changes)
 
     def _follow_import(self) -> None:
@@ -166,7 +226,8 @@ class PhotosTab(Tab):
     def _query(self, keep_place: bool = False) -> None:
         library, text, order = self.session.library, self.search.text(), self.order.currentData()
         kind, branch, examples = self.groups.kinds.currentText(), self.groups.branch, self._examples
-        part, self._stale = self._part, False
+        part, self._stale, self._filtered_for = self._part, False, self.session.concept
+        chosen, current = self.filter.currentData(), self.session.concept
 
         def find(task: Task) -> _Result:
             found = searching.find(library, "" if order == BY_DESCRIPTION else text, task, may_be_behind=True)
@@ -174,6 +235,9 @@ class PhotosTab(Tab):
             places = found.places
             if branch:  # a copy of the photo may lie elsewhere
                 places = places[shelf.having(shelf.photos[groups.within(branch)])[places]]
+            if chosen and current:
+                wanted = _filtered(library, current, chosen, task)
+                places = shelf.places_of(wanted[np.isin(wanted, shelf.photos[places])])
             if order == BY_DESCRIPTION and text.strip():
                 places = shelf.places_of(browsing.by_description(library, text, shelf.photos[places], task))
             elif order == BY_LIKENESS and part:
@@ -182,10 +246,13 @@ class PhotosTab(Tab):
                 places = shelf.places_of(browsing.by_likeness(library, examples, shelf.photos[places], task))
             elif isinstance(order, int) and (concept := library.concepts.get(order)):
                 places = shelf.places_of(browsing.by_score(library, concept, shelf.photos[places], task))
-            elif kind != grouping.FOLDERS and not found.is_described:
+            elif kind != grouping.FOLDERS and not found.is_described and not chosen:
                 places = places[np.argsort(shelf.taken[places], kind="stable")]
             return _Result(
-                shelf.photos[places].tolist(), grouping.stacked(shelf, places), groups.counts(), found.is_described
+                shelf.photos[places].tolist(),
+                {} if chosen else grouping.stacked(shelf, places),
+                groups.counts(),
+                found.is_described,
             )
 
         def fail(error: Exception) -> None:
@@ -198,11 +265,13 @@ class PhotosTab(Tab):
         nothing = (
             f"No photo matches.\n\n{LANGUAGE}" if result.groups else "No photos yet. Add a folder from the File menu."
         )
+        nothing = tr("There are none. Choose “All photos” to see the rest.") if self.filter.currentData() else nothing
         self._result, self.grid.empty_text = result, empty or waiting or nothing
         self.groups.show_groups(result.groups)
         self._lay_out(keep_place)
         is_elsewhere = any(
-            control.hasFocus() for control in (self.search, self.order, self.groups.tree, self.groups.kinds)
+            control.hasFocus()
+            for control in (self.search, self.order, self.filter, self.groups.tree, self.groups.kinds)
         )
         if self.isVisible() and not is_elsewhere and self.current is None and not keep_place:
             self.take_focus()

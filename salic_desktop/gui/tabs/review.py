@@ -21,8 +21,8 @@ from salic_desktop.store.history import Changes
 GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 AROUND_SIDE = 22  # pixels of a side's frame and scroll bar
 EMPTY_SIDE = 70  # pixels, for its heading
-NARROWEST_CARD, WIDEST_CARD = 100, 260
-KEY = "Under each photo: P(S|V), how much it teaches; P(S|T), how sure its company is of that side; P(S|V,T), both."
+NARROWEST_CARD, WIDEST_CARD = 100, 340
+KEY = "Under each photo: how much it would teach (V), how sure its tags are of this side (T), and both together (VT)."
 
 
 class ReviewTab(Tab):
@@ -58,9 +58,9 @@ class ReviewTab(Tab):
         )
 
         invitation = column(
-            label("There is no concept yet", "title"),
-            label("Name one, or adopt your own keywords under Keywords.", "muted"),
-            row(action_button(actions["new_concept"], "New concept…", "primary"), STRETCH),
+            label("There is nothing to review yet", "title"),
+            label("Press Continue under Keywords, or name something new to learn.", "muted"),
+            row(action_button(actions["new_concept"], "Learn a new keyword…", "primary"), STRETCH),
         )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
@@ -68,7 +68,7 @@ class ReviewTab(Tab):
 
     def _card(self, photo: int) -> Card:
         session, item = self.session, self.suggestion(photo)
-        card = card_for(session, photo, item)
+        card = replace(card_for(session, photo, item), has_numbers=session.shows_numbers)
         if (subject := session.subjects.get(photo)) and subject.photos:
             others = [one for one in subject.photos if one != photo]
             beside = others[len(others) // 6 :: max(len(others) // 3, 1)][:3]
@@ -179,7 +179,7 @@ class ReviewTab(Tab):
         if not self.undecided or session.round is None:
             return "All answered. Press C for the next round." if session.page else "Press C for the first round."
         if session.round.kind == HANDS_FREE:
-            return "The tags labelled these, hands-free. Click any on the wrong side. Training set has the rest."
+            return "The tags labelled these, hands-free. Click any on the wrong side. Photos lists the rest."
         if session.page_is_blind:
             return f"{self.undecided} to go. Y if it shows “{name}”, N if not. S skips."
         if self._has_occasions:

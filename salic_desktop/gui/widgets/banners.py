@@ -19,11 +19,11 @@ OFFER = "The new “Best” encoder finds small things, points at them, and read
 
 
 class Banner(QWidget):
-    def __init__(self, *buttons: QPushButton) -> None:
+    def __init__(self, *buttons: QPushButton, margin: int = 8) -> None:
         super().__init__()
         self.text = label(look="notice", wrap=True)
         self.setLayout(layout := row((self.text, 1), *buttons))
-        layout.setContentsMargins(8, 6, 8, 2)
+        layout.setContentsMargins(margin, margin * 3 // 4, margin, margin // 4)
         self.hide()
 
     def say(self, text: str) -> None:
@@ -52,7 +52,7 @@ class Banners(QWidget):
             self.welcome.say(WELCOME)
         if library.may_see_more:
             self.offer.say(OFFER)
-            library.note_best_offered()
+            session.write(library.note_best_offered)
         session.importing.busy_changed.connect(self._show)
         session.changed.connect(self._follow)
         timer = QTimer(self, interval=REFRESH)
@@ -60,8 +60,10 @@ class Banners(QWidget):
         timer.start()
 
     def _dismiss(self) -> None:
-        self._session.library.meta.seen_up_to = self._session.library.pictures.latest()
-        self._show()
+        library = self._session.library
+        self._session.write(
+            lambda: setattr(library.meta, "seen_up_to", library.pictures.latest()), lambda _: self._show()
+        )
 
     def _follow_import(self) -> None:
         if self._session.importing.busy:
@@ -75,7 +77,7 @@ class Banners(QWidget):
         library, is_importing = self._session.library, self._session.importing.busy
         unread = library.how_much_is_read() if library.meta.import_unfinished else ""
         if is_importing:
-            start = "" if self._session.concept else " You can start now: name a concept with Ctrl+N."
+            start = "" if self._session.concept else " You can start now: name a keyword with Ctrl+N."
             self.unread.say(unread and unread + start)
         else:
             self.unread.say(unread or ("Some photos have not been read yet." if library.meta.import_unfinished else ""))

@@ -24,6 +24,7 @@ SHORT_NAMES = "V", "T", "VT"
 PURPOSES: dict[str, str] = {Purpose.MEASURE: "sample", Purpose.AGAIN: "again"}
 GAP, PADDING = 3, 5
 PICTURE_SHAPE = 0.76
+WIDEST_SCORES = 220
 SELECTED_TINT = 0.2
 INSET = 0.4  # the size of the whole picture, beside a part of it
 
@@ -38,6 +39,7 @@ class Card:
     caption: str = ""
     box: Box | None = None  # the part to show enlarged
     beside: tuple[int, ...] = ()  # other photos of its occasion
+    has_numbers: bool = False  # for its scores, in place of bars
     lines: tuple[str, ...] = ()  # below the scores
 
 
@@ -219,7 +221,7 @@ def paint_card(
         draw_picture(painter, area, pictures.whole)
     below = QRect(area.x() + 1, area.bottom() + 3, area.width() - 2, line)
     if card.scores:
-        _scores(painter, below, card.scores, c)
+        (_numbers if card.has_numbers else _bars)(painter, below, card.scores, c)
     for number, text in enumerate((card.caption, *card.lines)):
         painter.setPen(QColor(c.text if number else c.muted))
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, below.width())
@@ -249,7 +251,19 @@ def _pill(painter: QPainter, place: QRect, text: str, fill: str, ink: str, radiu
     painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _scores(painter: QPainter, place: QRect, scores: tuple[float, ...], c: Colours) -> None:
+def _bars(painter: QPainter, place: QRect, scores: tuple[float, ...], c: Colours) -> None:
+    """Hovering gives each one's number and meaning."""
+    width, metrics = min(place.width(), WIDEST_SCORES) / len(scores), painter.fontMetrics()
+    for number, (name, score) in enumerate(zip(SHORT_NAMES, scores, strict=True)):
+        left, indent = place.x() + number * place.width() / len(scores), metrics.horizontalAdvance(name) + 3
+        painter.setPen(QColor(c.muted))
+        painter.drawText(QRectF(left, place.y(), width, place.height()), name)
+        track = QRectF(left + indent, place.center().y(), width - metrics.horizontalAdvance(SHORT_NAMES[-1]) - 5, 3)
+        painter.fillRect(track, QColor(c.line))
+        painter.fillRect(track.adjusted(0, 0, (score - 1) * track.width(), 0), QColor(c.muted))
+
+
+def _numbers(painter: QPainter, place: QRect, scores: tuple[float, ...], c: Colours) -> None:
     """In one quiet line, with their names if there is room."""
     values = [f"{min(value, 0.99):.2f}".removeprefix("0") for value in scores]
     named = [f"{name} {value}" for name, value in zip(SHORT_NAMES, values, strict=True)]

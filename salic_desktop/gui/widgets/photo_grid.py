@@ -91,7 +91,7 @@ class PhotoGrid(QListView):
         self.painted: dict[int, cards.Card] = {}  # by row, for those in sight
         self.row_with_buttons: int | None = None  # as last painted: a button takes a click only where it shows
         self.shown: set[int] = set()  # photos whose picture has been on the screen
-        self.clicks_answer = False
+        self.clicks_answer = self.is_read_only = False
         self._empty_text = ""
         self.card_width = usual_card_width(self)
         # A model written in Python would be called several times for every row at each layout.
@@ -131,7 +131,7 @@ class PhotoGrid(QListView):
 
     @property
     def answerable(self) -> bool:
-        return self.session.concept is not None and not self.session.turning_page
+        return self.session.concept is not None and not self.session.turning_page and not self.is_read_only
 
     @property
     def current(self) -> int | None:

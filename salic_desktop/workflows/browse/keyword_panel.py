@@ -9,9 +9,10 @@ import numpy as np
 
 from salic_desktop.library import photo_keywords
 from salic_desktop.library.handle import Library
-from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.spellings import Spellings, spellings_of
 from salic_desktop.photos.keyword_paths import leaf_of, levels
 from salic_desktop.photos.text import fold
+from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.teach import deciding
 
@@ -75,15 +76,16 @@ def likely(library: Library, photos: Sequence[int], present: Collection[str], ta
 
 def vocabulary(library: Library) -> list[str]:
     """For completing as one types: the commonest first."""
-    own = [keyword for keyword, _ in Spellings(library).photos.most_common()]
+    own = [keyword for keyword, _ in spellings_of(library).photos.most_common()]
     words = {fold(leaf_of(keyword)) for keyword in own}
     return own + [one.keyword or one.name for one in library.concepts.all() if fold(one.word) not in words]
 
 
-def nearest_with(library: Library, photo: int, word: str, count: int, task: Task) -> list[int]:
-    """The photos most like it, of those that have the keyword."""
+def nearest_with(library: Library, photo: int, concept: Concept, count: int, task: Task) -> list[int]:
+    """The photos most like it, of those that have the keyword or were answered yes."""
     loaded = library.loaded(task)
-    rows, own = loaded.rows(set(library.tags.photos_with([word], 1)) - {photo}), loaded.rows([photo])
+    yeses = (one for one, value in library.concepts.answered(concept.id).items() if value)
+    rows, own = loaded.rows({*library.tags.photos_with([concept.word], 1), *yeses} - {photo}), loaded.rows([photo])
     if not (len(rows) and len(own)):
         return []
     likeness = loaded.pool.features[rows] @ loaded.pool.unit_rows(own)[0] / loaded.pool.lengths[rows]

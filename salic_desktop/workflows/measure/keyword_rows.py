@@ -1,87 +1,128 @@
-"""Every concept and keyword in one list, from what is stored. Nothing here trains."""
+"""The owner's tree of keywords, with how far each has come. It is read from what is stored, and trains nothing."""
 
+from collections import defaultdict
+from enum import Enum, auto
 from typing import NamedTuple
 
+from salic_desktop.learning.keywords.kinds import Kind
+from salic_desktop.learning.keywords.survey import FEWEST_PHOTOS
 from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.library.handle import Library
+from salic_desktop.library.spellings import Spellings, spellings_of
+from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
-from salic_desktop.wording import counted
 from salic_desktop.workflows.teach import proposing
 from salic_desktop.workflows.teach.adopting import EXAMPLES
 
+MOST_ILLUSTRATED = 300  # rows that the survey has no photos for
+
+
+class Next(Enum):
+    """What to do next about a keyword."""
+
+    REVIEW = auto()
+    WRITE = auto()
+    ADOPT = auto()
+    IDEA = auto()  # no photo has it, but the pictures show it
+    FIND_FACES = auto()
+    WORKING = auto()
+    DONE = auto()
+    PARENT = auto()
+    UNPREDICTABLE = auto()
+    TOO_FEW = auto()
+
 
 class Row(NamedTuple):
-    word: str
-    spelling: str
-    state: str
-    learnable: bool = True
-    photos: int | None = None
-    predicted: float | None = None
-    lacking: float | None = None
+    key: str  # tells it from every other row
+    path: str  # in the owner's spelling
+    next: Next
+    photos: int = 0  # that have it, or one below it
+    lacking: float = 0
     examples: tuple[int, ...] = ()
     concept: Concept | None = None
-    found: int | None = None  # the sum of the next two
-    written: int | None = None
-    pending: int | None = None
+    written: int = 0
+    pending: int = 0
     right: float | None = None  # a lower bound
-    tags_per_look: float | None = None
-    kind: str = "thing"
+    kind: str = Kind.THING
+    predicted: float | None = None
+    is_branch: bool = False
+
+    @property
+    def found(self) -> int:
+        return self.written + self.pending
+
+    @property
+    def can_be_adopted(self) -> bool:
+        return self.next in (Next.ADOPT, Next.IDEA)
 
 
 def rows(library: Library) -> list[Row]:
-    """Concepts first, with those that have found most; then the keywords that could find most."""
-    keywords = {keyword.word: keyword for keyword in library.results.keywords()}
-    concepts = [_of_concept(library, one, keywords.get(one.word)) for one in library.concepts.all()]
-    taken = {row.concept.word for row in concepts if row.concept}
-    listed = concepts + [_of_keyword(keyword) for word, keyword in keywords.items() if word not in taken]
-    return sorted(listed, key=lambda row: (not row.concept, not row.learnable, -(row.found or 0), -(row.lacking or 0)))
+    """Every level of every keyword, and every concept, in no order."""
+    spellings, surveyed = spellings_of(library), {keyword.word: keyword for keyword in library.results.keywords()}
+    concepts = {concept: spellings.owners_keyword(concept) for concept in library.concepts.all()}
+    ideas = [keyword.spelling for keyword in surveyed.values() if not keyword.photos]
+    counts, spelt = defaultdict[str, int](int), dict[str, str]()
+    for path, count in *spellings.photos.most_common(), *((path, 0) for path in (*concepts.values(), *ideas)):
+        parts = path.split("|")
+        for depth in range(1, len(parts) + 1):
+            spelt.setdefault(key := fold(branch := "|".join(parts[:depth])), branch)
+            counts[key] += count
+    branches = {key.rpartition("|")[0] for key in spelt}
+    listed = {
+        key: _of_keyword(key, path, counts[key], key in branches, surveyed, spellings) for key, path in spelt.items()
+    }
+    for concept, path in concepts.items():
+        row = listed[key := fold(path)]
+        key = f"{key} #{concept.id}" if row.concept else key  # two concepts may write one keyword
+        listed[key] = _of_concept(library, concept, row._replace(key=key))
+    bare = sorted((row for row in listed.values() if row.photos and not row.examples), key=lambda row: -row.photos)
+    for row in bare[:MOST_ILLUSTRATED]:
+        listed[row.key] = row._replace(examples=tuple(library.tags.some_photos_with(leaf_of(row.key), EXAMPLES)))
+    return list(listed.values())
 
 
-def _of_keyword(keyword: Keyword) -> Row:
-    state = "Not predictable" if not keyword.learnable else "Can be adopted" if keyword.photos else "An idea"
-    state = "Needs faces" if keyword.kind == "person" and not keyword.learnable else state
-    state = "A parent" if keyword.is_parent else state
-    lacking = proposing.roughly(keyword.lacking) if keyword.learnable else None
-    facts = keyword.photos, keyword.predicted, lacking, keyword.examples
-    return Row(keyword.word, keyword.spelling, state, keyword.learnable, *facts, kind=keyword.kind)
+def _of_keyword(
+    key: str, path: str, photos: int, is_branch: bool, surveyed: dict[str, Keyword], spellings: Spellings
+) -> Row:
+    keyword = surveyed.get(word := leaf_of(key))
+    is_known = word in spellings.by_word
+    if keyword is None or (is_known and fold(spellings.by_word[word]) != key and key not in spellings.namesakes):
+        step = Next.PARENT if is_branch else Next.TOO_FEW if photos < FEWEST_PHOTOS or keyword else Next.WORKING
+        return Row(key, path, step, photos, is_branch=is_branch)
+    if keyword.is_parent:
+        step = Next.PARENT
+    elif keyword.learnable:
+        step = Next.ADOPT if keyword.photos else Next.IDEA
+    else:
+        step = Next.FIND_FACES if keyword.kind == Kind.PERSON else Next.UNPREDICTABLE
+    row = Row(key, path, step, photos, proposing.roughly(keyword.lacking) * keyword.learnable, keyword.examples)
+    return row._replace(kind=keyword.kind, predicted=keyword.predicted, is_branch=is_branch)
 
 
-def _of_concept(library: Library, concept: Concept, keyword: Keyword | None) -> Row:
-    row = _of_keyword(keyword) if keyword else Row(concept.word, concept.keyword or concept.name, "")
-    has_own_name = concept.word != concept.name.lower()
-    row = row._replace(word=f"#{concept.id}" if has_own_name else row.word, concept=concept, learnable=True)
-    row = row._replace(spelling=concept.name if has_own_name else concept.keyword or row.spelling)
+def _of_concept(library: Library, concept: Concept, row: Row) -> Row:
     if not (summary := library.results.latest_proposals(concept.id)):
-        return row._replace(state="Working…")
+        return row._replace(concept=concept, next=Next.WORKING)
     written, photos = library.sidecars_seen.written(concept.id), library.results.proposed_photos(concept.id)[0]
-    pending = len(set(photos) - written)
-    row = row._replace(found=len(written) + pending, written=len(written), pending=pending)
-    if figures := proposing.figures_of(summary):
-        row = row._replace(lacking=pending + proposing.roughly(figures.missing))
-    low, is_done = proposing.precision_of(summary)[1], summary.stage == Stage.DONE
-    state = "Done" if is_done else "Under way" if summary.total else "Needs a look"
-    state = "Needs faces" if proposing.needs_faces(library, summary.kind) else state
-    row = row._replace(kind=summary.kind)
-    examples = row.examples or tuple(photos[-EXAMPLES:])
-    right = None if low is None else proposing.whole_percent(low) / 100
-    return row._replace(
-        state=state, examples=examples, right=right, tags_per_look=None if is_done else summary.tags_per_look
+    pending, figures, low = (
+        len(set(photos) - written),
+        proposing.figures_of(summary),
+        proposing.precision_of(summary)[1],
     )
-
-
-def headline(listed: list[Row]) -> str:
-    concepts = [row for row in listed if row.concept]
-    adoptable = [row for row in listed if row.learnable and not row.concept]
-    if found := [row.found for row in concepts if row.found]:
-        text = f"Found {counted(sum(found), 'more tag')}, for {len(found):,} of {counted(len(concepts), 'concept')}."
-        if not (written := sum(row.written or 0 for row in concepts)):
-            return text
-        pending = sum(found) - written
-        return f"{text} {written:,} written, {pending:,} pending." if pending else f"{text} All are written."
-    if concepts:
-        return f"{counted(len(concepts), 'concept')}, and no tags to add yet."
-    if owned := [row for row in adoptable if row.photos]:
-        lacking = proposing.roughly(sum(row.lacking or 0 for row in owned))
-        return f"About {lacking:,} tags seem to be missing, for {counted(len(owned), 'keyword')}."
-    return "Your pictures clearly show these things." if adoptable else "What should it learn?"
+    if proposing.needs_faces(library, summary.kind):
+        step = Next.FIND_FACES
+    elif summary.stage != Stage.DONE:
+        step = Next.REVIEW if summary.looks else Next.UNPREDICTABLE
+    else:
+        step = Next.WRITE if pending else Next.DONE
+    return row._replace(
+        concept=concept,
+        next=step,
+        kind=summary.kind,
+        written=len(written),
+        pending=pending,
+        lacking=proposing.roughly(figures.missing) if figures else max(row.lacking - len(photos), 0),
+        examples=row.examples or tuple(photos[-EXAMPLES:]),
+        right=None if low is None else proposing.whole_percent(low) / 100,
+    )

@@ -10,7 +10,7 @@ from salic_desktop.learning.people.faces import Appearance
 from salic_desktop.learning.pointing import Box
 from salic_desktop.library import kinds, people
 from salic_desktop.library.handle import Library
-from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.spellings import spellings_of
 from salic_desktop.photos.keyword_paths import is_flat, leaf_of
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import UnnamedFace
@@ -41,7 +41,7 @@ def unnamed(library: Library, task: Task) -> list[UnnamedFace]:
 
 def _named(library: Library, task: Task) -> list[Appearance]:
     """By the concepts, and by the owner's names that are no concepts yet."""
-    known, spellings = kinds.people_in(library, task), Spellings(library)
+    known, spellings = kinds.people_in(library, task), spellings_of(library)
     identities = [people.identity_of(library, concept, task) for concept in known]
     for word, rows in kinds.not_things(library, spellings, task):
         path = spellings.by_word[word]

@@ -40,6 +40,10 @@ class Renaming:
     concepts: list[tuple[Concept, str, Concept | None]]  # each with its new keyword, and any concept that has that
     is_merge: bool
     conflicts: int
+    basis: str
+
+    def is_current(self, library: Library) -> bool:
+        return self.basis == library.results.teaching_mark()
 
     def moved(self, keyword: str) -> str | None:
         return _moved(keyword, self.old, self.new)
@@ -52,6 +56,7 @@ def _moved(keyword: str, old: str, new: str) -> str | None:
 
 
 def preview(library: Library, keyword: str, path: str) -> Renaming:
+    basis = library.results.teaching_mark()
     old, photos = _find(library, editing.parse(keyword))
     new, spellings = editing.parse(path), Spellings(library, fold(leaf_of(old)))
     if is_below(new, old):
@@ -68,7 +73,7 @@ def preview(library: Library, keyword: str, path: str) -> Renaming:
         conflicts += len(_differing(library, concept, heir)) if heir else 0
         written |= library.sidecars_seen.written(concept.id)
     is_merge = bool(existing and not is_same(old, new)) or any(heir for *_, heir in moves)
-    return Renaming(old, new, photos, len(written - photos.keys()), sorted(moves), is_merge, conflicts)
+    return Renaming(old, new, photos, len(written - photos.keys()), sorted(moves), is_merge, conflicts, basis)
 
 
 def _is_its_keyword(concept: Concept, keyword: str, wanted: str) -> bool:

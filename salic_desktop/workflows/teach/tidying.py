@@ -7,7 +7,7 @@ from salic_desktop.learning.keywords.doubles import MOST_COMPARED, Why, doubles
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
-from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.spellings import spellings_of
 from salic_desktop.photos.keyword_paths import is_flat, leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.task import Task
@@ -18,11 +18,12 @@ class Merge(NamedTuple):
     into: str
     why: Why
     photos: int
+    into_photos: int
 
 
 def suggested_merges(library: Library, task: Task) -> list[Merge]:
     """The surest first, and without those that the curator has turned down."""
-    spellings, pool = Spellings(library), library.loaded(task).pool
+    spellings, pool = spellings_of(library), library.loaded(task).pool
     paths, counts = {fold(leaf_of(path)): path for path in spellings.by_word.values()}, Counter[str]()
     for path, count in spellings.photos.items():
         counts[fold(leaf_of(path))] += count
@@ -31,12 +32,12 @@ def suggested_merges(library: Library, task: Task) -> list[Merge]:
     others = {word for word, _ in kinds.not_things(library, spellings, task)}
     others |= {one.word for one in library.concepts.all() if one.kind not in ("", Kind.THING)}
     found = [
-        Merge(paths[one.rarer], paths[one.commoner], one.why, counts[one.rarer])
+        Merge(paths[one.rarer], paths[one.commoner], one.why, counts[one.rarer], counts[one.commoner])
         for one in doubles(pool, words[:MOST_COMPARED], [word not in others for word in words[:MOST_COMPARED]])
     ]
     placed = {fold(leaf_of(path)): path for path in spellings.paths if not is_flat(path)}
     bare = ((path, count) for path, count in spellings.photos.items() if is_flat(path) and fold(path) in placed)
-    found += [Merge(path, placed[fold(path)], Why.PLACE, count) for path, count in bare]
+    found += [Merge(path, placed[fold(path)], Why.PLACE, count, counts[fold(path)] - count) for path, count in bare]
     refused = set(map(tuple, library.meta.refused_merges))
     wanted = (one for one in found if _pair(one) not in refused)
     return sorted(wanted, key=lambda one: (list(Why).index(one.why), -one.photos))

@@ -18,7 +18,7 @@ from salic_desktop.gui.state.session import Scope
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import trn
 from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.teach import adopting, concepts, deciding, label_files, paper_rounds, rounds, scheduling
 
@@ -77,9 +77,13 @@ def open_row(space: Workspace, row: keyword_rows.Row) -> None:
 
     if row.concept:
         begin(row.concept)
+    elif row.next == keyword_rows.Next.FIND_FACES:
+        space.actions_by_name["find_faces"].trigger()
+    elif row.next == keyword_rows.Next.PARENT:
+        space.actions_by_name["show_photos"].trigger()
     else:
         space.session.run(
-            lambda task: adopting.adopt(space.session.library, [row.word], task), lambda made: begin(made[0])
+            lambda task: adopting.adopt(space.session.library, [row.path], task), lambda made: begin(made[0])
         )
 
 
@@ -89,13 +93,17 @@ def can_teach(space: Workspace) -> bool:
 
 
 def can_carry_on(space: Workspace) -> bool:
-    return has_idle_concept(space) and not space.session.turning_page
+    can_begin = space.tab is space.keywords and bool(space.keywords.adoptable) and is_idle(space)
+    return (has_idle_concept(space) or can_begin) and not space.session.turning_page
 
 
 @MENU.action("Continue", "C", hint="Do whatever helps most", when=can_carry_on)
 def carry_on(space: Workspace) -> None:
     session = space.session
-    if space.tab is space.keywords:
+    if session.concept is None:
+        words, session.scope = space.keywords.adoptable, Scope.LIBRARY
+        session.run(lambda task: adopting.adopt(session.library, words, task), lambda _: _next_page(space))
+    elif space.tab is space.keywords:
         session.scope = Scope.LIBRARY
         _next_page(space)
     elif session.is_done:
@@ -115,7 +123,8 @@ def _confirm_the_rest(space: Workspace) -> None:
     if not (looked_at := space.review.looked_at):
         session.said.emit("Look at each photo first: these answers become tags.")
         return
-    session.do(deciding.confirm, looked_at)
+    sides = {item.photo: item.positive for item in session.page if item.photo in looked_at}
+    session.decide(sides, lambda library, concept: deciding.confirm(library, concept, looked_at))
     if session.awaits_answers:
         space.review.move_on(from_start=True)
         session.said.emit("Some photos were out of sight. Look at these too, and continue.")
@@ -123,7 +132,7 @@ def _confirm_the_rest(space: Workspace) -> None:
         _next_page(space)
 
 
-@MENU.action("New concept…", "Ctrl+N", when=is_idle, starts_group=True)
+@MENU.action("Learn a new keyword…", "Ctrl+N", when=is_idle, starts_group=True)
 def new_concept(space: Workspace) -> None:
     ConceptDialog(space, space.session, None, lambda: begin(space)).open()
 
@@ -134,16 +143,22 @@ def begin(space: Workspace) -> None:
 
 
 @MENU.action(
-    "Adopt keywords",
+    "Learn your keywords",
     "A",
-    hint="Make concepts of the selected keywords, or of all that can be learnt",
+    hint="The selected ones, or all that can be learnt",
     when=lambda space: is_idle(space) and space.tab is space.keywords and space.keywords.to_adopt,
 )
 def adopt(space: Workspace) -> None:
     session, words = space.session, space.keywords.to_adopt
     session.run(
         lambda task: adopting.adopt(session.library, words, task),
-        lambda made: session.said.emit(f"Adopted {counted(len(made), 'keyword')}. Press C to continue."),
+        lambda made: session.said.emit(
+            trn(
+                len(made),
+                "It will learn 1 keyword. Press C to continue.",
+                "It will learn {n:,} keywords. Press C to continue.",
+            )
+        ),
     )
 
 
@@ -154,18 +169,30 @@ def carry_concept(space: Workspace) -> None:
         CarryDialog(space, space.session, Path(name), lambda: begin(space)).open()
 
 
-@MENU.action("Edit its name and tags…", "F2", when=has_idle_concept)
+def _meant(space: Workspace) -> Concept | None:
+    """Under Keywords it is the current row's, since no other is named there."""
+    if space.tab is not space.keywords:
+        return space.session.concept
+    return row.concept if (row := space.keywords.table.current) else None
+
+
+def _has_meant(space: Workspace) -> bool:
+    return is_idle(space) and _meant(space) is not None
+
+
+@MENU.action("How it is learnt…", "Shift+F2", hint="Its name, kind, and the tags that count for it", when=_has_meant)
 def edit_concept(space: Workspace) -> None:
-    ConceptDialog(space, space.session, space.session.concept, lambda: more_examples(space)).open()
+    ConceptDialog(space, space.session, _meant(space), lambda: more_examples(space)).open()
 
 
-@MENU.action("Delete", hint="It can be restored", when=has_idle_concept)
+@MENU.action("Stop learning it", hint="Your photos keep the keyword, and your answers can be restored", when=_has_meant)
 def delete_concept(space: Workspace) -> None:
-    space.session.do(concepts.delete)
-    space.session.said.emit("The concept is deleted. Ctrl+Z brings it back, and so does the Concept menu.")
+    if concept := _meant(space):
+        session = space.session
+        session.change(lambda: concepts.delete(session.library, concept), lambda _: session.tell_last_step())
 
 
-@MENU.action("Restore a deleted concept…", when=is_idle)
+@MENU.action("Restore one that was stopped…", when=is_idle)
 def restore_concept(space: Workspace) -> None:
     if space.session.library.concepts.deleted():
         DeletedConceptsDialog(space, space.session).open()

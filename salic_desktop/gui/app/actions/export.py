@@ -21,19 +21,19 @@ MENU = Menu()
 
 def can_preview(space: Workspace) -> bool:
     """The proposals would give away the classifier's side on an open blind round."""
-    return bool(has_idle_concept(space)) and not (space.session.page_is_blind and space.session.undecided)
+    return is_idle(space) and not space.session.is_hiding_page
 
 
 @MENU.action("Write tags to sidecars…", "Ctrl+T", when=can_preview)
 def write_tags(space: Workspace) -> None:
     session = space.session
-    if space.tab is space.keywords or session.scope is not Scope.CONCEPT:
-        write_all(space)
-    elif session.concept:
+    if session.concept and space.tab is not space.keywords and session.scope is Scope.CONCEPT:
         WriteTagsDialog(space, session, [session.concept]).open()
+    else:
+        write_all(space)
 
 
-@MENU.action("Write tags for all concepts…", "Ctrl+Shift+T", when=can_preview)
+@MENU.action("Write tags for all keywords…", "Ctrl+Shift+T", when=can_preview)
 def write_all(space: Workspace) -> None:
     WriteTagsDialog(space, space.session, space.session.library.concepts.all()).open()
 
@@ -46,9 +46,7 @@ def new_photos(space: Workspace) -> None:
     dialog.open()
 
 
-@MENU.action(
-    "Keywords for ExifTool or Apple Photos…", hint="For a photo manager that ignores sidecars", when=has_idle_concept
-)
+@MENU.action("Keywords for ExifTool or Apple Photos…", hint="For a photo manager that ignores sidecars", when=is_idle)
 def hand_over(space: Workspace) -> None:
     export_keywords(space, space.session, space.session.library.concepts.all())
 

@@ -30,11 +30,13 @@ def is_not_importing(space: Workspace) -> bool:
 
 def start_import(space: Workspace, request: ImportRequest) -> None:
     library = space.session.library
-    if request.encoder and library.pictures.is_empty():  # as after a download that failed
-        library.pictures.set_encoder(encoder_named(request.encoder).id)
-    _import(
-        space, lambda task: importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
-    )
+
+    def work(task: Task) -> importing.ImportReport:
+        if request.encoder and library.pictures.is_empty():  # as after a download that failed
+            library.pictures.set_encoder(encoder_named(request.encoder).id)
+        return importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
+
+    _import(space, work)
     if not library.pictures.latest():
         space.show_tab(space.photos)
 

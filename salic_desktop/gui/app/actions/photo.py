@@ -53,7 +53,7 @@ def _answer(space: Workspace, value_of: Callable[[int], bool]) -> None:
     _decide(space, lambda photos: space.tab.answer({photo: value_of(photo) for photo in photos}))
 
 
-@MENU.action("Yes, it shows the concept", "Y", when=can_answer)
+@MENU.action("Yes, it has the keyword", "Y", when=can_answer)
 def yes(space: Workspace) -> None:
     _answer(space, lambda _: True)
 
@@ -63,10 +63,14 @@ def no(space: Workspace) -> None:
     _answer(space, lambda _: False)
 
 
+def _skip(space: Workspace, photos: list[int]) -> None:
+    space.session.decide(dict.fromkeys(photos), lambda library, concept: deciding.skip(library, concept, photos))
+
+
 @MENU.action("Skip", "S", hint="Leave it without a label, and do not suggest it again", when=can_answer)
 def skip(space: Workspace) -> None:
     if space.tab is space.review:
-        _decide(space, lambda photos: space.session.do(deciding.skip, photos))
+        _decide(space, lambda photos: _skip(space, photos))
     else:
         space.tab.step(1)
 

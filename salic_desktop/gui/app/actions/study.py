@@ -12,6 +12,7 @@ from salic_desktop.gui.basics import tell
 from salic_desktop.gui.dialogs.annotators import AnnotatorDialog, SettleDialog
 from salic_desktop.gui.dialogs.check import CheckDialog
 from salic_desktop.gui.dialogs.restore import COPIES
+from salic_desktop.gui.dialogs.rounds import RoundsDialog
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.workflows import safekeeping
@@ -31,11 +32,41 @@ def can_accept_rest(space: Workspace) -> bool:
     return space.tab is space.review and is_open and space.review.undecided > 0 and not session.library.sitting.repeats
 
 
+@MENU.action("Compare the oracles", "Ctrl+6", hint="You, the tags and other annotators, side by side")
+def compare(space: Workspace) -> None:
+    space.show_tab(space.compare)
+
+
+@MENU.action(
+    "Blind mode",
+    "Ctrl+B",
+    hint="Hide the oracle's side and scores until you have answered",
+    checked=lambda space: space.session.blind,
+)
+def blind(space: Workspace) -> None:
+    space.session.set_blind(not space.session.blind)
+
+
+@MENU.action(
+    "Scores as numbers",
+    hint="On every card, with a plot of the round",
+    checked=lambda space: space.session.shows_numbers,
+)
+def numbers(space: Workspace) -> None:
+    space.session.show_numbers(not space.session.shows_numbers)
+
+
+@MENU.action("Rounds, and rolling back…", when=has_idle_concept)
+def rounds(space: Workspace) -> None:
+    RoundsDialog(space, space.session).open()
+
+
 @MENU.action(
     "Accept the rest",
     "Ctrl+Return Ctrl+Enter",
     hint="In one of the paper's rounds, every undecided photo takes the oracle's side, unseen",
     when=can_accept_rest,
+    starts_group=True,
 )
 def accept_rest(space: Workspace) -> None:
     space.session.do(deciding.accept_rest)

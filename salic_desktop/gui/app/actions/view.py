@@ -1,7 +1,7 @@
 """The Edit and View menus."""
 
 from salic_desktop.gui.app.actions.action import Action, Menu, is_idle
-from salic_desktop.gui.app.workspace import TABS, Workspace
+from salic_desktop.gui.app.workspace import PLACES, Workspace
 
 SIZE_STEP = 1.35
 EDIT, VIEW = Menu(), Menu()
@@ -15,28 +15,45 @@ def _redo_name(space: Workspace) -> str | None:
     return space.session.redo_name
 
 
-@EDIT.action("Undo", "Ctrl+Z", when=lambda space: is_idle(space) and _undo_name(space), detail=_undo_name)
+@EDIT.action(
+    "Undo",
+    "Ctrl+Z",
+    when=lambda space: is_idle(space) and (_undo_name(space) or space.session.is_saving),
+    detail=_undo_name,
+)
 def undo(space: Workspace) -> None:
-    space.tab.reveal(space.session.travel(forward=False))
+    space.session.travel(False, space.tab.reveal)
 
 
-@EDIT.action("Redo", "Ctrl+Shift+Z Ctrl+Y", when=lambda space: is_idle(space) and _redo_name(space), detail=_redo_name)
+@EDIT.action(
+    "Redo",
+    "Ctrl+Shift+Z Ctrl+Y",
+    when=lambda space: is_idle(space) and (_redo_name(space) or space.session.is_saving),
+    detail=_redo_name,
+)
 def redo(space: Workspace) -> None:
-    space.tab.reveal(space.session.travel(forward=True))
+    space.session.travel(True, space.tab.reveal)
 
 
-@EDIT.action("Search the photos", "Ctrl+F", starts_group=True)
+@EDIT.action("Search", "Ctrl+F", hint="The photos; or under Keywords, the keywords", starts_group=True)
 def find(space: Workspace) -> None:
-    space.show_tab(space.photos)
-    space.photos.search.setFocus()
-    space.photos.search.selectAll()
+    if space.tab is not space.keywords:
+        space.show_tab(space.photos)
+    field = space.keywords.filter if space.tab is space.keywords else space.photos.search
+    field.setFocus()
+    field.selectAll()
+
+
+@EDIT.action("Go to a keyword", "Ctrl+G", when=lambda space: space.concepts.isVisible())
+def pick_concept(space: Workspace) -> None:
+    space.concepts.begin_typing()
 
 
 def _tab_action(number: int, title: str) -> Action[Workspace]:
     return Action(f"tab_{number}", lambda space: space.tabs.setCurrentIndex(number), title, f"Ctrl+{number}")
 
 
-VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(TABS))
+VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(PLACES))
 
 
 @VIEW.action("Larger thumbnails", "Ctrl++ Ctrl+=", starts_group=True)
@@ -58,14 +75,3 @@ def smaller(space: Workspace) -> None:
 )
 def whole_pictures(space: Workspace) -> None:
     space.review.toggle_whole()
-
-
-@VIEW.action(
-    "Blind mode",
-    "Ctrl+B",
-    hint="Hide the oracle's side and scores until you have answered",
-    checked=lambda space: space.session.blind,
-    starts_group=True,
-)
-def blind(space: Workspace) -> None:
-    space.session.set_blind(not space.session.blind)
