@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from salic_desktop.wording import tr
+
 
 class SalicError(Exception):
     """Its message is one line that names the cause and, where there is one, the fix."""
@@ -9,7 +11,7 @@ class SalicError(Exception):
 
 class Cancelled(SalicError):
     def __init__(self) -> None:
-        super().__init__("Cancelled. Everything done so far is kept.")
+        super().__init__(tr("Cancelled. Everything done so far is kept."))
 
 
 class LibraryLost(SalicError):
@@ -26,17 +28,19 @@ class LibraryOverwritten(SalicError):
 
 class NoPhotos(SalicError):
     def __init__(self) -> None:
-        super().__init__("The library has no photos yet. Import a folder, or rescan it.")
+        super().__init__(tr("The library has no photos yet. Import a folder, or rescan it."))
 
 
 class NothingToLearnFrom(SalicError):
     def __init__(self) -> None:
-        super().__init__("No tag matches this concept and no photo is labelled yes. Label a few photos that show it.")
+        super().__init__(
+            tr("No tag matches this concept and no photo is labelled yes. Label a few photos that show it.")
+        )
 
 
 class NeedsTrueLabels(SalicError):
     def __init__(self) -> None:
-        super().__init__("This strategy needs true labels. Import them first.")
+        super().__init__(tr("This strategy needs true labels. Import them first."))
 
 
 def describe(error: Exception) -> str:

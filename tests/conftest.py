@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from salic_desktop.learning.tagging import policy
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests themselves run in parallel
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -126,3 +128,9 @@ def dog(library, photos, task):
     importing.import_folder(library, photos, task, tags)
     deciding.answer(library, concept := concepts.create(library, "dog"), {photo_ids(library)["1.jpg"]: True})
     return concept
+
+
+@pytest.fixture
+def many_keywords(monkeypatch):
+    """Adopted keywords share the survey, as in a library with more of them than the demo has."""
+    monkeypatch.setattr(policy, "FEW_THINGS", 0)

@@ -7,7 +7,7 @@ import click
 
 from salic_desktop.cli.console import INPUT, PATH, json_option, library_argument, open_library, progress, say, show
 from salic_desktop.errors import SalicError
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 
 
 @click.command()
@@ -19,7 +19,7 @@ def backup(library: Path, out: Path) -> None:
 
     with open_library(library, writable=False) as opened:
         safekeeping.back_up(opened, out, progress())
-    say(f"Copied {library.name} to {out}.")
+    say(tr("Copied {name} to {out}.", name=library.name, out=out))
 
 
 @click.command()
@@ -40,7 +40,7 @@ def backups(library: Path, as_json: bool) -> None:
         for one in safekeeping.automatic(library)
     ]
     if not records:
-        say(f"{library} has no automatic backups yet.")
+        say(tr("{library} has no automatic backups yet.", library=library))
     show(records, as_json)
 
 
@@ -53,7 +53,9 @@ def restore(library: Path, source: Path | None, merge: bool) -> None:
     from salic_desktop.workflows import safekeeping
 
     if source is None and not (source := next((one.path for one in safekeeping.automatic(library)), None)):
-        raise SalicError(f"{library} has no automatic backups. Name a copy that `salic backup` made.")
+        raise SalicError(
+            tr("{library} has no automatic backups. Name a copy that `salic backup` made.", library=library)
+        )
     if merge:
         say(safekeeping.merge_into(library, source))
     else:
@@ -66,7 +68,13 @@ def offer(library: Path) -> str:
 
     for latest in safekeeping.automatic(library)[:1]:
         command = shlex.join(["salic", "restore", str(library)])
-        return f"Its backup of {latest.time} has {counted(latest.answers, 'answer')}; `{command}` puts it back."
+        return trn(
+            latest.answers,
+            "Its backup of {time} has 1 answer; `{command}` puts it back.",
+            "Its backup of {time} has {n:,} answers; `{command}` puts it back.",
+            time=latest.time,
+            command=command,
+        )
     return ""
 
 

@@ -20,6 +20,7 @@ from salic_desktop.cli.console import (
     show,
     teach_concept,
 )
+from salic_desktop.wording import sentences, tr
 
 if TYPE_CHECKING:
     from salic_desktop.store.concepts import Suggestion
@@ -98,7 +99,7 @@ def concept_(
         with opened.transaction():
             if restore:
                 found = concepts.restore(opened, concepts.deleted_named(opened, concept), rename)
-                say(f"Restored “{found.name}”.")
+                say(tr("Restored “{name}”.", name=found.name))
             else:
                 found = concepts.find(opened, concept) or concepts.create(opened, concept)
             named = tags_for or found.tags_for, tags_against or found.tags_against
@@ -188,6 +189,7 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
 @json_option
 def next_(library: Path, concept: str | None, count: int | None, by: str, repeat: bool, as_json: bool) -> None:
     """List the page that the window would show now. Answer it with `salic label`."""
+    from salic_desktop.messages.proposals import about
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.browse.subjects import subjects_of
     from salic_desktop.workflows.measure import overview
@@ -206,7 +208,7 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
             refreshing.refresh(opened, [found], progress())
             if not found.adopted:  # whose learner has just been trained in any case
                 overview.update(opened, found, progress())
-            say(("" if items else "Done. ") + str(proposing.current(opened, found, progress())))
+            say(sentences(not items and "Done.", about(proposing.current(opened, found, progress()))))
             subjects = subjects_of(opened, items)
             records = {
                 one.photo: {"purpose": deciding.purpose_of(one), **_scores(one), "box": one.box} for one in items
@@ -215,9 +217,9 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
                 records[photo] |= {"box": subject.box, **({"occasion": subject.facts} if subject.photos else {})}
             show(({"concept": found.name, **record} for record in listing.per_photo(opened, records)), as_json)
         if not items:
-            say("Nothing is left to answer.")
+            say(tr("Nothing is left to answer."))
             if not found and any(proposing.needs_faces(opened, one.kind) for one in opened.results.keywords()):
-                say("Some keywords are people, whom only faces tell apart. `salic faces` finds those.")
+                say(tr("Some keywords are people, whom only faces tell apart. `salic faces` finds those."))
 
 
 def _scores(item: "Suggestion") -> dict[str, object]:
@@ -264,7 +266,7 @@ def undo(library: Path, redo: bool) -> None:
 
     with open_library(library) as opened:
         if not (name := opened.history.names()[redo]):
-            raise SalicError(f"There is nothing to {'redo' if redo else 'undo'}.")
+            raise SalicError(tr("There is nothing to redo.") if redo else tr("There is nothing to undo."))
         (opened.history.redo if redo else opened.history.undo)()
     say(f"{'Redone' if redo else 'Undone'}: {name}")
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from salic_desktop.task import Progress, Task
+from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
@@ -56,7 +57,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 
 def _annotator(_context: click.Context, _option: click.Parameter, name: str | None) -> str:
     if name is not None and not name.strip():  # as from an unset variable, which must not pass for the curator
-        raise click.BadParameter("It is empty. Give a name, or leave it out.")
+        raise click.BadParameter(tr("It is empty. Give a name, or leave it out."))
     return name or ""
 
 

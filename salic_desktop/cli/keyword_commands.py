@@ -15,7 +15,7 @@ from salic_desktop.cli.console import (
     say_how_much_is_read,
     show,
 )
-from salic_desktop.wording import counted, some_of
+from salic_desktop.wording import some_of, tr, trn
 
 
 @click.command()
@@ -55,8 +55,16 @@ def adopt(library: Path, names: tuple[str, ...], as_json: bool) -> None:
         adopted = adopting.adopt(opened, names, progress())
         refreshing.refresh(opened, adopted, progress())
     show(({"concept": concept.name, "keyword": concept.keyword or concept.name} for concept in adopted), as_json)
-    nothing = "No other keyword looks learnable. `salic keywords` lists them, and any can be adopted by name."
-    say(f"Adopted {counted(len(adopted), 'keyword')}. `salic next` gives the first page." if adopted else nothing)
+    nothing = tr("No other keyword looks learnable. `salic keywords` lists them, and any can be adopted by name.")
+    say(
+        trn(
+            len(adopted),
+            "Adopted 1 keyword. `salic next` gives the first page.",
+            "Adopted {n:,} keywords. `salic next` gives the first page.",
+        )
+        if adopted
+        else nothing
+    )
 
 
 @click.command()
@@ -69,7 +77,7 @@ def carry(library: Path, concept: str, source: Path) -> None:
 
     with open_library(library) as opened:
         carried = carrying.carry(opened, source, concept, progress())
-        say(f"“{carried.name}” is here. `salic next` checks it on these photos.")
+        say(tr("“{name}” is here. `salic next` checks it on these photos.", name=carried.name))
 
 
 @click.command()
@@ -83,6 +91,7 @@ def faces(library: Path, forget: bool, name: tuple[int, str] | None, as_json: bo
     It keeps 128 numbers for each face, in the library alone. Nothing leaves this computer.
     """
     from salic_desktop.errors import SalicError
+    from salic_desktop.messages import importing as words
     from salic_desktop.workflows.browse import listing
     from salic_desktop.workflows.ingest import finding_faces
     from salic_desktop.workflows.teach import naming
@@ -90,17 +99,17 @@ def faces(library: Path, forget: bool, name: tuple[int, str] | None, as_json: bo
     with open_library(library) as opened:
         if forget:
             finding_faces.forget(opened)
-            say(finding_faces.FORGOTTEN)
+            say(words.FACES_FORGOTTEN)
             return
         if name:
             if not (face := next((one for one in opened.results.unnamed_faces() if one.number == name[0]), None)):
-                raise SalicError(f"No unnamed face has the number {name[0]}. `salic faces` lists them.")
+                raise SalicError(tr("No unnamed face has the number {name}. `salic faces` lists them.", name=name[0]))
             naming.give_names(opened, [(face, name[1])], progress())
-            say("The face is named. `salic next` asks about its other photos. The others have new numbers.")
+            say(tr("The face is named. `salic next` asks about its other photos. The others have new numbers."))
         else:
             if not opened.meta.finds_faces:
-                say(finding_faces.EXPLANATION)
-            say(finding_faces.turn_on(opened, progress()))
+                say(words.BEFORE_FACES)
+            say(words.about_faces(finding_faces.turn_on(opened, progress())))
             opened.results.save_unnamed_faces(naming.unnamed(opened, progress()))
         records = (
             {"number": one.number, "photos": one.photos, **record}
@@ -129,10 +138,16 @@ def tag(library: Path, files: tuple[str, ...], add: tuple[str, ...], remove: tup
         names = (str(Path(name).resolve()) if Path(name).is_file() else name for name in files)
         photos = list(dict.fromkeys(file.photo or 0 for name in names for file in matches.files(name)))
         if matches.unmatched:
-            raise SalicError(f"The library has no photo {some_of(matches.unmatched)}. Nothing was changed.")
+            raise SalicError(
+                tr("The library has no photo {names}. Nothing was changed.", names=some_of(matches.unmatched))
+            )
         if add or remove:
             has_changed = editing.edit(opened, photos, add, remove, progress()) != Changes()
-            say("`salic write-tags` takes this to the sidecars." if has_changed else "They were like that already.")
+            say(
+                tr("`salic write-tags` takes this to the sidecars.")
+                if has_changed
+                else tr("They were like that already.")
+            )
         records = {photo: keyword_panel.by_state(keyword_panel.entries(opened, [photo])) for photo in photos}
         show(listing.per_photo(opened, records), as_json)
 
@@ -152,7 +167,7 @@ def keyword(library: Path, name: str, rename: str, conflicts: str | None, dry_ru
         say(words.about_renaming(planned := renaming.preview(opened, name, rename)))
         if not dry_run:
             renaming.rename(opened, planned, renaming.Conflicts(conflicts) if conflicts else None)
-            say("Done. `salic write-tags` takes this to the sidecars, and `salic undo` takes it back.")
+            say(tr("Done. `salic write-tags` takes this to the sidecars, and `salic undo` takes it back."))
 
 
 @click.command()

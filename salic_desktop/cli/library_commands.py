@@ -16,6 +16,7 @@ from salic_desktop.cli.console import (
     show,
     teller,
 )
+from salic_desktop.wording import sentences, tr
 
 if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
@@ -37,20 +38,27 @@ def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | 
     from salic_desktop.workflows.ingest import importing
 
     if not library.exists() and not folder.is_dir():
-        raise SalicError(f"{folder} is not a folder.")
+        raise SalicError(tr("{folder} is not a folder.", folder=folder))
     with Library.open_or_create(library, encoder, tell=teller(library)) as opened:
         _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags))
 
 
 def _report(library: "Library", report: "ImportReport") -> None:
+    from salic_desktop.messages.importing import about
+
     problems = [file for file in library.catalogue.files_with_problems() if file.reason]
     for file in problems[:MOST_PROBLEMS]:
         say(f"{'Skipped' if file.status == 'skipped' else 'Imported'} {file.path}: {file.reason}")
-    say(f"{report} `salic photos` lists all {len(problems):,} problems." if len(problems) > MOST_PROBLEMS else report)
+    say(
+        sentences(
+            about(report),
+            len(problems) > MOST_PROBLEMS and tr("`salic photos` lists all {count:,} problems.", count=len(problems)),
+        )
+    )
     if report.in_doubt:
-        say("`salic changed` lists them, and asks whether they keep their labels.")
+        say(tr("`salic changed` lists them, and asks whether they keep their labels."))
     if library.may_see_more:
-        say("SigLIP 2, now the default, finds small things. `salic encoder LIBRARY siglip` changes to it.")
+        say(tr("SigLIP 2, now the default, finds small things. `salic encoder LIBRARY siglip` changes to it."))
         library.note_best_offered()
 
 
@@ -90,7 +98,7 @@ def remove_folder(library: Path, folder: Path) -> None:
 
     with open_library(library) as opened:
         folders.remove(opened, folders.folder_at(opened, folder))
-    say(f"{folder} is no longer in the library. Importing it again brings its labels back.")
+    say(tr("{folder} is no longer in the library. Importing it again brings its labels back.", folder=folder))
 
 
 @click.command()
@@ -108,7 +116,7 @@ def changed(library: Path, same: tuple[str, ...], different: tuple[str, ...], as
         questions = following.questions(opened)
         show(({"file": one.new.name, "was": one.old.name} for one in questions), as_json)
     if not questions:
-        say("No photo is in doubt.")
+        say(tr("No photo is in doubt."))
 
 
 @click.command()
@@ -134,10 +142,14 @@ def search(library: Path, query: tuple[str, ...], as_json: bool) -> None:
     with open_library(library, writable=False) as opened:
         found = searching.find(opened, " ".join(query), progress())
         if found.is_described:
-            say("No tag or concept matches, so these are the photos that best fit it as a description.")
+            say(tr("No tag or concept matches, so these are the photos that best fit it as a description."))
         elif not found.photos:
             can_read = encoder_named(opened.encoder).descriptions
-            say("No photo matches." if can_read else "No photo matches. Only siglip can search by a description.")
+            say(
+                tr("No photo matches.")
+                if can_read
+                else tr("No photo matches. Only siglip can search by a description.")
+            )
         show(listing.files_of(opened, found.photos), as_json)
 
 
@@ -175,7 +187,12 @@ def fetch(folder: Path, encoders: tuple[str, ...], faces: bool) -> None:
     from salic_desktop.workflows.ingest import encoding
 
     encoding.fetch_models(folder, list(encoders), progress(), faces)
-    say(f"The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.")
+    say(
+        tr(
+            "The models are in {folder}. On the other machine, choose that folder in Settings or with SALIC_MODELS.",
+            folder=folder,
+        )
+    )
 
 
 COMMANDS = [import_, rescan, relink, remove_folder, changed, photos, search, encoder, models]

@@ -17,6 +17,7 @@ from salic_desktop.cli import (
     sidecar_commands,
 )
 from salic_desktop.errors import Cancelled, LibraryLost, SalicError, describe
+from salic_desktop.wording import tr
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -55,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except MemoryError:
-        return _fail("There is not enough memory for this library.", 1)
+        return _fail(tr("There is not enough memory for this library."), 1)
     except LibraryLost as error:
         return _fail(f"{error} {backup_commands.offer(error.path)}", 1)
     except (SalicError, OSError) as error:

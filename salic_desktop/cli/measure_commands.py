@@ -16,6 +16,7 @@ from salic_desktop.cli.console import (
     show,
     teach_concept,
 )
+from salic_desktop.wording import tr
 
 
 @click.command()
@@ -50,7 +51,7 @@ def gain(library: Path, concept: str, as_json: bool) -> None:
         prediction = forecasting.ensure_prediction(opened, found, progress())
         report = gains.measure(opened, found, progress())
     if report is None:
-        say("It is too early to tell the actual gain. Answer a few more pages of `salic next`.")
+        say(tr("It is too early to tell the actual gain. Answer a few more pages of `salic next`."))
     records = []
     for number, answers, actual in [(p.round, p.answers, p.gain) for p in report.points] if report else [(0, 0, None)]:
         record: dict[str, object] = {"round": number, "answers": answers}
@@ -88,7 +89,7 @@ def compare(
         say(comparing.agreement(opened, found))
         curves = comparing.learning_curves(opened, found, progress(), strategies)
     if not curves:
-        say("Learning curves need answered check photos. See `salic check`.")
+        say(tr("Learning curves need answered check photos. See `salic check`."))
     points = ((name, point) for name, curve in curves.items() for point in curve)
     show(
         (
@@ -133,7 +134,7 @@ def disagreements(library: Path, concept: str | None, as_json: bool) -> None:
             records += ({"concept": one.name, **record} for record in listing.per_photo(opened, sides))
     show(records, as_json)
     if not records:
-        say("There is no disagreement to settle.")
+        say(tr("There is no disagreement to settle."))
 
 
 COMMANDS = [check, gain, compare, disagreements]

@@ -19,6 +19,7 @@ from salic_desktop.cli.console import (
     show,
 )
 from salic_desktop.errors import SalicError
+from salic_desktop.wording import tr
 
 
 @click.group()
@@ -38,10 +39,10 @@ def _concept_export(name: str, function: str, summary: str) -> None:
             getattr(exporting, function)(opened, found, out, progress())
 
 
-_concept_export("model", "export_model", "The classifier, trained on everything recorded so far, as JSON.")
-_concept_export("labels", "export_labels", "The labels, as CSV.")
-_concept_export("scores", "export_scores", "Every file's score, as CSV.")
-_concept_export("training-set", "export_training_set", "Copies of the labelled photos, in positive/ and negative/.")
+_concept_export("model", "export_model", tr("The classifier, trained on everything recorded so far, as JSON."))
+_concept_export("labels", "export_labels", tr("The labels, as CSV."))
+_concept_export("scores", "export_scores", tr("Every file's score, as CSV."))
+_concept_export("training-set", "export_training_set", tr("Copies of the labelled photos, in positive/ and negative/."))
 
 
 @export.command()
@@ -148,7 +149,7 @@ def study(
     study_named(name)
     folders = list(dict.fromkeys(folder.resolve() for folder in data))
     if len(folders) > 1 and name not in ACROSS_COLLECTIONS:
-        raise SalicError(f"The study “{name}” takes one collection.")
+        raise SalicError(tr("The study “{name}” takes one collection.", name=name))
     words = frozenset(map(fold, decode_text(vocabulary.read_bytes()).splitlines())) if vocabulary else None
     protocol = Protocol(concepts, oracle == "large", rounds, seed=seed, vocabulary=words, components=pca, size=size)
     task = progress()
@@ -158,7 +159,7 @@ def study(
         are_distinct = len({folder.name for folder in folders}) == len(folders)
         collections = {one.name if are_distinct else str(one): Collection.load(one, encoder, task) for one in folders}
         result = ACROSS_COLLECTIONS[name](collections, protocol, task)
-    say(f"Wrote {' and '.join(map(str, result.save(out, name)))}.")
+    say(tr("Wrote {names}.", names=" and ".join(map(str, result.save(out, name)))))
     show([*result.records, *result.summary] if as_json else result.summary or result.records, as_json)
 
 

@@ -17,7 +17,7 @@ from salic_desktop.cli.console import (
     show,
 )
 from salic_desktop.errors import SalicError
-from salic_desktop.wording import counted, some_of
+from salic_desktop.wording import sentences, some_of, tr, trn
 
 if TYPE_CHECKING:
     from salic_desktop.library.handle import Library
@@ -87,31 +87,38 @@ def write_tags(
         _say_what_was_found(choices)
         _list_doubted(plan, names)
         if not choices and not plan.changes:
-            say("The library has no concept yet. Make some with `salic adopt` or `salic concept`.")
+            say(tr("The library has no concept yet. Make some with `salic adopt` or `salic concept`."))
         _explain(opened, plan, is_named=bool(manager))
         if not yes:
             for problem in plan.problems:
                 say(problem)
             tags = some_of([f"“{keyword}”" for one, keyword in plan.keywords.items() if choices[one].photos])
             if plan.changes:
-                say(f"Nothing has been written. Add --yes to write {tags or 'this'}.")
+                say(tr("Nothing has been written. Add --yes to write {value}.", value=tags or "this"))
             return
         managers.remember(opened, manager or opened.meta.manager, options.is_marked)
         written, problems = write_back.write(opened, plan, task)
         if written and options.manager.steps:
             say(options.manager.steps)
-        _report("Wrote", written, problems)
+        _report(written, problems)
 
 
 def _say_what_was_found(choices: "dict[Concept, Proposed]") -> None:
+    from salic_desktop.messages.proposals import about
+
     idle = [concept for concept, choice in choices.items() if not choice.photos]
     for concept, choice in choices.items():
         if choice.photos or len(choices) == 1:
-            say(choice)
+            say(about(choice))
         elif len(idle) <= MOST_EXPLAINED:
-            say(f"{concept.name}: {choice}")
+            say(f"{concept.name}: {about(choice)}")
     if len(idle) > MOST_EXPLAINED:
-        say(f"{len(idle):,} concepts have no tags to add. `salic next` gives the page that would find most.")
+        say(
+            tr(
+                "{count:,} concepts have no tags to add. `salic next` gives the page that would find most.",
+                count=len(idle),
+            )
+        )
 
 
 def _list_doubted(plan: "Plan", names: dict[int, str]) -> None:
@@ -119,25 +126,44 @@ def _list_doubted(plan: "Plan", names: dict[int, str]) -> None:
         for concept, files in plan.doubted.items():
             for file in dict.fromkeys(files):
                 say(f"Written, but now in doubt: “{names[concept]}” on {file.path}")
-        count = counted(plan.doubts, "written tag", "written tags")
-        say(f"{count} would not be written today. Answer for each, or take all off with --withdraw.")
+        count = trn(
+            plan.doubts, "1 written tag would not be written today.", "{n:,} written tags would not be written today."
+        )
+        say(sentences(count, tr("Answer for each, or take all off with --withdraw.")))
 
 
 def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
+    from salic_desktop.messages import writing
+
     if plan.missing:
-        say(f"Of those, {plan.missing:,} have no file just now, and get their tag when they are back.")
+        say(
+            tr(
+                "Of those, {missing:,} have no file just now, and get their tag when they are back.",
+                missing=plan.missing,
+            )
+        )
     if taken_out := plan.from_manager.count(False):
-        say(f"{counted(taken_out, 'tag was', 'tags were')} taken out in another program, which counts as a no.")
+        say(
+            trn(
+                taken_out,
+                "1 tag was taken out in another program, which counts as a no.",
+                "{n:,} tags were taken out in another program, which counts as a no.",
+            )
+        )
     if plan.wrong and not plan.options.remove_wrong:
-        sidecars = counted(plan.wrong, "sidecar has", "sidecars have")
-        say(f"{sidecars} a keyword of yours that you answered no to. --remove-wrong takes it out.")
+        sidecars = trn(
+            plan.wrong,
+            "1 sidecar has a keyword of yours that you answered no to.",
+            "{n:,} sidecars have a keyword of yours that you answered no to.",
+        )
+        say(sentences(sidecars, tr("--remove-wrong takes it out.")))
     for line in plan.out_of_reach:
         say(f"Out of this app's reach: {line}")
-    say(plan)
+    say(writing.about(plan))
     if plan.changes and not (is_named or library.meta.manager):
-        say(f"Photo manager, by a guess: {plan.options.manager.name}. Name yours with --manager.")
-    if plan.warning:
-        say(f"{plan.warning} `salic export keywords` makes the file." if plan.ignored else plan.warning)
+        say(tr("Photo manager, by a guess: {name}. Name yours with --manager.", name=plan.options.manager.name))
+    if warning := writing.warning(plan):
+        say(sentences(warning, (plan.ignored or plan.still_embedded) and tr("`salic export keywords` makes the file.")))
 
 
 @click.command("unwrite-tags")
@@ -147,15 +173,17 @@ def unwrite_tags(library: Path) -> None:
     from salic_desktop.workflows.publish import write_back
 
     with open_library(library) as opened:
-        _report("Restored", *write_back.undo(opened, progress()))
+        _report(*write_back.undo(opened, progress()), is_undo=True)
 
 
-def _report(verb: str, count: int, problems: list[str]) -> None:
+def _report(count: int, problems: list[str], is_undo: bool = False) -> None:
+    from salic_desktop.messages.writing import outcome
+
     for problem in problems:
         say(problem)
     if problems:
-        raise SalicError(f"{verb} {counted(count, 'sidecar')}; {counted(len(problems), 'was', 'were')} left alone.")
-    say(f"{verb} {counted(count, 'sidecar')}.")
+        raise SalicError(outcome(count, len(problems), is_undo))
+    say(outcome(count, 0, is_undo))
 
 
 COMMANDS = [write_tags, unwrite_tags]

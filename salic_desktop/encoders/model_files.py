@@ -14,6 +14,7 @@ from salic_desktop.encoders.download import MEGABYTE, DownloadFailed, download
 from salic_desktop.errors import SalicError
 from salic_desktop.places import own_folder
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 
 @dataclass(frozen=True)
@@ -99,12 +100,12 @@ class ModelFolder:
             if _is_whole(path := folder / file.model / file.name, file):
                 return path
         absent = f"The model {file.repository} {'is damaged' if path.exists() else 'is not'} in {self.path}"
-        advice = (
-            "Try again, or run `salic models fetch FOLDER` on a connected machine, "
-            "copy the folder here, and choose it in Settings or with SALIC_MODELS."
+        advice = tr(
+            "Try again, or run `salic models fetch FOLDER` on a connected machine, copy the folder here, and "
+            "choose it in Settings or with SALIC_MODELS."
         )
         if not self.may_download:
-            raise ModelMissing(f"{absent}. A rescan fetches it.")
+            raise ModelMissing(tr("{absent}. A rescan fetches it.", absent=absent))
         try:
             with _one_at_a_time(file.sha256):
                 if not _is_whole(path, file):
@@ -113,7 +114,9 @@ class ModelFolder:
             raise ModelMissing(f"{absent}, and could not be downloaded, since {error}. {advice}") from error
         if not _is_whole(path, file):
             path.unlink()
-            raise ModelMissing(f"The download of {file.repository} was incomplete or damaged. Try again.")
+            raise ModelMissing(
+                tr("The download of {repository} was incomplete or damaged. Try again.", repository=file.repository)
+            )
         return path
 
     def _graph_folders(self, source: ModelFile) -> list[Path]:

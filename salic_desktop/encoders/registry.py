@@ -19,6 +19,7 @@ from salic_desktop.encoders.model_files import (
 )
 from salic_desktop.errors import SalicError
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -154,4 +155,10 @@ def encoder_named(name: str) -> Encoder:
     for encoder in ENCODERS:
         if name in (encoder.name, encoder.id):
             return encoder
-    raise SalicError(f"This version has no encoder {name}. It has {', '.join(known.id for known in ENCODERS)}.")
+    raise SalicError(
+        tr(
+            "This version has no encoder {name}. It has {names}.",
+            name=name,
+            names=", ".join(known.id for known in ENCODERS),
+        )
+    )

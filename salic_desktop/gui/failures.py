@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, NoPhotos, SalicError, describe
 from salic_desktop.gui.basics import tell
 from salic_desktop.places import own_folder
+from salic_desktop.wording import tr
 
 log = logging.getLogger("salic_desktop")
 
@@ -62,7 +63,11 @@ def report(error: BaseException) -> None:
         message = describe(error)
     else:
         log.error("Unexpected error", exc_info=error)
-        message = f"Something went wrong: {describe(error)}\n\nYour decisions are saved. Details are in {log_path()}."
+        message = tr(
+            "Something went wrong: {cause}\n\nYour decisions are saved. Details are in {log_path}.",
+            cause=describe(error),
+            log_path=log_path(),
+        )
     windows = [window for window in QApplication.topLevelWidgets() if window.isVisible()]
     # An error that repeats, as in painting, is shown once.
     if not any(isinstance(window, QMessageBox) and window.text() == message for window in windows):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from salic_desktop.library.handle import Library
 from salic_desktop.store.catalogue import File
-from salic_desktop.wording import some_of
+from salic_desktop.wording import some_of, trn
 
 
 @dataclass
@@ -52,9 +52,10 @@ class Matches:
         return []
 
     def complaint(self) -> str:
-        count = len(self.unmatched)
-        rows = "1 row matches" if count == 1 else f"{count:,} rows match"
-        return f"{rows} no photo: {some_of(self.unmatched)}."
+        names = some_of(self.unmatched)
+        return trn(
+            len(self.unmatched), "1 row matches no photo: {names}.", "{n:,} rows match no photo: {names}.", names=names
+        )
 
 
 def _plain(name: str) -> str:

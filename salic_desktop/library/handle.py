@@ -20,6 +20,7 @@ from salic_desktop.store.catalogue import REPLACED, File
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keeper import Keeper, Notice
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -73,7 +74,11 @@ class Library(Store):
         if encoder and library.pictures.is_empty():  # as after a download that failed
             library.pictures.set_encoder(encoder_named(encoder).id)
         if encoder and encoder not in (library.encoder, encoder_named(library.encoder).name):
-            message = f"{path.name} uses the encoder {library.encoder}. Change it with `salic encoder`."
+            message = tr(
+                "{name} uses the encoder {encoder}. Change it with `salic encoder`.",
+                name=path.name,
+                encoder=library.encoder,
+            )
             library.close()
             raise SalicError(message)
         return library
@@ -112,7 +117,11 @@ class Library(Store):
         if not (unread := self.catalogue.count_unread()):
             return ""
         total = self.catalogue.count_readable()
-        return f"{total - unread:,} of {total:,} photos have been read so far, and every figure speaks only of those."
+        return tr(
+            "{number:,} of {total:,} photos have been read so far, and every figure speaks only of those.",
+            number=total - unread,
+            total=total,
+        )
 
     @property
     def may_see_more(self) -> bool:

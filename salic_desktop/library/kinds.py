@@ -16,6 +16,7 @@ from salic_desktop.photos.text import fold
 from salic_desktop.shipped import VOCABULARY, WORD_KINDS, resource
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import sentences, tr
 
 MOST_GUESSED = 2000  # the commonest keywords. A rarer one is guessed when it becomes a concept
 FEWEST_SIBLINGS, MOST_SIBLINGS = 2, 20
@@ -69,11 +70,16 @@ def people_in(library: Library, task: Task) -> list[Concept]:
     return [concept for concept in concepts if kind_of(library, concept, task) == Kind.PERSON]
 
 
-def require_thing(library: Library, concept: Concept, task: Task, what: str) -> None:
+def require_thing(library: Library, concept: Concept, task: Task) -> None:
     """For what only a classifier of whole pictures can do."""
-    if (kind := kind_of(library, concept, task)) != Kind.THING:
-        basis = "a person, known by their face" if kind == Kind.PERSON else "an occasion, known by time and place"
-        raise SalicError(f"“{concept.name}” is {basis}, and {what} only for things. If it is a thing, change its kind.")
+    if (kind := kind_of(library, concept, task)) == Kind.THING:
+        return
+    as_person = tr("“{name}” is a person, known by their face.", name=concept.name)
+    as_occasion = tr("“{name}” is an occasion, known by time and place.", name=concept.name)
+    advice = tr(
+        "Only things have models to export or carry, and the paper's rounds. If it is a thing, change its kind."
+    )
+    raise SalicError(sentences(as_person if kind == Kind.PERSON else as_occasion, advice))
 
 
 def _guesser(library: Library, task: Task) -> KindGuesser:

@@ -14,16 +14,19 @@ def shown(keyword: str) -> str:
 
 
 def about_renaming(planned: Renaming) -> str:
-    names, count = {"old": shown(planned.old), "new": shown(planned.new)}, len(planned.photos)
+    old, new, count = shown(planned.old), shown(planned.new), len(planned.photos)
     if planned.is_merge:
         first = trn(
             count,
             "“{old}” is merged into “{new}” on 1 photo.",
             "“{old}” is merged into “{new}” on {n:,} photos.",
-            **names,
+            old=old,
+            new=new,
         )
     else:
-        first = trn(count, "“{old}” becomes “{new}” on 1 photo.", "“{old}” becomes “{new}” on {n:,} photos.", **names)
+        first = trn(
+            count, "“{old}” becomes “{new}” on 1 photo.", "“{old}” becomes “{new}” on {n:,} photos.", old=old, new=new
+        )
     return sentences(
         first,
         planned.written and trn(planned.written, "1 written tag follows.", "{n:,} written tags follow."),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from salic_desktop.errors import SalicError
 from salic_desktop.photos.tags import CATALOGUE, CATALOGUE_CAPTION, Tag, plain_keyword
+from salic_desktop.wording import tr
 
 SQLITE_MAGIC = b"SQLite format 3\0"
 USUAL_NAMES = "digikam4.db", "library.db", "*.lrcat"
@@ -63,7 +64,7 @@ def read(path: Path) -> list[Entry]:
             copies = [Path(shutil.copyfile(one, Path(scratch) / one.name)) for one in _files(path)]
             if stamp(path) == before:
                 return _read_copy(copies[0])
-    raise SalicError(f"{path.name} keeps changing. Try again when its program is idle.")
+    raise SalicError(tr("{name} keeps changing. Try again when its program is idle.", name=path.name))
 
 
 def _read_copy(path: Path) -> list[Entry]:
@@ -75,8 +76,12 @@ def _read_copy(path: Path) -> list[Entry]:
                 if table in tables:
                     return list(entries(db, path))
     except sqlite3.Error as error:
-        raise SalicError(f"{path.name} is damaged, or from a version that this app cannot read: {error}.") from error
-    raise SalicError(f"{path.name} is a database, but no catalogue of digiKam, darktable or Lightroom Classic.")
+        raise SalicError(
+            tr("{name} is damaged, or from a version that this app cannot read: {error}.", name=path.name, error=error)
+        ) from error
+    raise SalicError(
+        tr("{name} is a database, but no catalogue of digiKam, darktable or Lightroom Classic.", name=path.name)
+    )
 
 
 def _hierarchy(rows: sqlite3.Cursor) -> dict[int, str]:

@@ -11,6 +11,7 @@ from salic_desktop.atomic import replacing
 from salic_desktop.errors import SalicError
 from salic_desktop.photos.names import has_photo_suffix
 from salic_desktop.photos.text import Text, fold, read_text
+from salic_desktop.wording import tr
 
 MAX_BYTES = 500_000_000
 HEADER_SEARCH_ROWS = 30
@@ -53,7 +54,7 @@ def read_tags(path: Path) -> TagsFile:
     if not guess:
         return TagsFile(tags)
     example = next((f", giving “{tag}”" for _, texts in tags for tag in texts if not tag.isascii()), "")
-    advice = "If that is wrong, save it as UTF-8 and import it again."
+    advice = tr("If that is wrong, save it as UTF-8 and import it again.")
     return TagsFile(tags, f"{path.name} is not UTF-8, and was read as {guess}{example}. {advice}")
 
 
@@ -72,7 +73,14 @@ def read_answers(path: Path, concept: str) -> list[Answer]:
                 )
             )
         elif word:
-            raise SalicError(f"{path.name}, line {row.line}: the label is “{word}”, but must be yes or no.")
+            raise SalicError(
+                tr(
+                    "{name}, line {line}: the label is “{word}”, but must be yes or no.",
+                    name=path.name,
+                    line=row.line,
+                    word=word,
+                )
+            )
     return answers
 
 
@@ -80,7 +88,7 @@ def read_truth_table(path: Path) -> dict[str, dict[tuple[str, str], bool]]:
     """A study's labels: for each column after `file` and `split`, the answer by (split, file)."""
     layout = _find_header(text := _text(path).text, ["split"])
     if layout is None:
-        raise SalicError(f"{path.name} needs the columns “file”, “split” and one for each concept.")
+        raise SalicError(tr("{name} needs the columns “file”, “split” and one for each concept.", name=path.name))
     splits = {row.line: fold(row.cells[0]) for row in _rows(path, text, "split", ["split"])}
     concepts = [name for name in layout[2] if _heading(name) not in (*FILE_HEADINGS, "split")]
     return {name: {(splits[a.line], a.file): a.value for a in read_answers(path, name)} for name in concepts}
@@ -104,20 +112,26 @@ def _heading(cell: str) -> str:
 
 def _text(path: Path) -> Text:
     if path.stat().st_size > MAX_BYTES:
-        raise SalicError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
+        raise SalicError(tr("{name} is over the limit of {number} MB.", name=path.name, number=MAX_BYTES // 1000000))
     try:
         return read_text(path.read_bytes())
     except SalicError as error:
-        raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
+        raise SalicError(tr("{name} cannot be read as CSV: {error}.", name=path.name, error=error)) from error
 
 
 def _rows(path: Path, text: str, value_name: str, value_headings: list[str]) -> list[Row]:
     try:
         layout = _find_header(text, value_headings) or _find_first_row(text)
     except csv.Error as error:
-        raise SalicError(f"{path.name} cannot be read as CSV: {error}.") from error
+        raise SalicError(tr("{name} cannot be read as CSV: {error}.", name=path.name, error=error)) from error
     if layout is None:
-        raise SalicError(f"{path.name} needs a header row with the columns “file” and “{value_name}”.")
+        raise SalicError(
+            tr(
+                "{name} needs a header row with the columns “file” and “{value_name}”.",
+                name=path.name,
+                value_name=value_name,
+            )
+        )
     delimiter, header_line, headings = layout[0], layout[1], list(map(_heading, layout[2]))
     file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
     assert file is not None
@@ -141,7 +155,9 @@ def _rows(path: Path, text: str, value_name: str, value_headings: list[str]) -> 
             if cells[file]:
                 rows.append(Row(line, cells[file], [cells[value], *overflow], dict(zip(headings, cells, strict=False))))
     except csv.Error as error:
-        raise SalicError(f"{path.name}, line {first_line}: {error}.") from error
+        raise SalicError(
+            tr("{name}, line {first_line}: {error}.", name=path.name, first_line=first_line, error=error)
+        ) from error
     return rows
 
 

@@ -9,6 +9,7 @@ from salic_desktop.errors import LibraryLost, SalicError
 from salic_desktop.store import leftovers, opening
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
+from salic_desktop.wording import tr
 
 Progress = Callable[[int, int], object]
 
@@ -30,7 +31,7 @@ def is_untouched_copy(path: Path) -> bool:
 
 def open_backup(path: Path) -> Store:
     if not path.is_file():
-        raise SalicError(f"There is no backup at {path}.")
+        raise SalicError(tr("There is no backup at {path}.", path=path))
     return Store(opening.open_to_read(path.resolve(), may_upgrade=False))
 
 
@@ -60,4 +61,4 @@ def _require_sound(store: Store, named: Path) -> None:
     with contextlib.suppress(LibraryLost):
         if store.db.is_sound():
             return
-    raise LibraryLost(named, f"{named.name} is damaged. This app has not changed it.")
+    raise LibraryLost(named, tr("{name} is damaged. This app has not changed it.", name=named.name))

@@ -19,6 +19,7 @@ import numpy as np
 import sqlite_utils
 
 from salic_desktop.errors import LibraryLost, SalicError
+from salic_desktop.wording import tr
 
 PAGE_ROWS = 500  # read in one turn
 COPIED_PAGES = 500  # copied in one turn
@@ -233,7 +234,7 @@ class Database:
 def _explanation(error: sqlite3.Error, path: Path) -> SalicError | None:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return LibraryLost(path, f"{path.name} is damaged. This app has not changed it.")
+        return LibraryLost(path, tr("{name} is damaged. This app has not changed it.", name=path.name))
     causes = {
         sqlite3.SQLITE_FULL: "cannot grow because the disk is full. Free some space; earlier work is safe",
         sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full, failing or unplugged. Earlier work is safe",

@@ -12,7 +12,7 @@ from salic_desktop.store import copies, leftovers, merging, opening
 from salic_desktop.store.backups import Backups
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 
 STILL_SECONDS, MOST_WAITS = 0.3, 200  # for another program to finish writing the file
 
@@ -38,8 +38,13 @@ class Keeper:
         self._adopt_file()
         with self._minding_backups():
             if found := self._backups.catch_up():
-                lacking = counted(found[1], "answer")
-                self._tell(Notice(f"{self._path.name} lacks {lacking} that its latest backup has.", found[0]))
+                text = trn(
+                    found[1],
+                    "{name} lacks 1 answer that its latest backup has.",
+                    "{name} lacks {n:,} answers that its latest backup has.",
+                    name=self._path.name,
+                )
+                self._tell(Notice(text, found[0]))
         store.db.watch, store.db.after_commit = self._check, self._committed
 
     @property
@@ -107,7 +112,9 @@ class Keeper:
             return
         if not self._path.parent.is_dir():
             if writing:
-                raise SalicError(f"The folder of {self._path.name} is gone. Put it back; earlier answers are safe.")
+                raise SalicError(
+                    tr("The folder of {name} is gone. Put it back; earlier answers are safe.", name=self._path.name)
+                )
             return
         with self._unwatched():
             self._mend()
@@ -145,18 +152,26 @@ class Keeper:
             leftovers.discard_foreign(self._path)
         self._store.db.reconnect()
         self._adopt_file()
-        text = f"{self._path.name} was {'replaced' if aside else 'deleted or moved'} while open, and has been put back."
+        text = tr("{name} was deleted or moved while open, and has been put back.", name=self._path.name)
         if aside:
-            text += f" The other file is kept as “{aside.name}”."
+            text = tr(
+                "{name} was replaced while open, and has been put back. The other file is kept as “{other}”.",
+                name=self._path.name,
+                other=aside.name,
+            )
             with contextlib.suppress(SalicError), copies.open_backup(aside) as other:
                 is_ours_too = merging.shares_photos(self._store, other)
                 if is_ours_too and (count := merging.merge(self._store, other, "Bring in the other copy's answers")):
-                    text += f" {counted(count, 'answer')} that only it had came in."
+                    text += " " + trn(
+                        count, "1 answer that only it had came in.", "{n:,} answers that only it had came in."
+                    )
         self._tell(Notice(text))
 
     def _rebuild(self) -> None:
         """The file was written over, so ours is gone. Photos may have other ids now, so this handle must end."""
-        self._overwritten = LibraryOverwritten(f"Another program wrote over {self._path.name} while it was open.")
+        self._overwritten = LibraryOverwritten(
+            tr("Another program wrote over {name} while it was open.", name=self._path.name)
+        )
         self._store.db.close()
         self._backups.close()
         if self._backups.latest.exists():
@@ -171,7 +186,7 @@ class Keeper:
                 with Store(opening.open_to_write(self._path)) as found:
                     if merging.shares_photos(found, latest):
                         merging.merge(found, latest, "Put back the answers that were written over", their_settings=True)
-                        return "Every earlier answer has been put back."
+                        return tr("Every earlier answer has been put back.")
         aside = copies.install(latest, self._path)
         kept = f" The other file is kept as “{aside.name}”." if aside else ""
         return f"Every earlier answer has been put back, and a rescan reads the photos again.{kept}"

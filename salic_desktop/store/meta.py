@@ -94,6 +94,7 @@ class Meta:
     imports = _Json[list[tuple[int, float]]]([])  # after the first: each one's first photo, and its time
     seen_up_to = _Entry(0)  # later photos are new since last time
 
+    merges = _Json[list[Any]]([-1, []])  # a revision, and the merges to suggest for it
     refused_merges = _Json[list[tuple[str, ...]]]([])
     blind = _Entry(0)
     current_concept = _Entry(0)

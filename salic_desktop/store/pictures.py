@@ -7,6 +7,7 @@ import numpy as np
 
 from salic_desktop.errors import SalicError
 from salic_desktop.store.database import PAGE_ROWS, Database, new_id
+from salic_desktop.wording import tr
 
 STORED = np.dtype("<f2")
 ENCODED = {"vectors": "vector", "regions": "packed"}  # the tables that an encoder fills, each with its column
@@ -165,7 +166,7 @@ class Pictures:
         encoder = self._db.meta("encoder")
         for rows in self._db.slices("photos", sql):
             if self._db.meta("encoder") != encoder:
-                raise SalicError("The library's encoder has just been changed. Try again.")
+                raise SalicError(tr("The library's encoder has just been changed. Try again."))
             yield [photo for photo, _ in rows], unpacked([vector for _, vector in rows])
 
     def begin_encoder(self, encoder: str) -> list[int]:

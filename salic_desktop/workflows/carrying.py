@@ -9,6 +9,7 @@ from salic_desktop.library.learners import learner_for
 from salic_desktop.store import opening
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.publish.model_file import Model
 from salic_desktop.workflows.teach import concepts
 
@@ -24,9 +25,16 @@ def carry(library: Library, source: Path, name: str, task: Task) -> Concept:
     """Its classifier is a hint here, which answers weigh. A promise needs answers on these photos."""
     theirs, encoder, weights = _read(library, source, name, task)
     if encoder != library.encoder or len(weights) != library.pictures.width():
-        raise SalicError(f"“{name}” was learnt with {encoder}, but this library uses {library.encoder}.")
+        raise SalicError(
+            tr(
+                "“{name}” was learnt with {encoder}, but this library uses {library}.",
+                name=name,
+                encoder=encoder,
+                library=library.encoder,
+            )
+        )
     ours = concepts.find(library, name)
-    with library.history.step(f"Bring “{name}” from {source.name}") as step:
+    with library.history.step(tr("Bring “{name}” from {source}", name=name, source=source.name)) as step:
         if ours is None:
             new = library.concepts.reserve(concepts.free_name(library, name))
             ours = theirs._replace(id=new.id, uid=new.uid, name=new.name, adopted=False, threshold=None, boxes={})
@@ -36,15 +44,17 @@ def carry(library: Library, source: Path, name: str, task: Task) -> Concept:
 
 def _read(library: Library, source: Path, name: str, task: Task) -> tuple[Concept, str, list[float]]:
     if source.resolve() == library.path:
-        raise SalicError("That is this library. Choose another one, or an exported model.")
+        raise SalicError(tr("That is this library. Choose another one, or an exported model."))
     if not opening.is_library(source):
         model = Model.load(source)
         return Concept(0, name), model.encoder, model.weights
     with Library(source, writable=False) as other:
         concept = concepts.named(other, name)
-        require_thing(other, concept, task, "a classifier can be carried")
+        require_thing(other, concept, task)
         try:
             learner = learner_for(other, concept, task)
             return concept, other.encoder, learner.pool.portable(learner.fit.without_regions).weights.tolist()
         except NothingToLearnFrom as error:
-            raise SalicError(f"“{name}” has learnt nothing in {source.name} yet.") from error
+            raise SalicError(
+                tr("“{name}” has learnt nothing in {source} yet.", name=name, source=source.name)
+            ) from error

@@ -10,7 +10,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.store import backups, copies, formats, merging, opening
 from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 
 KINDS = {
@@ -47,7 +47,9 @@ def back_up(library: Library, target: Path, task: Task) -> None:
     if target.resolve() == library.path or not copies.is_untouched_copy(target):
         refuse_to_overwrite(library, target)
         if target.is_file() and opening.is_library(target):
-            raise SalicError(f"{target} is a library that has been worked in, and will not be replaced.")
+            raise SalicError(
+                tr("{target} is a library that has been worked in, and will not be replaced.", target=target)
+            )
     furthest = 0
 
     def report(done: int, total: int) -> None:
@@ -63,11 +65,11 @@ def restore(library: Path, backup: Path, task: Task) -> str:
     """Make the library, which is closed, as the backup has it."""
     library = library.resolve()
     if library == backup.resolve():
-        raise SalicError("A library cannot be restored from itself.")
+        raise SalicError(tr("A library cannot be restored from itself."))
     if library.exists() and not (library.suffix == ".salic" or backups.listed(library) or opening.is_library(library)):
-        raise SalicError(f"{library} is not a library, and will not be replaced.")
+        raise SalicError(tr("{library} is not a library, and will not be replaced.", library=library))
     if not library.parent.is_dir():
-        raise SalicError(f"There is no folder {library.parent}.")
+        raise SalicError(tr("There is no folder {parent}.", parent=library.parent))
     with copies.open_backup(backup) as source:
         with contextlib.closing(opening.WriterLock(library)):
             if not (source.meta.is_automatic_backup and copies.is_sound(library)):
@@ -76,14 +78,25 @@ def restore(library: Path, backup: Path, task: Task) -> str:
         kept = Store(opening.temporary_copy(source.db))
     with kept, Library(library) as opened:
         merging.replace(opened, kept, "Restore a backup")
-        return f"The concepts are as the backup had them, with {_answers(opened)}. Undo takes this back."
+        return trn(
+            _answers(opened),
+            "The concepts are as the backup had them, with 1 answer. Undo takes this back.",
+            "The concepts are as the backup had them, with {n:,} answers. Undo takes this back.",
+        )
 
 
 def _install(source: Store, library: Path, task: Task) -> str:
     aside = copies.install(source, library, lambda done, total: task.report("Copying the backup", done, total))
-    rescan = " Rescan it to read the photos again." if source.meta.is_automatic_backup else ""
-    kept = f" The file that was there is kept as “{aside.name}”." if aside else ""
-    return f"Restored {library.name}, with {_answers(source)}.{rescan}{kept}"
+    return sentences(
+        trn(
+            _answers(source),
+            "Restored {name}, with 1 answer.",
+            "Restored {name}, with {n:,} answers.",
+            name=library.name,
+        ),
+        source.meta.is_automatic_backup and tr("Rescan it to read the photos again."),
+        aside and tr("The file that was there is kept as “{name}”.", name=aside.name),
+    )
 
 
 def needs_upgrade(library: Path) -> bool:
@@ -106,9 +119,9 @@ def bring_back(library: Library, backup: Path) -> str:
 def _merge(library: Library, source: Store) -> str:
     """Add the backup's answers that the library lacks, and keep its own."""
     count = merging.merge(library, source, "Bring back a backup's answers", revive=True)
-    rescan = " Rescan to find their photos." if library.meta.import_unfinished else ""
-    return f"Brought back {counted(count, 'answer')}.{rescan}"
+    brought = trn(count, "Brought back 1 answer.", "Brought back {n:,} answers.")
+    return sentences(brought, library.meta.import_unfinished and tr("Rescan to find their photos."))
 
 
-def _answers(store: Store) -> str:
-    return counted(len(store.answers.in_force()), "answer")
+def _answers(store: Store) -> int:
+    return len(store.answers.in_force())

@@ -78,17 +78,17 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     assert "Stopped because" in review.notice.text()
 
     # 5. Check photos, and the chart.
-    driver.press("Ctrl+5")
+    driver.press("Ctrl+3")
     driver.settle()
     assert [series.name for series in driver.space.gain.by_round.series if series.in_legend] == ["Predicted"]
-    assert driver.space.gain.headline.text().startswith("Too early to tell")
+    assert driver.space.gain.headline.text().startswith("It is too early to tell")
     driver.press("Ctrl+K")
     checks = driver.dialog()
     for _ in range(60):
         driver.press("Y" if truth[checks.picture.photo] else "N")
     driver.settle()
     headline = driver.space.gain.headline.text()
-    assert headline.startswith("The classifier has gained ") and driver.space.gain.by_round.series[1].name == "Actual"
+    assert headline.startswith("Your answers have gained ") and driver.space.gain.by_round.series[1].name == "Actual"
 
     # 6. Quit and come back.
     before = driver.session.labels, driver.session.page, driver.session.checks

@@ -22,8 +22,14 @@ KEYS += [
     "C",
     "A",
     "B",
+    "K",
+    "Shift+K",
+    "1",
+    "Ctrl+C",
+    "Ctrl+V",
+    "P",
 ]
-KEYS += [f"Ctrl+{number}" for number in "01112346"]
+KEYS += [f"Ctrl+{number}" for number in "01112236"]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -37,7 +43,7 @@ def test_random_keys(app, qtbot, seed):
         elif dialog:
             app.press(chance.choice(["Y", "N", "Left", "Right", "Ctrl+Z", "Esc"]))
         elif chance.random() < 0.03:
-            app.space.concepts.list.setCurrentRow(chance.randrange(5))
+            app.space.concepts.activated.emit(chance.randrange(app.space.concepts.count() or 1))
         elif chance.random() < 0.01:
             app.window.command_actions["delete_concept"].trigger()
         elif not isinstance(app.window.focusWidget(), QPushButton):  # a button might open a blocking file dialog

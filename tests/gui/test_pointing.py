@@ -39,6 +39,7 @@ def test_a_dragged_box_teaches_and_is_undone(app):
     app.settle()
     photo, viewer = app.space.review.current, drag(app, (0.8, 0.6), (0.2, 0.1))
     offered(viewer, "This is “animal”").click()
+    app.save()
     assert list(app.session.concept.boxes.values()) == [approx([0.2, 0.1, 0.8, 0.6], abs=0.02)]
     assert app.session.value_of(photo) is True
     app.press("Space", "Ctrl+Z")
@@ -61,7 +62,7 @@ def test_a_dragged_box_starts_a_concept_or_a_search(app):
     assert photo in app.space.photos.grid.photos[:3]
 
     photo = app.space.photos.current
-    offered(drag(app, (0.1, 0.1), (0.9, 0.9)), "New concept").click()
+    offered(drag(app, (0.1, 0.1), (0.9, 0.9)), "Learn a new keyword").click()
     app.dialog().name.setText("Bello")
     app.press("Return")
     app.settle()

@@ -5,6 +5,7 @@ from samples import save_clip, taken_at
 from salic_desktop.gui.tabs import review as review_tab
 from salic_desktop.learning import learner
 from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.measure.keyword_rows import Next
 
 
 def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
@@ -17,7 +18,7 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
     app.press("A")
     app.settle()
     assert len(app.session.library.concepts.all()) == before + count and not home.to_adopt
-    assert "Working…" not in {row.state for row in home.table.rows}
+    assert Next.WORKING not in {row.next for row in home.table.rows}
     app.press("C")
     asked = set()
     for _ in range(4):
@@ -27,9 +28,11 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
             app.press("Y" if app.space.review.suggestion(app.space.review.current).positive else "N")
         app.press("C")
     app.settle()
+    app.press("Ctrl+3")
+    app.settle()
+    assert len(asked) > 1 and [series.name for series in app.space.gain.tags.series] == ["Predicted", "Actual"]
     app.press("Ctrl+0")
     app.settle()
-    assert len(asked) > 1 and [series.name for series in home.chart.series] == ["Predicted", "Actual"]
 
     app.press("Ctrl+T")
     dialog = app.dialog()

@@ -90,6 +90,7 @@ def test_keys_typed_ahead_of_a_round_answer_nothing(app):
 
 
 def test_a_click_on_the_scatter_selects_its_photo(app, qtbot):
+    app.window.command_actions["numbers"].trigger()
     app.settle()
     chart = app.space.side.scatter
     positives, negatives = (list(zip(one.x, one.y, strict=True)) for one in chart.series[-2:])
@@ -108,7 +109,7 @@ def test_blind_mode_gives_nothing_away(app):
     review, side, before = app.space.review, app.space.side, len(app.session.labels)
     photo = review.current
     assert len(review.positives.photos) == 20 and not review.negatives.isVisible() and not side.scatter.isVisible()
-    assert not review.positives.card(photo).scores and side.tags.count() == 0 and before == 12
+    assert not review.positives.card(photo).scores and not side.company.text() and before == 12
     app.press("Y")
     assert not review.positives.card(photo).scores
     app.press("Ctrl+B", "Y")
@@ -160,21 +161,32 @@ def test_the_viewer_reads_every_pixel_of_the_original_only_when_zoomed(app):
     app.press("Space")
 
 
-def test_the_audit_and_the_training_set_take_the_same_keys(app, qtbot):
-    app.press("Ctrl+3")
+def filtered(app, kind):
+    app.press("Ctrl+2")
+    tab = app.space.photos
+    tab.filter.setCurrentIndex(tab.filter.findData(kind))
     app.settle()
-    photo = app.space.audit.current
+    tab.take_focus()
+    return tab
+
+
+def roll_back_to_the_start(app):
+    app.window.command_actions["rounds"].trigger()
+    app.dialog().table.selectRow(0)
+    app.press("Return")
+
+
+def test_the_audit_and_the_training_set_take_the_same_keys(app):
+    photo = filtered(app, "lacking").current
     app.press("Y", "Ctrl+Shift+R")
     app.finish_job()
-    app.press("Ctrl+4")
-    training = app.space.training
-    training.reveal([photo])
+    tab = filtered(app, "yes")
+    tab.reveal([photo])
     app.press("N")
-    assert training.yes.card(photo).badge == "✕ No"
-    qtbot.waitUntil(lambda: photo in training.no.photos)
+    assert tab.grid.card(photo).badge == "✕ No"
+    assert photo in filtered(app, "no").grid.photos
     assert any(label.source == "oracle" for label in app.session.labels.values())
-    training.rounds.selectRow(0)
-    training.roll_back.click()
+    roll_back_to_the_start(app)
     assert len(app.session.labels) == 13 and "Roll" in app.window.command_actions["undo"].text()
 
 
@@ -183,19 +195,23 @@ def test_names_show_as_typed(app, name, tmp_path):
     app.press("F2")
     app.dialog().name.setText(name)
     app.press("Return", "Y")
-    for number in "0345612":
+    for number in "03612":
         app.press(f"Ctrl+{number}")
         app.settle()
     showing = [label for label in app.window.findChildren(QLabel) if name in label.text()]
     assert len(showing) > 3 and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
     assert name.replace("&", "&&") in app.window.command_actions["undo"].text()
-    assert "<b>" not in app.space.concepts.list.currentItem().toolTip()
+    assert app.space.concepts.currentText() == name
+    app.press("Ctrl+3")
+    app.space.gain.of_all.setChecked(True)
+    app.settle()
     app.space.gain.scatter.export(tmp_path / "chart.svg")
     assert name in set(map(str.strip, etree.parse(tmp_path / "chart.svg").getroot().itertext()))
 
 
 def test_charts_export_and_explain_their_points(app, tmp_path):
-    app.press("Ctrl+5")
+    app.press("Ctrl+3")
+    app.space.gain.of_all.setChecked(True)
     app.settle()
     chart = app.space.gain.scatter
     for suffix in "png", "csv":
@@ -247,7 +263,7 @@ def test_answers_show_without_reading_everything_again(app, qtbot):
     app.press("Y", "N", "S", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Return", "Right", "Delete")
     app.settle()
     assert not reloads and app.session.labels == app.session.library.concepts.labels(app.session.concept.id)
-    assert "7 yes · 7 no" in app.space.concepts.list.currentItem().text()
+    assert sorted(label.value for label in app.session.labels.values()) == [False] * 7 + [True] * 7
     qtbot.waitUntil(lambda: all(card == grid.card(grid.photos[row]) for row, card in grid.painted.items()))
     assert grid.painted[1].badge == "✕ No · overridden"
 
@@ -286,7 +302,8 @@ def test_settings_change_the_batch_and_the_theme(app):
 def test_deleting_every_concept_leaves_keywords_and_is_undone(app):
     for _ in range(5):
         app.window.command_actions["delete_concept"].trigger()
-    for number in "2345610":
+        app.save()
+    for number in "23610":
         app.press(f"Ctrl+{number}")
         app.settle()
     assert app.session.concept is None
@@ -298,7 +315,7 @@ def test_deleting_every_concept_leaves_keywords_and_is_undone(app):
 
 
 def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
-    for number in "0123456":
+    for number in "01236":
         app.press(f"Ctrl+{number}")
         assert app.window.minimumSizeHint().width() <= 1300 and app.window.minimumSizeHint().height() <= 680
     controls = [
@@ -316,24 +333,23 @@ def test_a_long_message_is_shown_whole(app):
     app.dismiss()
 
 
-def test_the_listed_gain_follows_the_answers(app):
+def test_the_stated_gain_follows_the_answers(app):
+    app.press("Ctrl+3")
     app.settle()
-    before = app.space.concepts.list.currentItem().text().splitlines()[-1]
-    app.press("Ctrl+A", "N")
+    before = app.space.gain.headline.text()
+    app.press("Ctrl+1", "Ctrl+A", "N", "Ctrl+3")
     app.settle()
     gain = gains.measure(app.session.library, app.session.concept, Task()).points[-1].gain
-    listed = f"Actual {points(gain.low)} to {points(gain.high)}"
-    assert before != app.space.concepts.list.currentItem().text().splitlines()[-1] == listed
+    after = app.space.gain.headline.text()
+    assert before != after and f"({points(gain.low)} to {points(gain.high)})" in after
 
 
 def test_rolling_back_takes_away_the_hands_free_report(app):
     app.press("Ctrl+Shift+R")
     app.settle()
     assert "oracle labels" in app.space.review.notice.text()
-    app.press("N", "Ctrl+4")
-    app.space.training.rounds.selectRow(0)
-    app.space.training.roll_back.click()
-    app.press("Ctrl+1")
+    app.press("N")
+    roll_back_to_the_start(app)
     assert "oracle labels" not in app.space.review.notice.text() and "tags" not in app.space.review.guidance.text()
 
 
@@ -347,7 +363,7 @@ def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):
     failures.log.handlers[0].close()
 
 
-@pytest.mark.parametrize("keys", ["Ctrl+Shift+R", "F5", "Ctrl+5", "Ctrl+6", "Ctrl+T", "Space", "Ctrl+N"])
+@pytest.mark.parametrize("keys", ["Ctrl+Shift+R", "F5", "Ctrl+3", "Ctrl+6", "Ctrl+T", "Space", "Ctrl+N"])
 def test_closing_during_any_job_is_clean(app, qtbot, demo_path, keys):
     app.press("Y", keys)
     qtbot.wait(130)

@@ -6,6 +6,7 @@ import pytest
 from samples import by_file, digests, import_in_darktable, packet, photo_ids, save_clip, taken_at
 
 from salic_desktop.errors import SalicError
+from salic_desktop.messages.importing import about as about_import
 from salic_desktop.workflows.ingest import catalogue_tags, importing
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.teach import concepts, deciding, proposing
@@ -30,14 +31,14 @@ def digikam(shared, tmp_path, photos):
 
 
 def test_digikam_is_offered_read_while_open_and_read_again(library, photos, task, digikam):
-    assert "digikam4.db is a photo manager's catalogue" in str(importing.import_folder(library, photos, task))
+    assert "digikam4.db is a photo manager's catalogue" in about_import(importing.import_folder(library, photos, task))
     with closing(sqlite3.connect(digikam)) as db:
         db.executescript("""PRAGMA journal_mode = WAL; PRAGMA locking_mode = EXCLUSIVE;
             UPDATE Tags SET pid = 21 WHERE name = 'Marina';
             INSERT INTO ImageComments (imageid, type, comment) VALUES (3, 1, 'Low tide');
             BEGIN; DELETE FROM ImageTags;""")
         before = digests(digikam.parent)
-        report = str(importing.import_folder(library, photos, task, digikam))
+        report = about_import(importing.import_folder(library, photos, task, digikam))
         assert {
             path: digest for path, digest in digests(digikam.parent).items() if "digikam" in path.name
         }.items() <= before.items()
@@ -50,7 +51,7 @@ def test_digikam_is_offered_read_while_open_and_read_again(library, photos, task
     importing.rescan(library, task)
     assert not tags_of(library)[DIGIKAM_PHOTOS[0]]
     digikam.rename(away := digikam.with_name("away"))
-    assert "earlier tags are kept" in str(importing.rescan(library, task, everything=True))
+    assert "earlier tags are kept" in about_import(importing.rescan(library, task, everything=True))
     assert "France" in tags_of(library)[DIGIKAM_PHOTOS[1]] and away.exists()
     catalogue_tags.forget(library, digikam, task)
     assert not any(tags_of(library).values())
@@ -109,4 +110,4 @@ def test_another_database_is_refused_and_no_tags_mention_catalogues(library, pho
     save_clip(photos / "1.jpg", 1)
     with pytest.raises(SalicError, match="no catalogue of digiKam"):
         importing.import_folder(library, photos, task, tmp_path / "notes.db")
-    assert "keep theirs in a catalogue" in str(importing.import_folder(library, photos, task))
+    assert "keep theirs in a catalogue" in about_import(importing.import_folder(library, photos, task))

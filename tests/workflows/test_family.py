@@ -12,6 +12,7 @@ from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
 from salic_desktop.library.tagging import proposals_for
+from salic_desktop.messages.proposals import about as about_proposals
 from salic_desktop.photos.metadata import from_xmp
 from salic_desktop.workflows.browse.subjects import subjects_of
 from salic_desktop.workflows.ingest import finding_faces, importing
@@ -56,7 +57,7 @@ def test_with_faces_off_a_name_gets_no_looks_and_no_tags_but_advice(people, task
     deciding.answer(people, anna, {photo_ids(people)["a1.jpg"]: True})
     rounds.next_page(people, anna, task)
     assert not rounds.open_page(people, anna) and proposed(people, "Anna", task) == ["a1.jpg"]
-    assert "`salic faces`" in str(proposing.current(people, anna, task))
+    assert "`salic faces`" in about_proposals(proposing.current(people, anna, task))
     concepts.set_kind(people, anna, Kind.THING)
     rounds.next_page(people, anna := concepts.named(people, "Anna"), task)
     assert rounds.open_page(people, anna)

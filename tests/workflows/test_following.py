@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 from samples import by_file, clip, labelled, photo_ids, save_clip, taken_at
 
 from salic_desktop.library.handle import Library
+from salic_desktop.messages.importing import about as about_import
 from salic_desktop.photos import decode
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import folders, following, importing
@@ -79,7 +80,7 @@ def test_the_next_frame_of_a_burst_is_asked_about_and_inherits_nothing(library, 
 @pytest.mark.parametrize("same", [True, False])
 def test_in_doubt_both_are_kept_until_the_person_says(library, dog, photos, task, same):
     with_a_visitor(clip(1)).save(photos / "1.jpg")
-    assert "1 photo has changed" in str(importing.rescan(library, task))
+    assert "1 photo has changed" in about_import(importing.rescan(library, task))
     (waiting,) = labelled(library, dog)
     assert waiting.startswith("1.jpg (replaced") and by_file(library)[waiting]["status"] == "missing"
     following.answer(library, following.by_name(library, ["1.jpg"] * same, ["all"] * (not same)))

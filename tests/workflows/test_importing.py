@@ -6,6 +6,7 @@ from PIL import ImageEnhance
 from samples import by_file, clip, digests, labelled, packet, save_clip, save_dng
 
 from salic_desktop.errors import Cancelled, SalicError
+from salic_desktop.messages.importing import about as about_import
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import listing
@@ -20,7 +21,7 @@ def test_tags_are_merged_with_their_source_and_bad_files_stop_nothing(library, p
     (tags := tmp_path / "tags.csv").write_text("file,tags\nÉTÉ 🐕\\A.JPG,ball\nnowhere.jpg,x", encoding="utf-8")
     before = digests(photos)
     report = importing.import_folder(library, photos, task, tags, folder_tags=True)
-    assert (report.read, report.skipped) == (1, 1) and "1 row matches no photo: nowhere.jpg" in str(report)
+    assert (report.read, report.skipped) == (1, 1) and "1 row matches no photo: nowhere.jpg" in about_import(report)
     assert "damaged" in by_file(library)["broken.jpg"]["reason"]
     file = next(file for file in library.catalogue.files() if file.photo)
     expected = {("Dog", "embedded"), ("dog", "sidecar"), ("park", "sidecar"), ("ball", "csv"), ("été 🐕", "folder")}
@@ -57,7 +58,10 @@ def test_the_report_counts_the_files_that_a_tags_file_tagged(library, photos, tm
         save_clip(photos / f"{number}.jpg", number)
     importing.import_folder(library, photos, task)
     (tags := tmp_path / "tags.csv").write_text("file,tags\n1.jpg,rex\n1.jpg,park\n2.jpg,\n3.jpg,rex")
-    assert str(importing.import_folder(library, photos, task, tags)) == "Files: 3 unchanged. The tags file tagged 2."
+    assert (
+        about_import(importing.import_folder(library, photos, task, tags))
+        == "Files: 3 unchanged. The tags file tagged 2."
+    )
 
 
 def test_each_tags_file_that_waited_for_the_import_reports_its_unmatched_rows(library, photos, tmp_path, task):
@@ -67,7 +71,7 @@ def test_each_tags_file_that_waited_for_the_import_reports_its_unmatched_rows(li
     with pytest.raises(Cancelled):
         importing.import_folder(library, photos, stopped, tags)
     tags.write_text("file,tags\nsecond.jpg,rex")
-    report = str(importing.import_folder(library, photos, task, tags))
+    report = about_import(importing.import_folder(library, photos, task, tags))
     assert "first.jpg" in report and "second.jpg" in report
 
 

@@ -11,6 +11,8 @@ from curating import lists
 from samples import digests, exiftool, import_in_darktable, packet, photo_ids, retag, save_clip, save_dng, tool
 
 from salic_desktop.cli.main import main
+from salic_desktop.messages import writing
+from salic_desktop.messages.importing import about as about_import
 from salic_desktop.workflows.publish import handing_over
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import adopting, concepts, deciding, proposing
@@ -109,7 +111,7 @@ def test_once_it_is_undone_the_owner_may_write_it_themselves(curator, sidecar):
 @pytest.mark.parametrize("rescans", [True, False])
 def test_taking_it_out_in_a_photo_manager_is_a_no(curator, other, sidecar, rescans):
     retag(sidecar, "-xmp:subject-=dog", "-xmp:hierarchicalsubject-=dog")
-    assert not rescans or "counts as a no" in str(curator.rescan())
+    assert not rescans or "counts as a no" in about_import(curator.rescan())
     for _ in range(2):
         curator.write()
         assert lists(sidecar) == [["old"]] * 3 and list(curator.library.concepts.answered(1).values()) == [False]
@@ -138,7 +140,7 @@ def test_a_sidecar_that_comes_back_from_a_backup_is_no_yes(curator, sidecar):
 def test_what_was_copied_follows_the_photo_and_the_owners_edits_stay(curator, sidecar, photos):
     retag(photos / "a.jpg", "-xmp:subject=new", "-xmp:rating=5", "-xmp:title=First")
     curator.rescan()
-    assert curator.listed("a.jpg") == (["new"], ["dog"]) and "up to date" in str(curator.plan())
+    assert curator.listed("a.jpg") == (["new"], ["dog"]) and "up to date" in writing.about(curator.plan())
     assert curator.write() == (1, []) and lists(sidecar) == [["dog", "new"]] * 3
     retag(sidecar, "-xmp:rating=1", "-xmp:subject-=new")
     retag(photos / "a.jpg", "-xmp:rating=4", "-xmp:title=Second")
@@ -220,7 +222,9 @@ def test_a_library_removes_only_what_it_wrote(curator, other, sidecar):
     other.say(a=True)
     other.write()
     curator.say(a=False)
-    assert "Removes 1 tag" in str(curator.plan()) and curator.write() == (1, []) and "dog" in lists(sidecar)[0]
+    assert (
+        "Removes 1 tag" in writing.about(curator.plan()) and curator.write() == (1, []) and "dog" in lists(sidecar)[0]
+    )
     other.say(a=False)
     assert other.write() == (1, []) and not sidecar.exists()
 
@@ -286,7 +290,7 @@ def test_a_tag_that_another_tool_has_embedded_is_reported(curator, photos, is_ma
 def test_exiftool_only_adds_the_keywords_and_they_stay_the_apps(curator, other, photos, tmp_path, task):
     retag(save_clip(photos / "-é $x.jpg", 1), "-iptc:keywords=sea", "-xmp:rating=4")
     curator.say("R&D, $HOME", **{"-é $x": True})
-    assert "ignores the sidecars of 1" in curator.plan(managers.LIGHTROOM).warning
+    assert "ignores the sidecar of 1" in writing.warning(curator.plan(managers.LIGHTROOM))
     choices = proposing.for_writing(curator.library, curator.library.concepts.all(), task)
     before, lightroom = digests(photos), managers.MANAGERS[managers.LIGHTROOM]
     command = handing_over.export(curator.library, choices, lightroom, tmp_path / "keywords.args", task).splitlines()[

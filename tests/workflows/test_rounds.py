@@ -9,6 +9,8 @@ from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.learning.tagging.policy import FEWEST_EXAMPLES
 from salic_desktop.library.handle import Library
 from salic_desktop.library.tagging import proposals_for
+from salic_desktop.messages import writing
+from salic_desktop.messages.proposals import about as about_proposals
 from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.store.answers import Purpose
 from salic_desktop.workflows.browse import browsing
@@ -33,7 +35,7 @@ def test_from_a_name_to_done_with_right_tags_and_a_measured_gain(demo, task, nam
     choice = proposing.choose(demo, concept, task)
     right = sum(truth[photo] for photo in choice.photos)
     assert choice.stage == Stage.DONE and right >= 0.9 * len(choice.photos) > 10
-    assert str(choice).startswith(f"Found {len(choice.photos)} more photos of {name}.")
+    assert about_proposals(choice).startswith(f"Found {len(choice.photos)} more photos of {name}.")
     overview.update(demo, concept, task)
     assert overview.standing(demo, concept).proposals.stage == Stage.DONE and not demo.concepts.checks(concept.id)
     assert overview.standing(demo, concept).actual and overview.standing(demo, concept).predicted
@@ -129,7 +131,7 @@ def test_the_learner_is_told_each_photos_folder_and_event(library, photos, task)
 
 
 @pytest.mark.parametrize("is_adopted", [False, True])
-def test_a_photo_has_one_probability_everywhere(demo, task, tmp_path, is_adopted):
+def test_a_photo_has_one_probability_everywhere(demo, task, tmp_path, is_adopted, many_keywords):
     if is_adopted:
         file_tags.replace(demo, [CSV], careful_tags(demo), task)
     concept = adopting.adopt(demo, ["drink"], task)[0] if is_adopted else concepts.create(demo, "drink")
@@ -172,7 +174,7 @@ def test_an_adopted_keyword_gets_both_gains_with_no_chore(demo, task):
     assert standing.actual and standing.predicted_for_effort and demo.results.prediction(concept.id).id != before.id
 
 
-def test_an_adopted_keyword_points_only_where_its_word_fits_its_photos(demo, task):
+def test_an_adopted_keyword_points_only_where_its_word_fits_its_photos(demo, task, many_keywords):
     tags = careful_tags(demo)
     renamed = {file: [Tag(one.text.replace("drink", "Bello"), CSV) for one in its] for file, its in tags.items()}
     file_tags.replace(demo, [CSV], renamed, task)
@@ -187,7 +189,7 @@ def test_no_look_goes_to_a_parent(demo, task):
     for concept in demo.concepts.all():
         concepts.delete(demo, concept)
     assert "animals" not in {concept.word for concept in adopting.adopt(demo, [], task)}
-    assert {row.word: row.state for row in keyword_rows.rows(demo)}["animals"] == "A parent"
+    assert {row.key: row.next for row in keyword_rows.rows(demo)}["animals"] == keyword_rows.Next.PARENT
     (animals,) = adopting.adopt(demo, ["animals"], task)
     while concept := scheduling.next_page(demo, task):
         assert concept != animals
@@ -217,7 +219,9 @@ def test_a_photo_is_not_tagged_unseen_with_two_concepts_that_exclude_each_other(
 
 def test_what_is_found_and_what_is_written_add_up(demo, task):
     choices = proposing.for_writing(demo, demo.concepts.all(), task)
-    counts = re.fullmatch(r"Adds (\d+) tags.* includes (\d+) keywords .*", str(planning.plan(demo, choices, task)))
+    counts = re.fullmatch(
+        r"Adds (\d+) tags.* includes (\d+) keywords .*", writing.about(planning.plan(demo, choices, task))
+    )
     assert int(counts[1]) - int(counts[2]) == sum(len(choice.photos) for choice in choices.values())
 
 

@@ -12,6 +12,9 @@ import pytest
 from curating import lists
 from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_clip, save_dng, tool
 
+from salic_desktop.messages import writing
+from salic_desktop.messages.importing import about as about_import
+from salic_desktop.messages.keywords import headline
 from salic_desktop.shipped import resource
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.measure import keyword_rows, overview
@@ -62,10 +65,12 @@ def test_a_darktable_that_never_read_the_tag_gives_no_answer(curator, three, pho
     curator.rescan(), curator.write()
     drop_as_darktable_does(photos / "a.jpg.xmp", "dog")
     (photos / "b.jpg.xmp").write_bytes(packet(["trip"]))
-    assert "2 written keywords have gone from sidecars that another program saved over" in str(curator.rescan())
+    assert "2 written keywords have gone from sidecars that another program saved over" in about_import(
+        curator.rescan()
+    )
     plan = curator.plan()
     assert [(one.file.path, one.action) for one in plan.changes] == [("a.jpg", "add"), ("b.jpg", "add")]
-    assert "1 tag goes in again" in plan.warning and curator.write() == (2, []) and curator.answers() == three
+    assert "1 tag goes in again" in writing.warning(plan) and curator.write() == (2, []) and curator.answers() == three
 
 
 def test_a_removal_in_a_darktable_that_has_read_the_tag_is_a_no(curator, three, photos, tmp_path):
@@ -110,7 +115,7 @@ def test_written_and_pending_are_told_apart(demo, animal, task):
     written = demo.sidecars_seen.written(animal.id)
     assert (row().written, row().pending) == (len(written), len(set(choices[animal].photos) - written))
     assert missing & written and not written.intersection(browsing.audit(demo, animal, task)[0].tolist())
-    assert "written" in keyword_rows.headline([row()])
+    assert "written" in headline([row()])
 
 
 def test_each_file_is_checked_again_as_it_is_written(curator, three, photos, task):

@@ -8,6 +8,7 @@ from salic_desktop.learning import learner
 from salic_desktop.library import loaded
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
+from salic_desktop.messages.keywords import headline
 from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.workflows import carrying
 from salic_desktop.workflows.browse import listing
@@ -44,7 +45,7 @@ def careful(demo, task):
     return demo, truth
 
 
-def test_from_keywords_to_one_write_and_one_undo(careful, task, monkeypatch):
+def test_from_keywords_to_one_write_and_one_undo(careful, task, monkeypatch, many_keywords):
     library, truth = careful
     monkeypatch.setattr(learner, "learn", None)  # the survey stands in for each concept's own learner
     listed = {keyword.spelling: keyword for keyword in adopting.keywords(library, task)}
@@ -71,7 +72,7 @@ def test_from_keywords_to_one_write_and_one_undo(careful, task, monkeypatch):
     assert looks == library.concepts.count_looks() and found == pytest.approx(sum(right), rel=0.1)
 
     monkeypatch.setattr(library, "loaded", None)
-    assert keyword_rows.headline(keyword_rows.rows(library)).startswith(f"Found {len(right)} more tags")
+    assert headline(keyword_rows.rows(library)).startswith(f"Found {len(right)} more tags")
     plan = planning.plan(library, choices, task)
     assert len({change.sidecar for change in plan.changes}) == len(plan.changes) < len(right)
     assert write_back.write(library, plan, task) == write_back.undo(library, task) == (len(plan.changes), [])

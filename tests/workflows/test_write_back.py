@@ -3,6 +3,7 @@ import shutil
 from lxml import etree
 from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, save_dng
 
+from salic_desktop.messages.proposals import about
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.teach import concepts, deciding, paper_rounds, proposing
@@ -107,7 +108,7 @@ def test_the_threshold_comes_with_precision_and_recall(demo, animal, task):
     loose, strict = (proposing.choose(demo, animal, task, threshold) for threshold in (0.2, 0.9))
     assert set(strict.photos) < set(loose.photos) and strict.figures.recall < loose.figures.recall
     assert strict.figures.precision > loose.figures.precision > loose.figures.precision_low
-    assert str(loose).startswith(f"Found {len(loose.photos)} more photos of animal. At least")
+    assert about(loose).startswith(f"Found {len(loose.photos)} more photos of animal. At least")
 
 
 def test_a_file_swapped_in_since_the_scan_is_not_tagged(library, photos, task):
@@ -143,7 +144,7 @@ def test_with_no_answer_of_a_persons_only_a_threshold_set_by_hand_proposes(demo,
     paper_rounds.run_hands_free(demo, concept, task)
     assert not proposing.choose(demo, concept, task).photos
     by_hand = proposing.choose(demo, concept, task, 0.5)
-    assert by_hand.photos and "Too few of them have been checked" in str(by_hand)
+    assert by_hand.photos and "Too few of them have been checked" in about(by_hand)
 
 
 def test_one_write_holds_many_tags_for_a_sidecar(library, photos, task):

@@ -15,7 +15,7 @@ from salic_desktop.gui.dialogs.restore import BackupsDialog
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.session import EVERYTHING
 from salic_desktop.store.keeper import Notice
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows import safekeeping
 
 WATCH_INTERVAL = 2000  # ms between looks at the library's file
@@ -57,8 +57,8 @@ class Rescue(QObject):
 
     def _tell(self, notice: Notice) -> None:
         if backup := notice.backup:
-            text = f"{notice.text}\n\nThey also stay under File → Restore a backup."
-            ask(self._window, text, {"Bring them back": lambda: self._merge(backup)})
+            text = tr("{text}\n\nThey also stay under File → Restore a backup.", text=notice.text)
+            ask(self._window, text, {tr("Bring them back"): lambda: self._merge(backup)})
             return
         if space := self._shell.workspace:
             space.session.show(EVERYTHING)
@@ -82,9 +82,15 @@ class Rescue(QObject):
         if path == self._open_path:
             self._shell.close_library()
         if backups := safekeeping.automatic(path):
-            latest, cause = backups[0], str(error) if path.exists() else f"{path} is gone."
-            text = f"{cause}\n\nIts backup of {latest.time} has {counted(latest.answers, 'answer')}."
-            box = ask(self._window, text, {"Restore it": lambda: self._restore(path, latest.path)})
+            latest, cause = backups[0], str(error) if path.exists() else tr("{path} is gone.", path=path)
+            has = trn(
+                latest.answers,
+                "Its backup of {time} has 1 answer.",
+                "Its backup of {time} has {n:,} answers.",
+                time=latest.time,
+            )
+            text = f"{cause}\n\n{has}"
+            box = ask(self._window, text, {tr("Restore it"): lambda: self._restore(path, latest.path)})
         else:
             box = tell(self._window, str(error))
         box.finished.connect(lambda: setattr(self, "_dealing_with", None))
@@ -112,11 +118,11 @@ class Rescue(QObject):
                 self._shell.open_path(library)
             failures.report(error)
 
-        self.wait_for("Restoring…", lambda task: safekeeping.restore(library, backup, task), done, failed)
+        self.wait_for(tr("Restoring…"), lambda task: safekeeping.restore(library, backup, task), done, failed)
 
     def wait_for(self, text: str, work: Work, done: Done, failed: Callable[[Exception], object]) -> None:
         """Work that no open library owns. A progress box appears if it takes long."""
-        box = QProgressDialog(text, "Cancel", 0, 0, self._window, minimumDuration=500)
+        box = QProgressDialog(text, tr("Cancel"), 0, 0, self._window, minimumDuration=500)
         box.setWindowModality(Qt.WindowModality.WindowModal)
         box.canceled.connect(self.lane.cancel)
 

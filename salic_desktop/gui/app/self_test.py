@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from salic_desktop.gui.app.window import MainWindow
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import demo
 from salic_desktop.workflows.teach import label_files
 
@@ -63,7 +64,7 @@ def _walk(window: MainWindow, library: Path) -> None:
     _wait("the last round did not end", lambda: not session.busy)
     space.show_tab(space.gain)
     chart = space.gain.by_round
-    _wait("the chart stayed empty", lambda: {"Predicted", "Actual"} <= {series.name for series in chart.series})
+    _wait("the chart stayed empty", lambda: {tr("Predicted"), tr("Actual")} <= {series.name for series in chart.series})
     chart.export(picture := library.with_name("chart.png"))
     if not picture.stat().st_size:
         raise RuntimeError("the chart was not drawn")

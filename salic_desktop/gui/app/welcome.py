@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, panel, row
 from salic_desktop.shipped import resource
+from salic_desktop.wording import tr
 
 RECENT_KEPT = 6
 
@@ -32,21 +33,21 @@ class Welcome(QWidget):
         icon.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(64, 64))
         words = column(
             label("SALIC Desktop", "title"),
-            label("Teach it a few photos, and it tags the rest. Nothing leaves this machine."),
+            label(tr("Teach it a few photos, and it tags the rest. Nothing leaves this machine.")),
         )
-        self.recent, self._recent_title = QListWidget(), label("\nRecent libraries", "heading")
+        self.recent, self._recent_title = QListWidget(), label("\n" + tr("Recent libraries"), "heading")
         self.recent.setSpacing(3)
-        self.recent.setAccessibleName("Recent libraries")
+        self.recent.setAccessibleName(tr("Recent libraries"))
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.itemActivated.connect(self._choose)
         self.recent.itemClicked.connect(self._choose)
         buttons = row(
-            action_button(actions["open_folder"], "Open a folder of photos…", "primary"),
-            action_button(actions["open_demo"], "Try the demo"),
-            action_button(actions["open_library"], "Open a library…"),
+            action_button(actions["open_folder"], tr("Open a folder of photos…"), "primary"),
+            action_button(actions["open_demo"], tr("Try the demo")),
+            action_button(actions["open_library"], tr("Open a library…")),
         )
-        hint = label("Or drop a folder anywhere on this window.", "muted")
+        hint = label(tr("Or drop a folder anywhere on this window."), "muted")
         centre = panel(column(row(icon, (words, 1)), label(), buttons, hint, self._recent_title, self.recent))
         centre.setMinimumWidth(560)
         self.setLayout(column(STRETCH, row(STRETCH, centre, STRETCH), STRETCH))

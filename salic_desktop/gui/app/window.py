@@ -22,7 +22,7 @@ from salic_desktop.gui.state import jobs
 from salic_desktop.gui.state.session import EVERYTHING, Session
 from salic_desktop.library.handle import Library
 from salic_desktop.library.settings import Settings
-from salic_desktop.wording import counted
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import demo, own_libraries
 
@@ -75,31 +75,31 @@ class MainWindow(QMainWindow):
         return made
 
     def _menus(self) -> dict[str, list[Action[Any]]]:
-        closing = Action[Workspace]("close_library", lambda _: self._leave_library(), "Close the library", "Ctrl+W")
+        closing = Action[Workspace]("close_library", lambda _: self._leave_library(), tr("Close the library"), "Ctrl+W")
         restoring = Action[Workspace](
-            "restore", self.rescue.choose_backup, "Restore a backup…", when=library.is_not_importing
+            "restore", self.rescue.choose_backup, tr("Restore a backup…"), when=library.is_not_importing
         )
         self._of_workspace += [closing, restoring]
         return {
-            "&File": [
-                Action("open_folder", MainWindow._ask_to_import, "Open a folder of photos…", "Ctrl+O"),
-                Action("open_library", MainWindow._ask_for_library, "Open a library…", "Ctrl+Shift+O"),
-                Action("open_demo", MainWindow.open_demo, "Open the demo"),
+            tr("&File"): [
+                Action("open_folder", MainWindow._ask_to_import, tr("Open a folder of photos…"), "Ctrl+O"),
+                Action("open_library", MainWindow._ask_for_library, tr("Open a library…"), "Ctrl+Shift+O"),
+                Action("open_demo", MainWindow.open_demo, tr("Open the demo")),
                 *library.MENU,
                 restoring,
-                Action("settings", MainWindow._show_settings, "Settings…", "Ctrl+,", starts_group=True),
+                Action("settings", MainWindow._show_settings, tr("Settings…"), "Ctrl+,", starts_group=True),
                 closing,
-                Action("quit", MainWindow.close, "Quit", "Ctrl+Q"),
+                Action("quit", MainWindow.close, tr("Quit"), "Ctrl+Q"),
             ],
-            "&Edit": view.EDIT,
-            "&Photo": [*photo.MENU, *keyword.PHOTOS],
-            "&Keyword": [*keyword.TREE, *concept.MENU],
-            "&Study": study.MENU,
-            "E&xport": export.MENU,
-            "&View": view.VIEW,
-            "&Help": [
-                Action("shortcuts", MainWindow._show_shortcuts, "Keyboard shortcuts", "F1 ?"),
-                Action("about", lambda window: tell(window, ABOUT), "About"),
+            tr("&Edit"): view.EDIT,
+            tr("&Photo"): [*photo.MENU, *keyword.PHOTOS],
+            tr("&Keyword"): [*keyword.TREE, *concept.MENU],
+            tr("&Study"): study.MENU,
+            tr("E&xport"): export.MENU,
+            tr("&View"): view.VIEW,
+            tr("&Help"): [
+                Action("shortcuts", MainWindow._show_shortcuts, tr("Keyboard shortcuts"), "F1 ?"),
+                Action("about", lambda window: tell(window, ABOUT), tr("About")),
             ],
         }
 
@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
             return
         recent = recent_libraries()
         self.rescue.wait_for(
-            "Looking for a library of these photos…",
+            tr("Looking for a library of these photos…"),
             lambda task: own_libraries.earlier_library(request.folder, recent, task),
             lambda earlier: self._offer_earlier(earlier, path, request),
             failures.report,
@@ -162,14 +162,19 @@ class MainWindow(QMainWindow):
             self._import_into(earlier.library, request)  # it was taken over before
         else:
             has_moved = earlier.folder != request.folder.resolve()
-            text = (
-                f"These photos are in the library “{earlier.library.stem}”, with {counted(earlier.answers, 'answer')}."
+            text = trn(
+                earlier.answers,
+                "These photos are in the library “{name}”, with 1 answer.",
+                "These photos are in the library “{name}”, with {n:,} answers.",
+                name=earlier.library.stem,
             )
             choices = {
-                "Go on with that library": lambda: self._import_into(earlier.library, request),
-                "Start a new one": lambda: self._import_into(new, request),
+                tr("Go on with that library"): lambda: self._import_into(earlier.library, request),
+                tr("Start a new one"): lambda: self._import_into(new, request),
             }
-            ask(self, f"{text} It last saw them in {earlier.folder}." if has_moved else text, choices)
+            ask(
+                self, sentences(text, has_moved and tr("It last saw them in {folder}.", folder=earlier.folder)), choices
+            )
 
     def _import_into(self, path: Path, request: ImportRequest) -> None:
         with failures.reporting():
@@ -179,17 +184,19 @@ class MainWindow(QMainWindow):
             self._open(path, lambda space: library.start_import(space, request))
 
     def _ask_to_import(self, folder: Path | None = None) -> None:
-        if folder or (chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of photos")):
+        if folder or (chosen := QFileDialog.getExistingDirectory(self, tr("Choose a folder of photos"))):
             ImportDialog(self, folder or Path(chosen), self.settings, self.start_import).open()
 
     def _ask_for_library(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Open a library", "", "Libraries (*.salic);;All files (*)")[0]:
+        if name := QFileDialog.getOpenFileName(
+            self, tr("Open a library"), "", tr("Libraries (*.salic);;All files (*)")
+        )[0]:
             self.open_path(Path(name))
 
     def _open(self, path: Path, then: Callable[[Workspace], object] = lambda _: None) -> None:
         if safekeeping.needs_upgrade(path):  # which copies the whole file
             self.rescue.wait_for(
-                "Upgrading the library…",
+                tr("Upgrading the library…"),
                 lambda _: Library(path).close(),
                 lambda _: self._open(path, then),
                 failures.report,
@@ -217,7 +224,8 @@ class MainWindow(QMainWindow):
         workspace.keywords.table.renamed.connect(lambda row, path: keyword.rename(workspace, row, path))
         workspace.keywords.table.dropped.connect(lambda row, target: keyword.drop(workspace, row, target))
         for action in keyword.LIKELY:
-            key = QShortcut(QKeySequence(action.keys), workspace.photos.grid, context=Qt.ShortcutContext.WidgetShortcut)
+            key = QShortcut(QKeySequence(action.keys), workspace.photos.grid)
+            key.setContext(Qt.ShortcutContext.WidgetShortcut)
             key.activated.connect(self.command_actions[action.name].trigger)
         workspace.state_changed.connect(self._show_action_states)
         self._show_action_states()

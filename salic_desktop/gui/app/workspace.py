@@ -118,7 +118,7 @@ class Workspace(QWidget):
         self.side.setVisible(tab.has_side_panel and (tab is not self.review or has_concept))
         photo = tab.current
         if tab is self.review:
-            self.side.show_reasons(photo, tab.suggestion(photo) if photo else None)
+            self.side.show_reasons(photo, tab.suggestion(photo) if photo else None, len(tab.selected()))
         elif tab.has_side_panel:
             self.side.show_keywords(photo, tab.selected())
 

@@ -9,20 +9,21 @@ from salic_desktop.errors import SalicError
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.store.concepts import Concept
+from salic_desktop.wording import tr
 from salic_desktop.workflows import carrying
 
 
 class CarryDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, source: Path, carried: Callable[[], object]) -> None:
         if not (names := carrying.on_offer(source)):
-            raise SalicError(f"{source.name} has no concept.")
-        super().__init__(parent, "Bring a concept", "Bring it")
+            raise SalicError(tr("{name} has no concept.", name=source.name))
+        super().__init__(parent, tr("Bring a concept"), tr("Bring it"))
         self._session, self._source, self._carried = session, source, carried
         self.names = QComboBox()
-        self.names.setAccessibleName("Concept")
+        self.names.setAccessibleName(tr("Concept"))
         self.names.addItems(names)
-        self.form.addRow("Concept", self.names)
-        self.add_note("What it has learnt comes with it. It tags nothing here until your answers have checked it.")
+        self.form.addRow(tr("Concept"), self.names)
+        self.add_note(tr("What it has learnt comes with it. It tags nothing here until your answers have checked it."))
 
     def submit(self) -> None:
         session, source, name, carried = self._session, self._source, self.names.currentText(), self._carried

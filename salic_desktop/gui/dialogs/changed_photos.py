@@ -6,32 +6,36 @@ from salic_desktop.gui.basics import STRETCH, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.pictures import PictureView
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import following
 
 
 class ChangedPhotosDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, questions: list[following.Question]) -> None:
-        super().__init__(parent, "Changed photos")
+        super().__init__(parent, tr("Changed photos"))
         self._session, self._questions = session, questions
         self._are_same: list[bool] = []
         self.before, self.now = PictureView(session), PictureView(session)
         self._names = [label(look="muted", wrap=True) for _ in range(2)]
         self._count = label(look="muted")
-        back = self.keyed_button("Back (←)", self._back, "Left", "Ctrl+Z")
-        same = self.keyed_button("Same photo (Y)", lambda: self._answer(True), "Y")
-        different = self.keyed_button("Another photo (N)", lambda: self._answer(False), "N")
+        back = self.keyed_button(tr("Back (←)"), self._back, "Left", "Ctrl+Z")
+        same = self.keyed_button(tr("Same photo (Y)"), lambda: self._answer(True), "Y")
+        different = self.keyed_button(tr("Another photo (N)"), lambda: self._answer(False), "N")
         sides = (
             (column(label(title, "heading"), (picture, 1), name), 1)
-            for title, picture, name in zip(("Before", "Now"), (self.before, self.now), self._names, strict=True)
+            for title, picture, name in zip(
+                (tr("Before"), tr("Now")), (self.before, self.now), self._names, strict=True
+            )
         )
         self.setLayout(
             column(
-                row((label("Is this the same photo?", "title"), 1), self._count),
+                row((label(tr("Is this the same photo?"), "title"), 1), self._count),
                 label(
-                    "If it is, its labels and tags pass to the new file. If not, they stay with the old one.", "muted"
+                    tr("If it is, its labels and tags pass to the new file. If not, they stay with the old one."),
+                    "muted",
                 ),
                 (row(*sides), 1),
-                row(back, STRETCH, same, different, STRETCH, button("Close", self.accept)),
+                row(back, STRETCH, same, different, STRETCH, button(tr("Close"), self.accept)),
                 margin=14,
             )
         )
@@ -45,7 +49,7 @@ class ChangedPhotosDialog(Dialog):
         for file, picture, name in zip((old, new), (self.before, self.now), self._names, strict=True):
             picture.show_photo(file.photo)
             taken = f"taken {file.taken[:19].replace('T', ' ')}" if file.taken else ""
-            absent = "the backup keeps no picture of it" if file is old and not has_picture else ""
+            absent = tr("the backup keeps no picture of it") if file is old and not has_picture else ""
             name.setText("  ·  ".join(filter(None, (file.path, f"{file.width}×{file.height}", taken, absent))))
         self._count.setText(f"{len(self._are_same) + 1} of {len(self._questions)}")
 

@@ -6,27 +6,28 @@ from salic_desktop.gui.basics import STRETCH, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.pictures import PictureView
+from salic_desktop.wording import tr
 
 
 class CheckDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Check photos")
+        super().__init__(parent, tr("Check photos"))
         assert session.concept is not None
         self._session, self._photos = session, list(session.checks)
         self._place = next((place for place, value in enumerate(session.checks.values()) if value is None), 0)
         self.picture, self.progress = PictureView(session), QProgressBar(maximum=len(self._photos), textVisible=False)
-        self.progress.setAccessibleName("Progress")
+        self.progress.setAccessibleName(tr("Progress"))
         self.progress.setFixedHeight(6)
         self._count = label(look="muted")
-        back = self.keyed_button("Back (←)", self._back, "Left", "Ctrl+Z")
-        yes, no = self.keyed_button("Yes (Y)", self._yes, "Y"), self.keyed_button("No (N)", self._no, "N")
-        question = label(f"Does it show “{session.concept.name}”?", "title", wrap=True)
+        back = self.keyed_button(tr("Back (←)"), self._back, "Left", "Ctrl+Z")
+        yes, no = self.keyed_button(tr("Yes (Y)"), self._yes, "Y"), self.keyed_button("No (N)", self._no, "N")
+        question = label(tr("Does it show “{name}”?", name=session.concept.name), "title", wrap=True)
         note = label(
-            "These answers only measure the gain. Give your best guess for every photo, and stop when you like.",
+            tr("These answers only measure the gain. Give your best guess for every photo, and stop when you like."),
             "muted",
             True,
         )
-        controls = row(back, STRETCH, yes, no, STRETCH, button("Close", self.accept))
+        controls = row(back, STRETCH, yes, no, STRETCH, button(tr("Close"), self.accept))
         self.setLayout(
             column(row((question, 1), self._count), note, (self.picture, 1), self.progress, controls, margin=14)
         )

@@ -14,9 +14,9 @@ from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import concepts
 
 KINDS = {
-    Kind.THING: "A thing, seen in the picture",
-    Kind.PERSON: "A person, known by their face",
-    Kind.OCCASION: "An occasion or a place, known by time, position and folder",
+    Kind.THING: tr("A thing, seen in the picture"),
+    Kind.PERSON: tr("A person, known by their face"),
+    Kind.OCCASION: tr("An occasion or a place, known by time, position and folder"),
 }
 
 
@@ -37,44 +37,52 @@ class ConceptDialog(FormDialog):
         self, parent: QWidget, session: Session, concept: Concept | None, created: Callable[[], object]
     ) -> None:
         super().__init__(
-            parent, "How it is learnt" if concept else "Learn a new keyword", "Save" if concept else "Create"
+            parent,
+            tr("How it is learnt") if concept else tr("Learn a new keyword"),
+            tr("Save") if concept else tr("Create"),
         )
         self._session, self._concept, self._created = session, concept, created
         self.vocabulary = QStringListModel(self)
         shown = concept or Concept(0, "")
-        self.name = QLineEdit(shown.name, placeholderText="What the photos show, such as dog")
-        self.description = QLineEdit(shown.description, placeholderText="Optional, such as: a brown terrier")
-        self.tags_for = QLineEdit("; ".join(shown.tags_for), placeholderText="Optional, such as: rex; puppy")
-        self.tags_against = QLineEdit("; ".join(shown.tags_against), placeholderText="Optional, such as: hot dog")
-        for title, field in {"Name": self.name, "Tags for": self.tags_for, "Tags against": self.tags_against}.items():
+        self.name = QLineEdit(shown.name, placeholderText=tr("What the photos show, such as dog"))
+        self.description = QLineEdit(shown.description, placeholderText=tr("Optional, such as: a brown terrier"))
+        self.tags_for = QLineEdit("; ".join(shown.tags_for), placeholderText=tr("Optional, such as: rex; puppy"))
+        self.tags_against = QLineEdit("; ".join(shown.tags_against), placeholderText=tr("Optional, such as: hot dog"))
+        for title, field in {
+            tr("Name"): self.name,
+            tr("Tags for"): self.tags_for,
+            tr("Tags against"): self.tags_against,
+        }.items():
             completer = (QCompleter if field is self.name else _LastTagCompleter)(self.vocabulary, field)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             field.setCompleter(completer)
             field.setAccessibleName(title)
             self.form.addRow(title, field)
-        self.description.setAccessibleName("Looks like")
-        self.form.insertRow(1, "Looks like", self.description)
+        self.description.setAccessibleName(tr("Looks like"))
+        self.form.insertRow(1, tr("Looks like"), self.description)
         self.form.setRowVisible(1, encoder_named(session.library.encoder).descriptions is not None)
         self.setTabOrder(self.name, self.description)
         self.keyword = QLineEdit(
-            shown.keyword, placeholderText="Your own spelling of its name; or such as: Animals|Dog"
+            shown.keyword, placeholderText=tr("Your own spelling of its name; or such as: Animals|Dog")
         )
         self.group = QLineEdit(
-            shown.exclusive_group, placeholderText="Optional, such as: season. A photo shows one of a group"
+            shown.exclusive_group, placeholderText=tr("Optional, such as: season. A photo shows one of a group")
         )
-        for title, field in {"Writes": self.keyword, "Exclusive group": self.group}.items():
+        for title, field in {tr("Writes"): self.keyword, tr("Exclusive group"): self.group}.items():
             field.setAccessibleName(title)
             self.form.addRow(title, field)
         self.kind = QComboBox()
-        self.kind.setAccessibleName("Kind")
+        self.kind.setAccessibleName(tr("Kind"))
         guess = session.library.results.latest_proposals(shown.id) if not shown.kind else None
-        self.kind.addItem(f"Let the app tell (now: {guess.kind})" if guess else "Let the app tell", "")
+        self.kind.addItem(
+            tr("Let the app tell (now: {kind})", kind=guess.kind) if guess else tr("Let the app tell"), ""
+        )
         for kind, text in KINDS.items():
             self.kind.addItem(text, kind.value)
         self.kind.setCurrentIndex(self.kind.findData(shown.kind))
-        self.form.addRow("Kind", self.kind)
+        self.form.addRow(tr("Kind"), self.kind)
         self.name.returnPressed.connect(self._accept_through_popup)
-        self.add_note("Tags of similar meaning count by themselves. Name others, such as a pet's name or a place.")
+        self.add_note(tr("Tags of similar meaning count by themselves. Name others, such as a pet's name or a place."))
         session.aside.start(lambda _: [word for word, _ in session.library.tags.word_counts()], self._offer)
 
     def _accept_through_popup(self) -> None:

@@ -13,6 +13,7 @@ from salic_desktop.gui import failures
 from salic_desktop.gui.basics import button, column, label, row, show_text
 from salic_desktop.gui.state.jobs import Done
 from salic_desktop.gui.state.session import Session
+from salic_desktop.wording import tr
 
 
 class Dialog(QDialog):
@@ -97,7 +98,7 @@ class PathField(QWidget):
         super().__init__()
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(name)
-        self.setLayout(row(self.edit, button("Choose…", lambda: self.edit.setText(browse() or self.edit.text()))))
+        self.setLayout(row(self.edit, button(tr("Choose…"), lambda: self.edit.setText(browse() or self.edit.text()))))
 
     @property
     def path(self) -> Path | None:

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from salic_desktop.gui.basics import STRETCH, Table, ask, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
+from salic_desktop.messages.importing import about
 from salic_desktop.task import Task
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.ingest import folders, importing
 
 MOST_LISTED = 500
@@ -15,29 +17,34 @@ MOST_LISTED = 500
 
 class FoldersDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Folders and skipped files")
+        super().__init__(parent, tr("Folders and skipped files"))
         self._session, catalogue = session, session.library.catalogue
         self._folders = catalogue.folders()
         self.folders, self.problems = (
-            Table("Folders", ["State", "Folder"]),
-            Table("Problems", ["File", "State", "Reason"]),
+            Table(tr("Folders"), [tr("State"), tr("Folder")]),
+            Table(tr("Problems"), [tr("File"), tr("State"), tr("Reason")]),
         )
-        self.folders.set_rows([("found" if one.path.is_dir() else "not found", one.path) for one in self._folders])
+        self.folders.set_rows(
+            [(tr("found") if one.path.is_dir() else tr("not found"), one.path) for one in self._folders]
+        )
         self.folders.selectRow(0)
         files = catalogue.files_with_problems()
         self.problems.set_rows([(file.name, file.state, file.problem) for file in files[:MOST_LISTED]])
-        more = f" The first {MOST_LISTED} are listed; “salic photos” lists all." if len(files) > MOST_LISTED else ""
-        summary = (
-            f"{len(files):,} files have a problem. Missing photos keep their labels.{more}"
+        summary = sentences(
+            trn(len(files), "1 file has a problem.", "{n:,} files have a problem.")
             if files
-            else "Every file was read."
+            else tr("Every photo was read."),
+            files and tr("Missing photos keep their labels."),
+            files[MOST_LISTED:] and tr("The first {count} are listed; “salic photos” lists all.", count=MOST_LISTED),
         )
-        relink = button("This folder has moved…", self._relink)
-        self.remove = button("Remove it from the library", self._remove, hint="No photo is touched")
+        relink = button(tr("This folder has moved…"), self._relink)
+        self.remove = button(tr("Remove it from the library"), self._remove, hint=tr("No photo is touched"))
         for control in relink, self.remove:
             control.setEnabled(bool(self._folders) and not session.importing.busy)
-        read = "".join(f"\nIt reads the catalogue {path}" for path in session.library.meta.catalogues)
-        where = label(f"The library is {session.library.path}{read}", "muted", wrap=True)
+        read = "".join(
+            "\n" + tr("It reads the catalogue {path}", path=path) for path in session.library.meta.catalogues
+        )
+        where = label(tr("The library is {path}{read}", path=session.library.path, read=read), "muted", wrap=True)
         parts = (
             where,
             (self.folders, 1),
@@ -45,7 +52,7 @@ class FoldersDialog(Dialog):
             label(summary, wrap=True),
             (self.problems, 3),
         )
-        self.setLayout(column(*parts, row(STRETCH, button("Close", self.accept)), margin=14))
+        self.setLayout(column(*parts, row(STRETCH, button(tr("Close"), self.accept)), margin=14))
         self.resize(820, 540)
 
     def _remove(self) -> None:
@@ -55,19 +62,20 @@ class FoldersDialog(Dialog):
             session.change(lambda: folders.remove(session.library, folder))
             self.accept()
 
-        text = (
-            f"Remove {folder.path} from the library?\n\nNo photo is touched. Importing it again brings its labels back."
+        text = tr(
+            "Remove {path} from the library?\n\nNo photo is touched. Importing it again brings its labels back.",
+            path=folder.path,
         )
-        ask(self, text, {"Remove": remove})
+        ask(self, text, {tr("Remove"): remove})
 
     def _relink(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "Where the folder is now"):
+        if chosen := QFileDialog.getExistingDirectory(self, tr("Where the folder is now")):
             session, library = self._session, self._session.library
             folder = self._folders[self.folders.currentRow()]
 
-            def relink(task: Task) -> importing.ImportReport:
+            def relink(task: Task) -> str:
                 folders.relink(library, folder, Path(chosen))
-                return importing.rescan(library, task)
+                return about(importing.rescan(library, task))
 
             session.run(relink, session.announce, session.importing)
             self.accept()

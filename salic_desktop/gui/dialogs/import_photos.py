@@ -13,10 +13,11 @@ from salic_desktop.gui.widgets.encoder_choice import EncoderChoice
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos import catalogues, scan
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import estimating
 
-CSV_FILES = "Tables (*.csv *.tsv *.txt);;All files (*)"
-TAGS_FILES = "Catalogues and tables (*.db *.lrcat *.csv *.tsv *.txt);;All files (*)"
+CSV_FILES = tr("Tables (*.csv *.tsv *.txt);;All files (*)")
+TAGS_FILES = tr("Catalogues and tables (*.db *.lrcat *.csv *.tsv *.txt);;All files (*)")
 
 
 @dataclass(frozen=True)
@@ -33,21 +34,23 @@ class ImportDialog(FormDialog):
         self, parent: QWidget, folder: Path | None, settings: Settings | None, start: Callable[[ImportRequest], object]
     ) -> None:
         """`settings` are given for a new library, which has a file and an encoder to choose."""
-        super().__init__(parent, "Import photos", "Import")
+        super().__init__(parent, tr("Import photos"), tr("Import"))
         self._start = start
         self.folder = PathField(
-            "Photo folder", lambda: QFileDialog.getExistingDirectory(self, "Photos"), str(folder or "")
+            tr("Photo folder"), lambda: QFileDialog.getExistingDirectory(self, tr("Photos")), str(folder or "")
         )
         self.tags = PathField(
-            "Tags file",
-            lambda: QFileDialog.getOpenFileName(self, "Tags", "", TAGS_FILES)[0],
-            placeholder="Optional: a digiKam, darktable or Lightroom catalogue, or a CSV",
+            tr("Tags file"),
+            lambda: QFileDialog.getOpenFileName(self, tr("Tags"), "", TAGS_FILES)[0],
+            placeholder=tr("Optional: a digiKam, darktable or Lightroom catalogue, or a CSV"),
         )
-        self.library = PathField("Library file", self._choose_library, placeholder="Optional: kept with the app's data")
-        self.folder_tags = QCheckBox("Count folder names as weak tags")
+        self.library = PathField(
+            tr("Library file"), self._choose_library, placeholder=tr("Optional: kept with the app's data")
+        )
+        self.folder_tags = QCheckBox(tr("Count folder names as weak tags"))
         self.encoder = EncoderChoice(settings or Settings())
-        self.form.addRow("Photo folder", self.folder)
-        self.form.addRow("Tags file", self.tags)
+        self.form.addRow(tr("Photo folder"), self.folder)
+        self.form.addRow(tr("Tags file"), self.tags)
         self.found = check_box("", True)
         self._catalogue: Path | None = None
         self.form.addRow("", self.found)
@@ -55,16 +58,18 @@ class ImportDialog(FormDialog):
         for path in self.folder, self.tags:
             path.edit.textChanged.connect(self._offer_catalogue)
         self._offer_catalogue()
-        self.form.addRow("Library file", self.library)
-        self.form.addRow("Encoder", self.encoder)
+        self.form.addRow(tr("Library file"), self.library)
+        self.form.addRow(tr("Encoder"), self.encoder)
         for field in self.library, self.encoder:
             self.form.setRowVisible(field, settings is not None)
         if settings:
             self.folder.edit.textChanged.connect(self._estimate)
             self._estimate()
         self.add_note(
-            "You can start after the first minute, while the rest is read. Keywords in the photos and their sidecars "
-            "are read too. Your photos are never changed."
+            tr(
+                "You can start after the first minute, while the rest is read. Keywords in the photos and their "
+                "sidecars are read too. Your photos are never changed."
+            )
         )
         (self.tags if folder else self.folder).edit.setFocus()
 
@@ -75,7 +80,9 @@ class ImportDialog(FormDialog):
         self.form.setRowVisible(self.found, self._catalogue is not None)
         if self._catalogue:
             self.found.setText(
-                literal(f"Read the tags in {self._catalogue.name}, a photo manager's catalogue found there")
+                literal(
+                    tr("Read the tags in {name}, a photo manager's catalogue found there", name=self._catalogue.name)
+                )
             )
             self.found.setToolTip(tip(str(self._catalogue)))
 
@@ -94,14 +101,16 @@ class ImportDialog(FormDialog):
 
     def _choose_library(self) -> str:
         keep = QFileDialog.Option.DontConfirmOverwrite  # an existing library is added to
-        return QFileDialog.getSaveFileName(self, "Library", "Photos.salic", "Libraries (*.salic)", options=keep)[0]
+        return QFileDialog.getSaveFileName(
+            self, tr("Library"), tr("Photos.salic"), tr("Libraries (*.salic)"), options=keep
+        )[0]
 
     def submit(self) -> None:
         folder, tags = self.folder.path, self.tags.path or (self._catalogue if self.found.isChecked() else None)
         if folder is None or not folder.is_dir():
-            raise SalicError("Choose a folder of photos.")
+            raise SalicError(tr("Choose a folder of photos."))
         if tags and not tags.is_file():
-            raise SalicError(f"There is no file {tags}.")
+            raise SalicError(tr("There is no file {tags}.", tags=tags))
         self._start(
             ImportRequest(
                 folder,

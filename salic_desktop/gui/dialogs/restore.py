@@ -8,30 +8,31 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from salic_desktop.gui.basics import STRETCH, Table, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog, FormDialog
 from salic_desktop.gui.state.session import Session
+from salic_desktop.wording import tr
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.teach import concepts
 
-COPIES = "Libraries and backups (*.salic *.backup);;All files (*)"
+COPIES = tr("Libraries and backups (*.salic *.backup);;All files (*)")
 
 
 class BackupsDialog(Dialog):
     def __init__(
         self, parent: QWidget, library: Path, restore: Callable[[Path], object], merge: Callable[[Path], object]
     ) -> None:
-        super().__init__(parent, "Restore a backup")
+        super().__init__(parent, tr("Restore a backup"))
         backups = safekeeping.automatic(library)
         self._paths = [backup.path for backup in backups]
         self._rows: list[tuple[object, ...]] = [
             (one.time, one.concepts, f"{one.answers:,}", one.kind) for one in backups
         ]
-        self.table = Table("Backups", ["Time", "Concepts", "Answers", "Kind"])
-        self.merge = button("Add its answers", lambda: self._use(merge), "primary")
-        self.restore = button("Go back to it", lambda: self._use(restore))
-        note = (
-            "Your answers are backed up as you give them. “Add its answers” keeps yours and adds those that the "
-            "library lacks. “Go back to it” makes the library as it was then, and keeps what it replaces."
+        self.table = Table(tr("Backups"), [tr("Time"), tr("Concepts"), tr("Answers"), tr("Kind")])
+        self.merge = button(tr("Add its answers"), lambda: self._use(merge), "primary")
+        self.restore = button(tr("Go back to it"), lambda: self._use(restore))
+        note = tr(
+            "Your answers are backed up as you give them. “Add its answers” keeps yours and adds those that "
+            "the library lacks. “Go back to it” makes the library as it was then, and keeps what it replaces."
         )
-        controls = row(button("Choose a copy…", self._choose_copy), STRETCH, button("Cancel", self.reject))
+        controls = row(button(tr("Choose a copy…"), self._choose_copy), STRETCH, button(tr("Cancel"), self.reject))
         self.setLayout(
             column(label(note, wrap=True), self.table, row((controls, 1), self.restore, self.merge), margin=14)
         )
@@ -45,7 +46,7 @@ class BackupsDialog(Dialog):
             control.setEnabled(bool(self._paths))
 
     def _choose_copy(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "A copy of the library", "", COPIES)[0]:
+        if name := QFileDialog.getOpenFileName(self, tr("A copy of the library"), "", COPIES)[0]:
             self._paths.insert(0, Path(name))
             self._rows.insert(0, ("", "", "", name))
             self._list()
@@ -58,10 +59,10 @@ class BackupsDialog(Dialog):
 
 class DeletedConceptsDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Restore a deleted concept", "Restore")
+        super().__init__(parent, tr("Restore a deleted concept"), tr("Restore"))
         self._session, store = session, session.library.concepts
         self._concepts = store.deleted()
-        self.table = Table("Deleted concepts", ["Concept", "Yes", "No"])
+        self.table = Table(tr("Deleted concepts"), [tr("Concept"), tr("Yes"), "No"])
         self.table.set_rows([(concept.name, *store.label_counts(concept.id)[:2]) for concept in self._concepts])
         self.table.selectRow(0)
         self.table.doubleClicked.connect(self.accept)

@@ -10,39 +10,40 @@ from salic_desktop.gui.dialogs.dialog import FormDialog, PathField
 from salic_desktop.gui.state import jobs
 from salic_desktop.library.settings import LIMITS, Settings
 from salic_desktop.places import own_folder
+from salic_desktop.wording import tr
 
-TITLES = {"batch_size": "Photos in a round", "rounds": "Most hands-free rounds", "cores": "Cores to use"}
+TITLES = {"batch_size": tr("Photos in a round"), "rounds": tr("Most hands-free rounds"), "cores": tr("Cores to use")}
 
 
 class SettingsDialog(FormDialog):
     def __init__(self, parent: QWidget, settings: Settings) -> None:
-        super().__init__(parent, "Settings", "Save")
+        super().__init__(parent, tr("Settings"), tr("Save"))
         self._settings, self.numbers = settings, dict[str, QSpinBox]()
         for name, title in TITLES.items():
             self.numbers[name] = box = QSpinBox(minimum=LIMITS[name][0], maximum=LIMITS[name][1])
             box.setValue(getattr(settings, name))
             box.setAccessibleName(title)
             self.form.addRow(title, box)
-        self.numbers["cores"].setSpecialValueText("All")
-        self.numbers["cores"].setToolTip(tip("Training always leaves one core for the window."))
+        self.numbers["cores"].setSpecialValueText(tr("All"))
+        self.numbers["cores"].setToolTip(tip(tr("Training always leaves one core for the window.")))
         self.numbers["cores"].setMaximum(os.cpu_count() or 1)
         self.models = PathField(
-            "Model folder",
-            lambda: QFileDialog.getExistingDirectory(self, "Models"),
+            tr("Model folder"),
+            lambda: QFileDialog.getExistingDirectory(self, tr("Models")),
             settings.model_folder,
             str(own_folder("data") / "models"),
         )
         if forced := os.environ.get("SALIC_MODELS"):
-            self.models.edit.setPlaceholderText(f"{forced} (set by SALIC_MODELS)")
+            self.models.edit.setPlaceholderText(tr("{folder} (set by SALIC_MODELS)", folder=forced))
             self.models.setEnabled(False)
         self.look = QComboBox()
-        self.look.setAccessibleName("Appearance")
+        self.look.setAccessibleName(tr("Appearance"))
         self.look.addItems([theme.SYSTEM, theme.LIGHT, theme.DARK])
         self.look.setCurrentText(str(theme.preferences().value("theme", theme.SYSTEM)))
-        self.form.addRow("Model folder", self.models)
-        self.form.addRow("Appearance", self.look)
+        self.form.addRow(tr("Model folder"), self.models)
+        self.form.addRow(tr("Appearance"), self.look)
         self.add_note(
-            "Models are downloaded into that folder once. With no network, choose one made by “salic models fetch”."
+            tr("Models are downloaded into that folder once. With no network, choose one made by “salic models fetch”.")
         )
 
     def submit(self) -> None:

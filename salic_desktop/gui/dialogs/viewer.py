@@ -24,6 +24,7 @@ from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.box_view import BoxView
 from salic_desktop.gui.widgets.cards import box_of, card_for
 from salic_desktop.learning.pointing import Box
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import deciding
 
 LARGEST_SIDE = 6000
@@ -34,7 +35,7 @@ BoxUse = Callable[[int, Box], object]
 class Viewer(Dialog):
     def __init__(self, tab: Tab, actions: Actions, start: BoxUse, find: BoxUse) -> None:
         """A box that is dragged on the photo can `start` a concept, or `find` more like it."""
-        super().__init__(tab, "Photo")
+        super().__init__(tab, tr("Photo"))
         self._tab, self._session = tab, tab.session
         self._shown: int | None = None
         self._zoomed, self._has_original = False, True
@@ -47,8 +48,8 @@ class Viewer(Dialog):
             row(
                 STRETCH,
                 self._teach,
-                button("Learn a new keyword from this…", lambda: self._use(start, then_close=True)),
-                button("Find more like this", lambda: self._use(find, then_close=True)),
+                button(tr("Learn a new keyword from this…"), lambda: self._use(start, then_close=True)),
+                button(tr("Find more like this"), lambda: self._use(find, then_close=True)),
                 STRETCH,
             )
         )
@@ -61,11 +62,11 @@ class Viewer(Dialog):
         answers = (
             action_button(actions[name], f"{name.capitalize()} ({name[0].upper()})") for name in ("yes", "no", "skip")
         )
-        moves = button("←", self._back), button("→", self._forward), button("Zoom (Z)", self._zoom)
+        moves = button("←", self._back), button("→", self._forward), button(tr("Zoom (Z)"), self._zoom)
         self._layout = column(
             (self.view, 1),
             self._for_box,
-            row((self.caption, 1), *answers, *moves, button("Close (Space)", self.accept)),
+            row((self.caption, 1), *answers, *moves, button(tr("Close (Space)"), self.accept)),
             margin=8,
         )
         self.setLayout(self._layout)
@@ -80,7 +81,7 @@ class Viewer(Dialog):
         if photo is None:
             self.accept()
             return
-        self.setWindowTitle("Photo" if session.hides(photo) else literal_title(session.file_name(photo)))
+        self.setWindowTitle(tr("Photo") if session.hides(photo) else literal_title(session.file_name(photo)))
         if photo != self._shown:
             self._shown, self._zoomed, self._has_original = photo, False, session.library.original(photo) is not None
             self._for_box.hide()
@@ -88,17 +89,17 @@ class Viewer(Dialog):
             self._load()
         chance = session.probability(photo)
         parts = (
-            f"Does it show “{session.concept.name}”?" if session.concept else "",
+            tr("Does it show “{name}”?", name=session.concept.name) if session.concept else "",
             card_for(session, photo, self._tab.suggestion(photo)).badge,
-            "" if chance is None else f"{likelihood(chance)} likely.",
-            "Drag a box to point at something." if self._has_regions else "",
-            "" if self._has_original else "The original is missing or has changed, so this is its thumbnail.",
+            "" if chance is None else tr("{likelihood} likely.", likelihood=likelihood(chance)),
+            tr("Drag a box to point at something.") if self._has_regions else "",
+            "" if self._has_original else tr("The original is missing or has changed, so this is its thumbnail."),
         )
         self.caption.setText("    ".join(filter(None, parts)))
 
     def _offer(self) -> None:
         concept = self._session.concept
-        self._teach.setText(f"This is “{concept.name}”".replace("&", "&&") if concept else "")
+        self._teach.setText(tr("This is “{name}”", name=concept.name).replace("&", "&&") if concept else "")
         self._teach.setVisible(concept is not None)
         self._for_box.setVisible(self.view.box is not None)
         self._layout.activate()

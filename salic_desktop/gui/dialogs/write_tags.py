@@ -17,24 +17,25 @@ from salic_desktop.gui.widgets.photo_grid import PhotoGrid
 from salic_desktop.gui.widgets.pictures import PictureView
 from salic_desktop.gui.widgets.write_options import Rule, SidecarOptions
 from salic_desktop.learning.tagging import policy
+from salic_desktop.messages import proposals, writing
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
-from salic_desktop.wording import counted, tr, trn
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.publish.planning import ADD, REMOVE
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import concepts, proposing, refreshing
 from salic_desktop.workflows.teach.proposing import Proposed
 
-KEYS = "Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes."
-ALL_WRITTEN = "Every tag that was found is in the sidecars already."
-NONE_YET = "No photo would be tagged yet. Close this, and press Continue."
+KEYS = tr("Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes.")
+ALL_WRITTEN = tr("Every tag that was found is in the sidecars already.")
+NONE_YET = tr("No photo would be tagged yet. Close this, and press Continue.")
 DOUBT = "doubt"
 EDITS = Concept(0, tr("Your own edits"))  # stands in the list beside the concepts
-MARKS = {ADD: ("+ Add", "yes"), REMOVE: ("− Remove", "no"), DOUBT: ("? In doubt, stays", "overridden")}
+MARKS = {ADD: (tr("+ Add"), "yes"), REMOVE: (tr("− Remove"), "no"), DOUBT: (tr("? In doubt, stays"), "overridden")}
 
 
 class WriteTagsDialog(Dialog):
@@ -44,8 +45,12 @@ class WriteTagsDialog(Dialog):
         """With `after`, it is about the photos that have come since that one."""
         self._is_for_one = len(chosen) == 1 and after is None
         self._edited: dict[int, tuple[str, str]] = {}  # by photo: the keywords that it gains and loses
-        title = f"Write “{literal_title(chosen[0].name)}” to sidecars" if self._is_for_one else "Write tags to sidecars"
-        super().__init__(parent, title if after is None else "New since last time")
+        title = (
+            tr("Write “{literal_title}” to sidecars", literal_title=literal_title(chosen[0].name))
+            if self._is_for_one
+            else tr("Write tags to sidecars")
+        )
+        super().__init__(parent, title if after is None else tr("New since last time"))
         self._session, self._concepts, self._after, self._parent = session, chosen, after, parent
         self._choices: dict[Concept, Proposed] = {}
         self._listed: list[Concept] = []
@@ -57,23 +62,23 @@ class WriteTagsDialog(Dialog):
         for words in self.summary, self.files:
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
-        self.list = Table("Concepts", ["Keyword", "Changes"])
+        self.list = Table(tr("Concepts"), [tr("Keyword"), tr("Changes")])
         self.list.setFixedWidth(210)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         leave_keys_with_photos(self.list)
-        self.grid = PhotoGrid(session, "Photos whose tags would change", self._card)
+        self.grid = PhotoGrid(session, tr("Photos whose tags would change"), self._card)
         self.picture, self._views = PictureView(session), QStackedWidget()
         self._views.addWidget(self.grid)
         self._views.addWidget(self.picture)
-        self.write = button("Write the sidecars", self._write, "primary", "Ctrl+Enter")
-        self.look = button("", self._ask_for_look, hint="Your answers on a few vouch for the others (C)")
+        self.write = button(tr("Write the sidecars"), self._write, "primary", "Ctrl+Enter")
+        self.look = button("", self._ask_for_look, hint=tr("Your answers on a few vouch for the others (C)"))
         self.look.hide()
         shown = column(
             row((self.summary, 1), self.rule),
-            label(KEYS if self._is_for_one else f"{KEYS} PgDn: next keyword.", "muted"),
+            label(KEYS if self._is_for_one else sentences(KEYS, tr("Page Down goes to the next keyword.")), "muted"),
             (self._views, 1),
         )
-        buttons = row((self.files, 1), self.look, button("Cancel", self.reject), self.write)
+        buttons = row((self.files, 1), self.look, button(tr("Cancel"), self.reject), self.write)
         self.setLayout(column((row(self.list, (shown, 1)), 1), self.options, buttons, margin=14))
         self.list.setVisible(not self._is_for_one)
         self.resize(parent.window().size() * 0.9)
@@ -114,10 +119,12 @@ class WriteTagsDialog(Dialog):
         card, action = named_card(self._session, photo), self._actions.get(self._concept, {}).get(photo)
         answer = self._session.value_of(photo) if card.badge and not card.tentative else None
         if action is None or (action == ADD and answer is False):
-            return replace(card, dimmed=True) if card.badge else Card("No change", "muted", True, caption=card.caption)
+            return (
+                replace(card, dimmed=True) if card.badge else Card(tr("No change"), "muted", True, caption=card.caption)
+            )
         badge, tone = MARKS[action]
         return Card(
-            badge + " · you said yes" * (action == ADD and bool(answer)),
+            tr("+ Add · you said yes") if action == ADD and answer else badge,
             tone,
             tentative=answer is None,
             caption=card.caption,
@@ -168,7 +175,7 @@ class WriteTagsDialog(Dialog):
     def _preview(self, afresh: bool) -> None:
         library, chosen, rules, options = self._session.library, self._concepts, dict(self._rules), self.options.chosen
         after = self._after or 0
-        self.files.setText("Reading the sidecars…")
+        self.files.setText(tr("Reading the sidecars…"))
         self.write.setEnabled(False)
 
         def choose(task: Task) -> tuple[dict[Concept, Proposed], dict[Concept, list[int]]]:
@@ -203,7 +210,7 @@ class WriteTagsDialog(Dialog):
         self.list.blockSignals(False)
         waiting = [sum(map(self._is_new, choice.to_check)) for choice in choices.values()]
         waiting = [count for count in waiting if count >= policy.FEWEST_WORTH_A_PAGE]
-        self.look.setText(f"Check {sum(waiting):,} more (C)")
+        self.look.setText(tr("Check {sum:,} more (C)", sum=sum(waiting)))
         self.look.setVisible(self._after is not None and bool(waiting))
         self._show_concept(afresh)
 
@@ -226,12 +233,19 @@ class WriteTagsDialog(Dialog):
         if afresh and not self.rule.threshold.isSliderDown():
             self.rule.show_concept(concept._replace(threshold=threshold, promise=promise))
         text = (
-            str(choice) if self._after is None else f"{counted(len(photos), 'new photo')} would get “{concept.name}”."
+            proposals.about(choice)
+            if self._after is None
+            else trn(
+                len(photos),
+                "1 new photo would get “{name}”.",
+                "{n:,} new photos would get “{name}”.",
+                name=concept.name,
+            )
         )
         self.summary.setText(
             f"{text} {session.library.how_much_is_read()}".strip()
             if photos or self._is_for_one
-            else "No tag needs a change."
+            else tr("No tag needs a change.")
         )
         is_all_written = any(choice.photos for choice in self._choices.values())
         self.grid.empty_text = ALL_WRITTEN if is_all_written else NONE_YET
@@ -255,9 +269,11 @@ class WriteTagsDialog(Dialog):
 
     def _show_plan(self, plan: planning.Plan) -> None:
         self._plan, blocked = plan, len(plan.problems) + plan.missing
-        cannot = f" {blocked:,} cannot be written." if blocked else ""
-        keyword = f" The keyword is “{plan.keywords[self._concepts[0]]}”." if self._is_for_one else ""
-        self.files.setText(f"{plan}{cannot}{keyword} The Export menu can undo it.")
+        cannot = blocked and trn(blocked, "1 cannot be written.", "{n:,} cannot be written.")
+        keyword = self._is_for_one and tr("The keyword is “{keyword}”.", keyword=plan.keywords[self._concepts[0]])
+        self.files.setText(
+            sentences(writing.about(plan), cannot, keyword, plan.changes and tr("The Export menu can undo it."))
+        )
         self.options.show_plan(plan)
         self.write.setEnabled(bool(plan.changes or plan.from_manager))
         self._edited = {change.file.photo or 0: _edit_lines(change) for change in plan.changes if change.edited}

@@ -8,28 +8,37 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from salic_desktop.gui.basics import tell
 from salic_desktop.gui.state.session import Session
+from salic_desktop.messages import writing
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr
 from salic_desktop.workflows.publish import handing_over
 from salic_desktop.workflows.publish.planning import Plan
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import proposing
 
 
-def report_sidecars(parent: QWidget, verb: str, count: int, problems: list[str], steps: str = "") -> QMessageBox:
-    left = f" {counted(len(problems), 'was', 'were')} left alone." if problems else ""
-    return tell(parent, f"{verb} {counted(count, 'sidecar')}.{left}\n\n{steps}".strip(), problems)
+def report_sidecars(
+    parent: QWidget, count: int, problems: list[str], steps: str = "", is_undo: bool = False
+) -> QMessageBox:
+    return tell(parent, f"{writing.outcome(count, len(problems), is_undo)}\n\n{steps}".strip(), problems)
 
 
 def report_write(parent: QWidget, session: Session, plan: Plan, count: int, problems: list[str]) -> None:
     manager = plan.options.manager
     steps = manager.steps
     if plan.ignored:
-        steps = f"{manager.name} will not see {plan.ignored:,} of them until you apply an export.\n\n{steps}"
-    box = report_sidecars(parent, "Wrote", count, problems, steps if count else "")
-    if plan.ignored:
-        export = box.addButton("Export for it…", QMessageBox.ButtonRole.AcceptRole)
+        unseen = tr(
+            "{manager} will not see {count:,} of them until you apply an export.",
+            manager=manager.name,
+            count=plan.ignored,
+        )
+        steps = f"{unseen}\n\n{steps}"
+    box = report_sidecars(parent, count, problems, steps if count else "")
+    if plan.ignored or plan.still_embedded:
+        export = box.addButton(
+            tr("Export for it…") if plan.ignored else tr("Export for ExifTool…"), QMessageBox.ButtonRole.AcceptRole
+        )
         export.clicked.connect(lambda: export_keywords(parent, session, list(plan.keywords)))
 
 
@@ -45,5 +54,5 @@ def export_keywords(parent: QWidget, session: Session, concepts: Sequence[Concep
     def show(command: str) -> None:
         tell(parent, command).setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
-    if name := QFileDialog.getSaveFileName(parent, f"Keywords for {manager.name}", usual)[0]:
+    if name := QFileDialog.getSaveFileName(parent, tr("Keywords for {name}", name=manager.name), usual)[0]:
         session.run(export, show)

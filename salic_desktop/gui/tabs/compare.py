@@ -13,16 +13,17 @@ from salic_desktop.gui.widgets.oracle_pair import OraclePair
 from salic_desktop.gui.widgets.side_panel import NOTABLE_PULL, tag_pulls
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
+from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import between, comparing, oracles
 from salic_desktop.workflows.measure.between import Comparison, Judged
 from salic_desktop.workflows.teach.annotators import TAGS
 
-TRAINING = "Training each way of learning…"
+TRAINING = tr("Training each way of learning…")
 WIDEST_CARD = 170  # that the strip of photos has the height for
 
 
 class CompareTab(Tab):
-    title, has_side_panel = "Compare", False
+    title, has_side_panel = tr("Compare"), False
     purpose = Purpose.CORRECTION
 
     def __init__(self, session: Session, actions: Actions) -> None:
@@ -32,26 +33,28 @@ class CompareTab(Tab):
         self._shown_for: Concept | None = None
         self._listed = False
         self.summary = label(look="muted", wrap=True)
-        self.blind, self.blind_only = QCheckBox("Review blind"), QCheckBox("Count blind answers only")
+        self.blind, self.blind_only = QCheckBox(tr("Review blind")), QCheckBox(tr("Count blind answers only"))
         self.blind.setToolTip(actions["blind"].toolTip())
         self.blind.clicked.connect(actions["blind"].trigger)
         self.blind_only.toggled.connect(lambda: self.arrive())
         self.strategies = QComboBox()
-        self.strategies.setAccessibleName("Add or remove a strategy")
+        self.strategies.setAccessibleName(tr("Add or remove a strategy"))
         self.strategies.activated.connect(self._toggle_strategy)
         leave_keys_with_photos(self.blind, self.blind_only, self.strategies)
-        self.curves = Chart("Learning curves from the same seed, on the check photos", "Labels added", GAIN_AXIS)
-        self.reliability = Chart("Is P(S|T) as sure as it says?", "Stated P(S|T)", "Share right")
-        self.table = Table("Agreement by round", ["Round", "Side", "Agreed", "In bulk"])
-        self.differing = self.add_grid("Photos on which they differ", self._card)
-        self.differing.empty_text = "Photos on which the two differ appear here."
+        self.curves = Chart(
+            tr("Learning curves from the same seed, on the check photos"), tr("Labels added"), GAIN_AXIS
+        )
+        self.reliability = Chart(tr("Is P(S|T) as sure as it says?"), tr("Stated P(S|T)"), tr("Share right"))
+        self.table = Table(tr("Agreement by round"), [tr("Round"), tr("Side"), tr("Agreed"), tr("In bulk")])
+        self.differing = self.add_grid(tr("Photos on which they differ"), self._card)
+        self.differing.empty_text = tr("Photos on which the two differ appear here.")
         self.pair, self._caption = (
             OraclePair(self.blind, self.blind_only, self.strategies),
             label(look="heading", wrap=True),
         )
         self.pair.changed.connect(self.arrive)
         left = column(self._caption, self.differing)
-        right = column(label("The tags' suggestions in rounds", "heading"), self.summary, self.table)
+        right = column(label(tr("The tags' suggestions in rounds"), "heading"), self.summary, self.table)
         charts, lists = row((self.curves, 5), (self.reliability, 3)), row((left, 5), (right, 3))
         self.setLayout(column(self.pair, (charts, 5), (lists, 4), margin=8))
 
@@ -61,7 +64,7 @@ class CompareTab(Tab):
     def _card(self, photo: int) -> Card:
         """Who said yes; and where the tags are one of the two, those that misled."""
         judged, pair = self._differing[photo], self.pair.chosen
-        caption = f"Yes from {oracles.title_of(pair[judged.second])}"
+        caption = tr("Yes from {title_of}", title_of=oracles.title_of(pair[judged.second]))
         if TAGS in pair:
             side = 1 if pair[judged.second] == TAGS else -1
             misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
@@ -91,20 +94,20 @@ class CompareTab(Tab):
             self._training.drop()
             self._show_agreement(comparing.Agreement([], 0, 0, 0, 0, None, []))
             self._list([])
-            self.pair.say("Make a concept and review a round, and the comparison appears here.")
+            self.pair.say(tr("Make a concept and review a round, and the comparison appears here."))
             self.curves.show_series([])
             self._shown_for = None
             return
         offered = comparing.available_strategies(library, concept)
         self.strategies.clear()
-        self.strategies.addItem("Add a strategy…")
+        self.strategies.addItem(tr("Add a strategy…"))
         for name in offered:
             self.strategies.addItem(f"✓ {name}" if name in self._added else name, name)
         added, blind_only = [name for name in self._added if name in offered], self.blind_only.isChecked()
         if self._shown_for != concept:
             self._shown_for, self._listed = concept, False
             self._list([])
-            self.pair.say("Comparing…")
+            self.pair.say(tr("Comparing…"))
             self.curves.show_series([], TRAINING)
         self.pair.offer(oracles.available(library))
         chosen, pair = library.concepts.all() if self.pair.pooled.isChecked() else [concept], self.pair.chosen
@@ -125,7 +128,7 @@ class CompareTab(Tab):
         self._differing = {one.photo: one for one in differing}
         self.differing.set_photos(list(self._differing))
         name = f" on “{self.session.concept.name}”" if self.session.concept else ""
-        self._caption.setText(f"Where they differ{name}  ·  {len(differing):,}")
+        self._caption.setText(tr("Where they differ{name}  ·  {count:,}", name=name, count=len(differing)))
         if differing and self.isVisible():
             self.take_focus()
 
@@ -144,11 +147,11 @@ class CompareTab(Tab):
         )
         self.summary.setText(str(agreement))
         bins = agreement.reliability
-        ideal = Series("Perfect", [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
+        ideal = Series(tr("Perfect"), [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
         notes = [f"{one.photos} photos" for one in bins]
-        measured = Series("The tags", [one.stated for one in bins], [one.right for one in bins], notes=notes)
+        measured = Series(tr("The tags"), [one.stated for one in bins], [one.right for one in bins], notes=notes)
         self.reliability.show_series(
-            [ideal, measured] if bins else [], "Judge some suggestions one by one under Review."
+            [ideal, measured] if bins else [], tr("Judge some suggestions one by one under Review.")
         )
 
     def _show_curves(self, curves: dict[str, list[comparing.CurvePoint]]) -> None:
@@ -157,4 +160,4 @@ class CompareTab(Tab):
             values, low, high = in_points([point.gain for point in curve])
             notes = [f"{name} ({a:.1f} to {b:.1f})" for a, b in zip(low, high, strict=True)]
             series.append(Series(name, [point.added for point in curve], values, notes=notes, colour=colour))
-        self.curves.show_series(series, "Curves are scored on check photos. Answer some with Study → Check photos.")
+        self.curves.show_series(series, tr("Curves are scored on check photos. Answer some with Study → Check photos."))

@@ -19,12 +19,12 @@ from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import forecasting, gains, overview
 from salic_desktop.workflows.teach import scheduling
 
-GAIN_AXIS = "Gain (points out of 100)"
+GAIN_AXIS = tr("Gain (points out of 100)")
 AHEAD = 100  # answers, for which the prediction is drawn at least
-TOO_EARLY = "It is too early to tell. Answer the first round, and a prediction appears here."
-NO_CONCEPT = "There is nothing to measure yet. Press Continue under Keywords."
-MEASURED_LATER = "Gain is measured from your answers, so it appears by itself after two or three rounds."
-NONE_MEASURED = "Keywords appear here after a few rounds each."
+TOO_EARLY = tr("It is too early to tell. Answer the first round, and a prediction appears here.")
+NO_CONCEPT = tr("There is nothing to measure yet. Press Continue under Keywords.")
+MEASURED_LATER = tr("Gain is measured from your answers, so it appears by itself after two or three rounds.")
+NONE_MEASURED = tr("Keywords appear here after a few rounds each.")
 
 
 def in_points(intervals: list[Interval]) -> np.ndarray:
@@ -37,7 +37,7 @@ def _with_range(interval: Interval) -> str:
 
 
 class GainTab(Tab):
-    title, has_side_panel = "Gain", False
+    title, has_side_panel = tr("Gain"), False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -45,13 +45,13 @@ class GainTab(Tab):
         self.lane = session.lane(delay=100)
         self.headline, self.detail = label(look="title", wrap=True), label(look="muted", wrap=True)
         self.by_round = Chart(
-            "Predicted and actual gain, with 90% intervals", "Answers after the first round", GAIN_AXIS
+            tr("Predicted and actual gain, with 90% intervals"), tr("Answers after the first round"), GAIN_AXIS
         )
-        self.scatter = Chart("Each keyword", "Predicted gain", "Actual gain")
-        self.cumulative = Chart("Total gain by predicted rank", "Keywords", "Total gain")
-        self.tags = Chart("Right tags against looks", "Looks", "Right tags")
+        self.scatter = Chart(tr("Each keyword"), tr("Predicted gain"), tr("Actual gain"))
+        self.cumulative = Chart(tr("Total gain by predicted rank"), tr("Keywords"), tr("Total gain"))
+        self.tags = Chart(tr("Right tags against looks"), tr("Looks"), tr("Right tags"))
         self._others = panel(row(*((chart, 1) for chart in (self.tags, self.scatter, self.cumulative))))
-        self.of_all = check_box("Also show all keywords together")
+        self.of_all = check_box(tr("Also show all keywords together"))
         leave_keys_with_photos(self.of_all)
         self.of_all.toggled.connect(self._others.setVisible)
         self._others.hide()
@@ -77,7 +77,7 @@ class GainTab(Tab):
             others = functools.partial(gains.update, library, library.concepts.all())
             self.lane.start(others, self.session.show_results, self._fail)
 
-        self.headline.setText("Measuring…")
+        self.headline.setText(tr("Measuring…"))
         self.lane.start(measure, show, self._fail)
 
     def _fail(self, error: Exception) -> None:
@@ -142,24 +142,26 @@ class GainTab(Tab):
         if prediction:
             efforts = sorted({last, *(count for count in ANSWER_COUNTS if count < last)})
             values, low, high = in_points([forecasting.expected_gain(prediction, effort) for effort in efforts])
-            notes = [f"Predicted after {effort} answers" for effort in efforts]
-            series.append(Series("Predicted", efforts, values, low, high, notes, colour=1, dashed=True))
+            notes = [tr("Predicted after {effort} answers", effort=effort) for effort in efforts]
+            series.append(Series(tr("Predicted"), efforts, values, low, high, notes, colour=1, dashed=True))
         if measured:
             values, low, high = in_points([point.gain for point in measured])
-            notes = [f"After round {point.round}" for point in measured]
-            series.append(Series("Actual", [point.answers for point in measured], values, low, high, notes, size=10))
+            notes = [tr("After round {round}", round=point.round) for point in measured]
+            series.append(
+                Series(tr("Actual"), [point.answers for point in measured], values, low, high, notes, size=10)
+            )
         if series:
-            series.append(Series("No gain", [0, last], [0, 0], colour=-1, size=0, in_legend=False))
+            series.append(Series(tr("No gain"), [0, last], [0, 0], colour=-1, size=0, in_legend=False))
         self.by_round.show_series(series, TOO_EARLY)
 
     def _show_progress(self, steps: list[tuple[int, float, float]]) -> None:
         series = []
         if len(steps) > 1:
             looks, predicted, found = zip(*steps, strict=True)
-            notes = ["Found, as the answers so far estimate it"] * len(looks)
-            actual = Series("Actual", looks, found, notes=notes, size=4 if len(looks) > 20 else 6)
-            series = [Series("Predicted", looks, predicted, colour=1, dashed=True, size=0), actual]
-        self.tags.show_series(series, "This fills in as you press Continue under Keywords.")
+            notes = [tr("Found, as the answers so far estimate it")] * len(looks)
+            actual = Series(tr("Actual"), looks, found, notes=notes, size=4 if len(looks) > 20 else 6)
+            series = [Series(tr("Predicted"), looks, predicted, colour=1, dashed=True, size=0), actual]
+        self.tags.show_series(series, tr("This fills in as you press Continue under Keywords."))
 
     def _show_all(self, measured: list[overview.ConceptSummary]) -> None:
         if not measured:
@@ -170,9 +172,9 @@ class GainTab(Tab):
         actual, low, high = in_points([one.actual for one in measured if one.actual])
         ends = [min(0, predicted.min(), actual.min()), 1.15 * max(1, predicted.max(), actual.max())]
         names = [one.concept.name for one in measured]
-        diagonal = Series("As predicted", ends, ends, colour=-1, dashed=True, size=0)
+        diagonal = Series(tr("As predicted"), ends, ends, colour=-1, dashed=True, size=0)
         self.scatter.show_series(
-            [diagonal, Series("Concept", predicted, actual, low, high, names, line=False)], named_points=True
+            [diagonal, Series(tr("Concept"), predicted, actual, low, high, names, line=False)], named_points=True
         )
         curves = cumulative_gain(predicted, actual).items()
         self.cumulative.show_series(

@@ -43,7 +43,7 @@ class KeywordsTab(Tab):
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
-        self._surveying, self._listing = session.lane(), session.lane()
+        self._surveying, self._listing, self._comparing = session.lane(), session.lane(), session.lane()
         self._is_stale = self._reorders = False
         self._wanted = ""
         self._merges_for = -1  # the revision
@@ -77,12 +77,12 @@ class KeywordsTab(Tab):
             action_button(actions["show_photos"], tr("Show its photos (P)")),
             self.adopt,
             STRETCH,
-            self.add_tags,
             action_button(actions["new_concept"], tr("Learn a new keyword…")),
         )
         self.setLayout(
             column(
                 row((column(self.headline, self.note), 1), self.write, self.carry_on),
+                row(self.add_tags, STRETCH),
                 self.about_faces,
                 self.about_merges,
                 row(*tools),
@@ -133,7 +133,7 @@ class KeywordsTab(Tab):
         def look_for_merges(_: object = None) -> None:
             self.refresh()
             if not library.importing and (revision := library.meta.revision) != self._merges_for:
-                self._surveying.start(
+                self._comparing.start(
                     find_merges, lambda merges: self.show_merges(merges, revision), failures.report_unless_empty
                 )
 

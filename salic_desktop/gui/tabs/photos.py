@@ -28,7 +28,7 @@ from salic_desktop.workflows.teach import concepts
 
 BY_NAME, BY_LIKENESS, BY_DESCRIPTION = "name", "likeness", "description"
 IMPORT_REFRESH = 2000  # ms
-LANGUAGE = (
+LANGUAGE = tr(
     'Whole words find keywords and what has been taught. Also: "hot dog", cat OR dog, -beach, tag:rex, folder:Norway, '
     "name:IMG_12, camera:pixel, taken:2019-07, taken:2018..2020, untagged."
 )
@@ -63,17 +63,17 @@ class _Result(NamedTuple):
 
 
 class PhotosTab(Tab):
-    title = "Photos"
+    title = tr("Photos")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._lane, self._examples, self._stale = session.lane(delay=120), list[int](), True
         self._part: Box | None = None  # of the one example
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search"))
         self.order = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.order.setMinimumContentsLength(20)
-        self.order.setAccessibleName("Order")
+        self.order.setAccessibleName(tr("Order"))
         self.filter = QComboBox()
         self.filter.setAccessibleName(tr("Which photos to show"))
         for kind, text in FILTERS.items():
@@ -81,12 +81,12 @@ class PhotosTab(Tab):
         self.filter.currentIndexChanged.connect(lambda: self._query())
         self._filtered_for: Concept | None = None
         self.search.setToolTip(tip(LANGUAGE))
-        self.groups, self.stack = GroupTree(), check_box("Stack bursts", True)
-        self.stack.setToolTip(tip("B opens a stack. An answer goes only to the frames that are in sight."))
+        self.groups, self.stack = GroupTree(), check_box(tr("Stack bursts"), True)
+        self.stack.setToolTip(tip(tr("B opens a stack. An answer goes only to the frames that are in sight.")))
         self._result, self._opened = _Result([], {}, {}, False), set[int]()
         leave_keys_with_photos(self.order, self.filter, self.stack)
         self.count, self.keys = label(look="muted"), label(look="heading")
-        self.grid = self.add_grid("All photos", self._card)
+        self.grid = self.add_grid(tr("All photos"), self._card)
         below = row(self.groups, (column(self.grid, row((self.count, 1), self.keys, self.stack)), 1))
         self.setLayout(column(row((self.search, 1), self.filter, self.order), below, margin=8))
         self.groups.chosen.connect(self._query)
@@ -179,13 +179,13 @@ class PhotosTab(Tab):
 
     def refresh(self) -> None:
         library = self.session.library
-        choices: dict[object, str] = {BY_NAME: "In order"}
-        choices |= {concept.id: f"Most likely {concept.name}" for concept in library.concepts.all()}
+        choices: dict[object, str] = {BY_NAME: tr("In order")}
+        choices |= {concept.id: tr("Most likely {name}", name=concept.name) for concept in library.concepts.all()}
         if encoder_named(library.encoder).descriptions:
-            self.search.setPlaceholderText("Search, or describe a photo")
-            choices[BY_DESCRIPTION] = "Best fit to the typed description"
+            self.search.setPlaceholderText(tr("Search, or describe a photo"))
+            choices[BY_DESCRIPTION] = tr("Best fit to the typed description")
         if self._examples:
-            choices[BY_LIKENESS] = "Most like the chosen part" if self._part else "Most like the chosen photos"
+            choices[BY_LIKENESS] = tr("Most like the chosen part") if self._part else tr("Most like the chosen photos")
         if list(choices.values()) != [self.order.itemText(index) for index in range(self.order.count())]:
             chosen = self.order.currentData()
             self.order.clear()
@@ -194,7 +194,7 @@ class PhotosTab(Tab):
             self.order.setCurrentIndex(max(self.order.findData(chosen), 0))
         self.grid.refresh_cards()
         order, concept = self.order.currentData(), self.session.concept
-        self.keys.setText(f"Y and N answer “{concept.name[:24]}”" if concept else "")
+        self.keys.setText(tr("Y and N answer “{name}”", name=concept.name[:24]) if concept else "")
         self.filter.setEnabled(concept is not None)
         if concept and isinstance(order, int) and order != concept.id:
             self.order.setCurrentIndex(self.order.findData(concept.id))
@@ -261,9 +261,11 @@ class PhotosTab(Tab):
         self._lane.start(find, lambda result: self._show(result, keep_place), fail)
 
     def _show(self, result: _Result, keep_place: bool, empty: str = "") -> None:
-        waiting = "Photos appear here as they are imported." if self.session.importing.busy else ""
+        waiting = tr("Photos appear here as they are imported.") if self.session.importing.busy else ""
         nothing = (
-            f"No photo matches.\n\n{LANGUAGE}" if result.groups else "No photos yet. Add a folder from the File menu."
+            tr("No photo matches.\n\n{language}", language=LANGUAGE)
+            if result.groups
+            else tr("No photos yet. Add a folder from the File menu.")
         )
         nothing = tr("There are none. Choose “All photos” to see the rest.") if self.filter.currentData() else nothing
         self._result, self.grid.empty_text = result, empty or waiting or nothing

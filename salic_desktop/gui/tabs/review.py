@@ -17,16 +17,19 @@ from salic_desktop.gui.widgets.photo_grid import usual_card_width
 from salic_desktop.gui.widgets.progress_line import ProgressLine
 from salic_desktop.store.concepts import HANDS_FREE, Suggestion
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 
 GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 AROUND_SIDE = 22  # pixels of a side's frame and scroll bar
 EMPTY_SIDE = 70  # pixels, for its heading
 NARROWEST_CARD, WIDEST_CARD = 100, 340
-KEY = "Under each photo: how much it would teach (V), how sure its tags are of this side (T), and both together (VT)."
+KEY = tr(
+    "Under each photo: how much it would teach (V), how sure its tags are of this side (T), and both together (VT)."
+)
 
 
 class ReviewTab(Tab):
-    title = "Review"
+    title = tr("Review")
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
@@ -37,7 +40,7 @@ class ReviewTab(Tab):
         self.guidance.setFixedHeight(2 * self.guidance.fontMetrics().lineSpacing() + 2)  # so that no photo ever moves
         self.notice = label(look="notice", wrap=True)
         self.positives, self.negatives = (
-            self.add_grid(f"Suggested {side}", self._card) for side in ("positives", "negatives")
+            self.add_grid(tr("Suggested {side}", side=side), self._card) for side in ("positives", "negatives")
         )
         for grid in self.grids:
             grid.struck.connect(self._strike)
@@ -58,9 +61,9 @@ class ReviewTab(Tab):
         )
 
         invitation = column(
-            label("There is nothing to review yet", "title"),
-            label("Press Continue under Keywords, or name something new to learn.", "muted"),
-            row(action_button(actions["new_concept"], "Learn a new keyword…", "primary"), STRETCH),
+            label(tr("There is nothing to review yet"), "title"),
+            label(tr("Press Continue under Keywords, or name something new to learn."), "muted"),
+            row(action_button(actions["new_concept"], tr("Learn a new keyword…"), "primary"), STRETCH),
         )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(page))
@@ -161,32 +164,40 @@ class ReviewTab(Tab):
         if session.concept is None:
             return
         name, shown = session.concept.name, session.round
-        self.heading.setText(f"Round {shown.number}" if shown and shown.number else "First round")
-        self.guidance.setText("Finding the next photos…" if session.turning_page else self._guidance(name))
-        first = f"Does it show {name}? (blind)" if session.page_is_blind else f"Probably {name}"
-        for caption, grid, text in zip(self._captions, self.grids, (first, "Probably not"), strict=True):
+        self.heading.setText(tr("Round {number}", number=shown.number) if shown and shown.number else tr("First round"))
+        self.guidance.setText(tr("Finding the next photos…") if session.turning_page else self._guidance(name))
+        first = (
+            tr("Does it show {name}? (blind)", name=name) if session.page_is_blind else tr("Probably {name}", name=name)
+        )
+        for caption, grid, text in zip(self._captions, self.grids, (first, tr("Probably not")), strict=True):
             caption.setText(text)
-            grid.empty_text = "None" if session.page else ""
+            grid.empty_text = tr("None") if session.page else ""
         show_text(self.notice, session.notice or (shown.note if shown else ""))
         self.progress.refresh()
 
     def _guidance(self, name: str) -> str:
         session = self.session
         if session.scores and session.scores.proposed.needs_faces:
-            return "You can still say yes to their photos yourself, under Photos."
+            return tr("You can still say yes to their photos yourself, under Photos.")
         if session.is_done:
-            return "More looks would find little. Press C to write the tags."
+            return tr("More looks would find little. Press C to write the tags.")
         if not self.undecided or session.round is None:
-            return "All answered. Press C for the next round." if session.page else "Press C for the first round."
+            return (
+                tr("All answered. Press C for the next round.") if session.page else tr("Press C for the first round.")
+            )
         if session.round.kind == HANDS_FREE:
-            return "The tags labelled these, hands-free. Click any on the wrong side. Photos lists the rest."
+            return tr("The tags labelled these, hands-free. Click any on the wrong side. Photos lists the rest.")
         if session.page_is_blind:
-            return f"{self.undecided} to go. Y if it shows “{name}”, N if not. S skips."
+            return tr(
+                "{undecided} to go. Y if it shows “{name}”, N if not. S skips.", undecided=self.undecided, name=name
+            )
         if self._has_occasions:
-            return "Each card is a whole occasion. Click any on the wrong side, then press Enter. Space opens one."
+            return tr("Each card is a whole occasion. Click any on the wrong side, then press Enter. Space opens one.")
         has_parts = session.subjects or any(item.box for item in session.page)
-        keys = "Space enlarges, and W shows them whole." if has_parts else "Space enlarges."
-        return f"Click any photo that is on the wrong side for “{name}”, then press Enter. {keys}"
+        keys = tr("Space enlarges, and W shows them whole.") if has_parts else tr("Space enlarges.")
+        return tr(
+            "Click any photo that is on the wrong side for “{name}”, then press Enter. {keys}", name=name, keys=keys
+        )
 
 
 def _share_columns(counts: list[int], across: int) -> tuple[int, list[int]]:

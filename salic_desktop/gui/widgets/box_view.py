@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from salic_desktop.gui.widgets.cards import draw_outline
 from salic_desktop.learning.pointing import Box
+from salic_desktop.wording import tr
 
 SMALLEST = 0.02  # of the picture's side; less is a click that slipped
 
@@ -21,7 +22,7 @@ class BoxView(QGraphicsView):
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName("The photo")
+        self.setAccessibleName(tr("The photo"))
         self.box: Box | None = None
         self._takes_boxes = False
         self._start: QPointF | None = None

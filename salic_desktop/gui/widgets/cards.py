@@ -12,13 +12,15 @@ from salic_desktop.gui.theme import Colours
 from salic_desktop.learning.pointing import Box
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, Suggestion
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.browse.subjects import Subject
 
 SCORES = {
-    "P(S|V)": "How much the photo would teach: most at the boundary, beyond which photos are not tagged unseen.",
-    "P(S|T)": "How sure its company is of this side: its tags, its album's, and your other answers. 0.5 is silence.",
-    "P(S|V,T)": "The two combined. The photos that are there to teach are ranked by this.",
+    "P(S|V)": tr("How much the photo would teach: most at the boundary, beyond which photos are not tagged unseen."),
+    "P(S|T)": tr(
+        "How sure its company is of this side: its tags, its album's, and your other answers. 0.5 is silence."
+    ),
+    "P(S|V,T)": tr("The two combined. The photos that are there to teach are ranked by this."),
 }
 SHORT_NAMES = "V", "T", "VT"
 PURPOSES: dict[str, str] = {Purpose.MEASURE: "sample", Purpose.AGAIN: "again"}
@@ -61,10 +63,10 @@ def box_of(session: Session, suggestion: Suggestion | None) -> Box | None:
 def occasion_lines(subject: Subject) -> tuple[str, str]:
     first, last = (QDate.fromString(day, Qt.DateFormat.ISODate) for day in (subject.first, subject.last))
     start = "d" if first.month() == last.month() else "d MMM"
-    dates = QLocale().toString(last, "d MMM yyyy") or "No date"
+    dates = QLocale().toString(last, "d MMM yyyy") or tr("No date")
     if first != last:
         dates = f"{QLocale().toString(first, start if first.year() == last.year() else 'd MMM yyyy')} – {dates}"
-    return dates, f"{counted(len(subject.photos), 'photo')} in {subject.folder}"
+    return dates, trn(len(subject.photos), "1 photo in {folder}", "{n:,} photos in {folder}", folder=subject.folder)
 
 
 def card_for(session: Session, photo: int, suggestion: Suggestion | None = None, caption: str = "") -> Card:
@@ -81,7 +83,7 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
         return Card(f"{_word(checked)} · check", "yes" if checked else "no", caption=caption)
     if label is None:
         skipped = suggestion is not None and suggestion.skipped
-        return Card("↷ Skipped" * skipped, "muted" if skipped else "line", skipped, skipped, scores, caption)
+        return Card(tr("↷ Skipped") * skipped, "muted" if skipped else "line", skipped, skipped, scores, caption)
     tone = "yes" if label.value else "no"
     if label.source == ORACLE:
         return Card(f"{_word(label.value)} · oracle", tone, tentative=True, scores=scores, caption=caption)
@@ -100,7 +102,7 @@ def named_card(session: Session, photo: int) -> Card:
 
 
 def _word(value: bool) -> str:
-    return "✓ Yes" if value else "✕ No"
+    return tr("✓ Yes") if value else "✕ No"
 
 
 def small_font(font: QFont) -> QFont:

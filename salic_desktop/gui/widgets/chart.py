@@ -16,6 +16,7 @@ from salic_desktop.atomic import write_atomically
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import button, column, label, row, tip
 from salic_desktop.photos import tables
+from salic_desktop.wording import tr
 
 Numbers = Sequence[float] | np.ndarray
 REACH = 14  # pixels within which the mouse is on a point
@@ -74,7 +75,7 @@ class Chart(QWidget):
         self.title, self._message = label(title, "heading", wrap=True), label(look="muted", wrap=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.plot.setLayout(column(self._message, margin=30))
-        self._export = button("Export…", self._ask_to_export, hint="As PNG, SVG or CSV")
+        self._export = button(tr("Export…"), self._ask_to_export, hint=tr("As PNG, SVG or CSV"))
         self.setLayout(column(row((self.title, 1), self._export), (self.plot, 1)))
         self._export.setVisible(not compact)
 
@@ -189,7 +190,7 @@ class Chart(QWidget):
             self.clicked.emit(point[0].name, point[1])
 
     def _ask_to_export(self) -> None:
-        name, kind = QFileDialog.getSaveFileName(self, "Export the chart", "chart", ";;".join(FORMATS))
+        name, kind = QFileDialog.getSaveFileName(self, tr("Export the chart"), "chart", ";;".join(FORMATS))
         if name:
             path = Path(name)
             self.export(path if path.suffix.lower() in FORMATS.values() else Path(name + FORMATS.get(kind, ".png")))

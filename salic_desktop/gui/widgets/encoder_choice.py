@@ -9,6 +9,7 @@ from salic_desktop.gui.basics import STRETCH, column, label, row
 from salic_desktop.gui.state.jobs import Lane
 from salic_desktop.library.settings import Settings
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import estimating
 
 INDENT = 22  # pixels, to the text of a radio button
@@ -20,8 +21,8 @@ class EncoderChoice(QWidget):
         self._settings, self.lane, self._group = settings, Lane(self, delay=200), QButtonGroup(self)
         self.buttons = {encoder: QRadioButton(encoder.summary) for encoder in (BEST, LIGHT)}
         self.costs = {encoder: label(" ", "muted") for encoder in self.buttons}
-        self._other, self._others = QRadioButton("For research:"), QComboBox()
-        self._others.setAccessibleName("Another encoder")
+        self._other, self._others = QRadioButton(tr("For research:")), QComboBox()
+        self._others.setAccessibleName(tr("Another encoder"))
         for encoder in ENCODERS:
             if encoder not in self.buttons and (encoder.name != BEST.name or encoder.id == chosen):
                 self._others.addItem(encoder.summary, encoder.id)
@@ -44,7 +45,7 @@ class EncoderChoice(QWidget):
     def estimate(self, count: Callable[[Task], tuple[int, float]]) -> None:
         """`count` gives the number of photos, and their megabytes."""
         for cost in self.costs.values():
-            cost.setText("Counting the photos…")
+            cost.setText(tr("Counting the photos…"))
         self.lane.start(lambda task: estimating.costs(self._settings, *count(task)), self._show, lambda _: None)
 
     def _show(self, costs: dict[Encoder, estimating.Cost]) -> None:

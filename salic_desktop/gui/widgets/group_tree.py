@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from salic_desktop.gui.basics import column, leave_keys_with_photos, tip
+from salic_desktop.wording import tr
 from salic_desktop.workflows.browse.grouping import DATES, EVENTS, FOLDERS, Branch
 
 
@@ -18,8 +19,8 @@ class GroupTree(QWidget):
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)
         self.kinds.addItems([FOLDERS, DATES, EVENTS])
-        self.kinds.setAccessibleName("Group by")
-        self.tree.setAccessibleName("Groups")
+        self.kinds.setAccessibleName(tr("Group by"))
+        self.tree.setAccessibleName(tr("Groups"))
         self.tree.setUniformRowHeights(True)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -42,7 +43,7 @@ class GroupTree(QWidget):
         self.tree.blockSignals(True)
         self.tree.clear()
         for branch, count in counts.items():
-            name = branch[-1] if branch else "All photos"
+            name = branch[-1] if branch else tr("All photos")
             item = items[branch] = QTreeWidgetItem(
                 items[branch[:-1]] if len(branch) > 1 else self.tree, [name, f"{count:,}"]
             )

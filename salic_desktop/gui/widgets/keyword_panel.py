@@ -66,7 +66,7 @@ class KeywordPanel(QWidget):
             self.field: {"Up": self.go_to_list},
         }.items():
             for key, act in (keys | {"Esc": self.left.emit}).items():
-                QShortcut(QKeySequence(key), widget, act, context=Qt.ShortcutContext.WidgetShortcut)
+                QShortcut(QKeySequence(key), widget, act).setContext(Qt.ShortcutContext.WidgetShortcut)
         offers = column(*self._offers)
         offers.setSpacing(0)
         self.setLayout(column(self.heading, (self.list, 1), self.field, self._offers_heading, offers))

@@ -5,12 +5,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from salic_desktop.gui.basics import STRETCH, column, label, leave_keys_with_photos, row, tip
 from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import oracles
 from salic_desktop.workflows.measure.between import Comparison, Worth
 from salic_desktop.workflows.teach.annotators import TAGS
 
-KAPPA = "Kappa is agreement beyond chance: 0 for guessing, and 1 for always. Intervals are 95%."
-GAIN = "Gain is in points of average precision on the check photos, from teaching the same seed with each one's labels."
+KAPPA = tr("Kappa is agreement beyond chance: 0 for guessing, and 1 for always. Intervals are 95%.")
+GAIN = tr(
+    "Gain is in points of average precision on the check photos, from teaching the same seed with each one's labels."
+)
 
 
 class OraclePair(QWidget):
@@ -18,17 +21,17 @@ class OraclePair(QWidget):
 
     def __init__(self, *controls: QWidget) -> None:
         super().__init__()
-        self.first, self.second, self.pooled = QComboBox(), QComboBox(), QCheckBox("All concepts")
+        self.first, self.second, self.pooled = QComboBox(), QComboBox(), QCheckBox(tr("All concepts"))
         self.sentence, self.worth = label(look="heading", wrap=True), label(look="muted", wrap=True)
         self.sentence.setToolTip(tip(KAPPA))
         self.worth.setToolTip(tip(GAIN))
-        for name, choice in {"First oracle": self.first, "Second oracle": self.second}.items():
+        for name, choice in {tr("First oracle"): self.first, tr("Second oracle"): self.second}.items():
             choice.setAccessibleName(name)
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             choice.activated.connect(self.changed)
         self.pooled.toggled.connect(self.changed)
         leave_keys_with_photos(self.first, self.second, self.pooled)
-        choices = row(label("Compare"), self.first, label("with"), self.second, self.pooled, STRETCH, *controls)
+        choices = row(label(tr("Compare")), self.first, label("with"), self.second, self.pooled, STRETCH, *controls)
         self.setLayout(column(self.sentence, self.worth, choices))
 
     @property
@@ -50,7 +53,7 @@ class OraclePair(QWidget):
         self.sentence.setText(str(comparison))
         parts = (_worth(oracle, worth) for oracle, worth in zip(comparison.oracles, comparison.worth, strict=True))
         self.worth.setText(
-            "   ".join(filter(None, parts)) or "Seconds and gain appear with timed answers and check photos."
+            "   ".join(filter(None, parts)) or tr("Seconds and gain appear with timed answers and check photos.")
         )
 
 

@@ -30,6 +30,7 @@ from salic_desktop.gui.basics import tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets import cards
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 
 Index = QModelIndex | QPersistentModelIndex
 CARDS_ACROSS_SCREEN = 10
@@ -216,7 +217,9 @@ class PhotoGrid(QListView):
     def _describe(self, row: int) -> None:
         card = self.card(self.photos[row])
         scores = (f"{name} {value:.2f}" for name, value in zip(cards.SCORES, card.scores, strict=False))
-        words = filter(None, (f"Photo {row + 1}", card.caption, *card.lines, card.badge or "undecided", *scores))
+        words = filter(
+            None, (tr("Photo {number}", number=row + 1), card.caption, *card.lines, card.badge or "undecided", *scores)
+        )
         self._model.setData(self._model.index(row), ", ".join(words))
 
     def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:

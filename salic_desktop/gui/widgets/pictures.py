@@ -11,6 +11,7 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import draw_filling, draw_picture
 from salic_desktop.learning.pointing import Box
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 
 GAP = 3
 
@@ -21,7 +22,7 @@ class PictureView(QWidget):
         self._session = session
         self.photo: int | None = None
         self._box: Box | None = None
-        self.setAccessibleName("The current photo")
+        self.setAccessibleName(tr("The current photo"))
         self.setMinimumSize(120, 120)
         session.thumbnails.arrived.connect(self._sharpen)
         session.changed.connect(self._follow)

@@ -37,7 +37,7 @@ class RoundPlot(Chart):
             t = level * (1 - v) / (level * (1 - v) + (1 - level) * v)
             series.append(Series("", v, t, colour=-1, dashed=True, size=0, in_legend=False))
         p_v, p_t = (scores.p_v, scores.p_t) if scores else (np.zeros(0), np.zeros(0))
-        series.append(Series("Pool", p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
+        series.append(Series(tr("Pool"), p_v, p_t, colour=-1, line=False, size=3, in_legend=False))
         for (name, side), colour, symbol in zip(SIDES.items(), (2, 1), ("t1", "t"), strict=True):
             items = [item for item in self._session.page if item.positive == side]
             x, y = [item.p_v for item in items], [item.p_t for item in items]

@@ -13,7 +13,7 @@ from salic_desktop.library import stored_tags
 from salic_desktop.photos.tags import words
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Suggestion
-from salic_desktop.wording import sentences, tr
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.browse import keyword_panel
 from salic_desktop.workflows.browse.subjects import Subject
 
@@ -66,22 +66,27 @@ class SidePanel(QWidget):
         self.picture, self.name = PictureView(session), label(look="muted", wrap=True)
         self.name.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.why, self.company, self.scores = label(wrap=True), label(wrap=True), label(look="muted", wrap=True)
+        self.several = label(look="heading", wrap=True)
         self.scores.setToolTip("<br>".join(tip(f"{name}: {meaning}") for name, meaning in SCORES.items()))
         self._nearest_heading, self.nearest = (
             label(look="muted", wrap=True),
             Strip(session, tr("The nearest photos"), NEAREST, 56),
         )
         self.keywords, self.scatter = KeywordPanel(session), RoundPlot(session)
-        self._reasons = panel(column(self.why, self.company, self._nearest_heading, self.nearest, self.scores, STRETCH))
+        self._reasons = panel(
+            column(self.several, self.why, self.company, self._nearest_heading, self.nearest, self.scores, STRETCH)
+        )
         for part in self._reasons, self.keywords:  # their words give way, so that the picture never moves
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         parts = (self.picture, 7), self.name, (self._reasons, 11), (self.keywords, 11), (self.scatter, 8)
         self.setLayout(column(*parts, margin=8))
         self.setMinimumWidth(240)
 
-    def show_reasons(self, photo: int | None, suggestion: Suggestion | None) -> None:
+    def show_reasons(self, photo: int | None, suggestion: Suggestion | None, selected: int) -> None:
         session = self._session
         self._show_photo(photo, suggestion, self._reasons)
+        several = trn(selected, "Y and N answer this photo.", "Y and N answer all {n:,} selected photos.")
+        show_text(self.several, several if selected > 1 else "")
         is_open = photo is not None and suggestion is not None and suggestion.has_scores and not session.hides(photo)
         item, subject, name = suggestion if is_open else None, session.subjects.get(photo or 0), session.concept_name
         if item:

@@ -17,8 +17,9 @@ from salic_desktop.gui.basics import (
 )
 from salic_desktop.learning.tagging.policy import DEFAULT_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
+from salic_desktop.messages import writing
 from salic_desktop.store.concepts import Concept
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
 from salic_desktop.workflows.publish.planning import Plan
 from salic_desktop.workflows.sidecars import managers
@@ -33,9 +34,9 @@ class Rule(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.promise, self.threshold, self._value = QComboBox(), QSlider(Qt.Orientation.Horizontal), label()
-        self.promise.setAccessibleName("How right the tags must be")
+        self.promise.setAccessibleName(tr("How right the tags must be"))
         self.promise.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setAccessibleName(tr("Threshold"))
         self.threshold.setRange(5, 99)
         self.threshold.setFixedWidth(200)
         self.promise.currentIndexChanged.connect(self._change)
@@ -47,9 +48,13 @@ class Rule(QWidget):
         own = concept.promise or DEFAULT_PROMISE
         self.promise.clear()
         for promise in sorted({*PROMISES, own, ONLY_CONFIRMED}):
-            text = f"At least {promise:.0%} right" if promise < ONLY_CONFIRMED else "Only photos that I confirmed"
+            text = (
+                tr("At least {promise:.0%} right", promise=promise)
+                if promise < ONLY_CONFIRMED
+                else tr("Only photos that I confirmed")
+            )
             self.promise.addItem(text, promise)
-        self.promise.addItem("A threshold of my own", None)
+        self.promise.addItem(tr("A threshold of my own"), None)
         self.promise.setCurrentIndex(self.promise.count() - 1 if concept.threshold else self.promise.findData(own))
         self.threshold.setValue(round(100 * (concept.threshold or DEFAULT_THRESHOLD)))
         self.blockSignals(False)
@@ -74,15 +79,15 @@ class SidecarOptions(QWidget):
         super().__init__()
         self._out_of_reach: list[str] = []
         self.manager = QComboBox()
-        self.manager.setAccessibleName("Photo manager")
+        self.manager.setAccessibleName(tr("Photo manager"))
         for manager in managers.MANAGERS.values():
             self.manager.addItem(manager.name, manager.id)
         self.manager.setCurrentIndex(self.manager.findData(managers.of(library).id))
-        self.marked = check_box("Mark them as SALIC's", bool(library.meta.marked_style))
-        self.marked.setToolTip(tip("Write SALIC|dog (SALIC) in place of your own keyword"))
+        self.marked = check_box(tr("Mark them as SALIC's"), bool(library.meta.marked_style))
+        self.marked.setToolTip(tip(tr("Write SALIC|dog (SALIC) in place of your own keyword")))
         self.remove_wrong, self.warning = QCheckBox(), label(look="notice", wrap=True)
         self.withdraw = QCheckBox()
-        self.withdraw.setToolTip(tip("They were written earlier, but would not be today. Otherwise they stay."))
+        self.withdraw.setToolTip(tip(tr("They were written earlier, but would not be today. Otherwise they stay.")))
         self.out_of_reach = button("", self._list_out_of_reach)
         for part in self.remove_wrong, self.withdraw, self.warning, self.out_of_reach:
             part.hide()
@@ -95,7 +100,9 @@ class SidecarOptions(QWidget):
         ):
             signal.connect(self.changed)
         question = (
-            label("Photo manager") if library.meta.manager else label("Which photo manager do you use?", "heading")
+            label(tr("Photo manager"))
+            if library.meta.manager
+            else label(tr("Which photo manager do you use?"), "heading")
         )
         self.setLayout(
             column(
@@ -115,14 +122,16 @@ class SidecarOptions(QWidget):
 
     def show_plan(self, plan: Plan) -> None:
         self._out_of_reach = plan.out_of_reach
-        self.remove_wrong.setText(f"Remove {counted(plan.wrong, 'keyword')} that I answered no to")
+        self.remove_wrong.setText(
+            trn(plan.wrong, "Remove 1 keyword that I answered no to", "Remove {n:,} keywords that I answered no to")
+        )
         self.remove_wrong.setVisible(bool(plan.wrong))
-        self.withdraw.setText(f"Withdraw {counted(plan.doubts, 'tag')} now in doubt")
+        self.withdraw.setText(trn(plan.doubts, "Withdraw 1 tag now in doubt", "Withdraw {n:,} tags now in doubt"))
         self.withdraw.setVisible(bool(plan.doubts))
-        self.out_of_reach.setText(f"{len(plan.out_of_reach):,} out of reach…")
+        self.out_of_reach.setText(tr("{count:,} out of reach…", count=len(plan.out_of_reach)))
         self.out_of_reach.setVisible(bool(plan.out_of_reach))
-        show_text(self.warning, plan.warning)
+        show_text(self.warning, writing.warning(plan))
 
     def _list_out_of_reach(self) -> None:
-        text = "A sidecar cannot safely carry out these answers. Make the change in your photo manager."
+        text = tr("A sidecar cannot safely carry out these answers. Make the change in your photo manager.")
         tell(self, text, self._out_of_reach)

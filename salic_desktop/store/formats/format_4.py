@@ -6,7 +6,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from salic_desktop.store.database import Database
-from salic_desktop.wording import counted
+from salic_desktop.wording import trn
 
 SCRIPT = """
 CREATE TABLE sidecar_journal (
@@ -144,9 +144,9 @@ def _set_aside_invented_noes(db: Database, standing: dict[int, list[Row]]) -> No
                 changes.append((table, verdict, _put_back(db, table, verdict)))
     if changes:
         db.write("DELETE FROM history WHERE undone")
-        name = f"Set aside {counted(len(changes), 'inferred no', 'inferred noes')}"
+        name = trn(len(changes), "Set aside 1 inferred no", "Set aside {n:,} inferred noes")
         db.write("INSERT INTO history (name, undone, changes) VALUES (?, 0, ?)", name, json.dumps(changes))
-        db.set_meta("news", SET_ASIDE.format(counted(len(changes), "missing tag")))
+        db.set_meta("news", SET_ASIDE.format(trn(len(changes), "1 missing tag", "{n:,} missing tags")))
         db.note("inferred noes")
         db.note_photos_changed()
 

@@ -16,7 +16,7 @@ from salic_desktop.photos.names import caseless, has_photo_suffix
 from salic_desktop.photos.tags import Tag, tidied
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.wording import counted, some_of
+from salic_desktop.wording import some_of, tr, trn
 from salic_desktop.workflows.ingest import file_tags
 
 Parts = tuple[str, ...]
@@ -43,7 +43,13 @@ def add(library: Library, path: Path) -> None:
 def forget(library: Library, path: Path, task: Task) -> None:
     known = library.meta.catalogues
     if known.pop(str(path.resolve()), None) is None:
-        raise SalicError(f"{path} is not one of the library's catalogues: {', '.join(known) or 'it has none'}.")
+        raise SalicError(
+            tr(
+                "{path} is not one of the library's catalogues: {value}.",
+                path=path,
+                value=", ".join(known) or "it has none",
+            )
+        )
     library.meta.catalogues = known
     library.catalogue.update_backups()
     read_all(library, task, again=True)
@@ -57,7 +63,7 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
         try:
             stamps[name] = catalogues.stamp(Path(name))
         except OSError as error:
-            notes.append(f"A catalogue was not read, and its earlier tags are kept: {describe(error)}.")
+            notes.append(tr("A catalogue was not read, and its earlier tags are kept: {cause}.", cause=describe(error)))
     if not again and stamps.items() <= known.items():
         return notes
     for name in list(stamps):
@@ -84,9 +90,14 @@ def _collect(library: Library, path: Path, tags: dict[File, list[Tag]]) -> str:
         tags[file] += (found := tidied(entries[place].tags))
         tagged.update([file] if found else [])
     strays = list(dict.fromkeys(one.path.strip("/") for place, one in enumerate(entries) if place not in matched))
-    note = f"{path.name} tagged {counted(len(tagged), 'file')}."
+    note = trn(len(tagged), "{name} tagged 1 file.", "{name} tagged {n:,} files.", name=path.name)
     if strays:
-        note += f" {counted(len(strays), 'of its photos matches', 'of its photos match')} no file: {some_of(strays)}."
+        note += " " + trn(
+            len(strays),
+            "1 of its photos matches no file: {names}.",
+            "{n:,} of its photos match no file: {names}.",
+            names=some_of(strays),
+        )
     return note
 
 

@@ -14,6 +14,7 @@ from salic_desktop.library.learners import remember_names
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest.reading import in_parallel
 
 FEWEST_MEANINGS, MOST_MEANINGS = 500, 50_000  # rarer words still match by spelling
@@ -41,7 +42,7 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     """The library works with its old vectors until every new one is ready. Stopping loses nothing."""
     encoder = encoder_named(name)
     if encoder.id == library.encoder:
-        return f"The library already uses {encoder.name}."
+        return tr("The library already uses {name}.", name=encoder.name)
     encode = encoder.load(library.settings.models(), task)
     from_thumbnails = []
 
@@ -59,8 +60,8 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     notes = encode_words(library, task)
     remember_names(library, library.concepts.all())
     if from_thumbnails:
-        notes.insert(0, f"{len(from_thumbnails):,} photos were encoded from their thumbnails.")
-    return " ".join([f"The library now uses {encoder.name}.", *notes])
+        notes.insert(0, tr("{count:,} photos were encoded from their thumbnails.", count=len(from_thumbnails)))
+    return " ".join([tr("The library now uses {name}.", name=encoder.name), *notes])
 
 
 def fetch_models(folder: Path, names: list[str], task: Task, with_faces: bool = False) -> None:

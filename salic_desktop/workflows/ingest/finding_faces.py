@@ -18,19 +18,8 @@ from salic_desktop.photos.text import fold
 from salic_desktop.photos.xmp.face_regions import FaceRegion
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
 from salic_desktop.workflows.ingest.reading import in_parallel
 
-EXPLANATION = (
-    "To learn people's names, the app finds the faces in your photos and keeps 128 numbers for each. It does so on "
-    "this computer, with two small models that it fetches once (11 MB). The numbers stay in this library's file, and "
-    "never go into a sidecar, an export or an automatic backup. Later scans find the faces in new photos too. You can "
-    "have them all deleted at any time."
-)
-FORGOTTEN = (
-    "The faces are deleted, and no more will be looked for. Answers and tags are kept. A whole copy of the library "
-    "that you made yourself still has its own."
-)
 COMMIT_EVERY = 32
 
 
@@ -38,11 +27,6 @@ class FaceCounts(NamedTuple):
     faces: int
     photos: int  # that have any
     waiting: int  # whose originals could not be read
-
-    def __str__(self) -> str:
-        found = f"Found {counted(self.faces, 'face')} in {counted(self.photos, 'photo')}."
-        waiting = f"{counted(self.waiting, 'photo')} could not be read, and will be tried at the next scan."
-        return f"{found} {waiting}" if self.waiting else found
 
 
 def counts(library: Library) -> FaceCounts:

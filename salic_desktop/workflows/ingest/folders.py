@@ -11,6 +11,7 @@ from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.store.contents import Store
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 
 SAMPLE = 50
 
@@ -31,9 +32,11 @@ def register(library: Library, path: Path) -> Folder:
         if path == folder.path or (path.is_relative_to(folder.path) and path.is_dir()):
             return folder
     if not path.is_dir():
-        raise SalicError(f"{path} is not a folder.")
+        raise SalicError(tr("{path} is not a folder.", path=path))
     if not is_storable(str(path)):
-        raise SalicError(f"The name of {storable(str(path))} is not valid Unicode. Rename the folder.")
+        raise SalicError(
+            tr("The name of {storable} is not valid Unicode. Rename the folder.", storable=storable(str(path)))
+        )
     with library.transaction():
         added = catalogue.add_folder(path)
         for folder in known:
@@ -49,7 +52,13 @@ def absorb_moved(library: Library, folder: Folder, found: list[Found], notes: li
     new = [photo for photo in found if photo.path not in known]  # copies that were here before show no move
     for other in vanished:
         if (prefix := moved_to(library, other, new)) is not None:
-            notes.append(f"{other.path} has moved to {folder.path / prefix}. If it is only unplugged, import it again.")
+            notes.append(
+                tr(
+                    "{path} has moved to {number}. If it is only unplugged, import it again.",
+                    path=other.path,
+                    number=folder.path / prefix,
+                )
+            )
             with library.transaction():
                 if not prefix and not library.catalogue.sample_of(folder.id, 1):  # it is simply the same folder
                     library.catalogue.update_folder(folder := folder._replace(names_are_tags=other.names_are_tags))
@@ -84,10 +93,10 @@ def relink(library: Library, folder: Folder, path: Path) -> Folder:
     path = path.resolve()
     others = (other.path for other in library.catalogue.folders() if other.id != folder.id)
     if any(path.is_relative_to(other) or other.is_relative_to(path) for other in others):
-        raise SalicError(f"{path} overlaps another of the library's folders.")
+        raise SalicError(tr("{path} overlaps another of the library's folders.", path=path))
     sample = library.catalogue.sample_of(folder.id, SAMPLE)
     if 2 * sum((path / file.path).is_file() for file in sample) <= len(sample):
-        raise SalicError(f"{path} does not hold the photos that were in {folder.path}.")
+        raise SalicError(tr("{path} does not hold the photos that were in {folder}.", path=path, folder=folder.path))
     library.catalogue.update_folder(moved := folder._replace(path=path))
     return moved
 
@@ -103,4 +112,10 @@ def folder_at(library: Library, path: Path) -> Folder:
     for folder in folders:
         if folder.path in (path, path.resolve()):  # a path from another system cannot be resolved
             return folder
-    raise SalicError(f"{path} is not in the library, which has: {', '.join(str(known.path) for known in folders)}.")
+    raise SalicError(
+        tr(
+            "{path} is not in the library, which has: {names}.",
+            path=path,
+            names=", ".join(str(known.path) for known in folders),
+        )
+    )

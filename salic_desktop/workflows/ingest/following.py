@@ -20,7 +20,7 @@ from salic_desktop.store.database import new_id
 from salic_desktop.store.doubts import Doubt
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.ingest import file_tags, folders
 from salic_desktop.workflows.ingest.sameness import Verdict, judge, stored_picture
 
@@ -189,18 +189,18 @@ def by_name(library: Library, same: Collection[str], different: Collection[str])
     are_same = dict.fromkeys(asked, EVERY in same) if (EVERY in same) != (EVERY in different) else {}
     for name in {*same, *different}:
         if name in same and name in different:
-            raise SalicError(f"{name} cannot be both the same and different.")
+            raise SalicError(tr("{name} cannot be both the same and different.", name=name))
         photos = {file.photo for file in matches.files(name)}
         about = [question for question in asked if question.new.photo in photos]
         if not about and name != EVERY:
-            raise SalicError(f"{name} is not among the photos in doubt.")
+            raise SalicError(tr("{name} is not among the photos in doubt.", name=name))
         are_same |= dict.fromkeys(about, name in same)
     return are_same
 
 
 def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
     """Where a photo is the same, its labels and tags pass to its new file."""
-    with library.history.step(f"Settle {counted(len(are_same), 'changed photo')}") as step:
+    with library.history.step(trn(len(are_same), "Settle 1 changed photo", "Settle {n:,} changed photos")) as step:
         for (doubt, _, new), same in are_same.items():
             step.put(doubt._replace(same=same))
             if same:

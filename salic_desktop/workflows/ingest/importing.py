@@ -15,7 +15,7 @@ from salic_desktop.photos.tags import KEYWORD_SOURCES
 from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import (
     catalogue_tags,
     encoding,
@@ -29,9 +29,9 @@ from salic_desktop.workflows.ingest import (
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
 from salic_desktop.workflows.sidecars import listening
 
-NO_TAGS = (
-    "No photo has a keyword. digiKam, darktable and Lightroom keep theirs in a catalogue (digikam4.db, library.db or "
-    "a .lrcat file), which can be given as the tags file."
+NO_TAGS = tr(
+    "No photo has a keyword. digiKam, darktable and Lightroom keep theirs in a catalogue (digikam4.db, "
+    "library.db or a .lrcat file), which can be given as the tags file."
 )
 COMMIT_EVERY, COMMIT_SECONDS = 32, 1.0
 MANY = 100  # new photos, which are listed before they are read
@@ -51,24 +51,6 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     advice: str = ""
     files_read: set[int] = field(default_factory=set)
-
-    def __str__(self) -> str:
-        counts = (
-            (self.read, "read"),
-            (self.unchanged, "unchanged"),
-            (self.skipped, "skipped"),
-            (self.missing, "missing"),
-        )
-        summary = ", ".join(f"{count:,} {word}" for count, word in counts if count) or "none found"
-        remarks = (
-            (self.tagged_from_csv, f"The tags file tagged {self.tagged_from_csv:,}."),
-            (self.copies, f"Copies, each shown as one photo with its twin: {self.copies:,}."),
-            (self.with_problems, f"{counted(self.with_problems, 'file has', 'files have')} doubtful metadata."),
-            (self.in_doubt, f"{counted(self.in_doubt, 'photo has', 'photos have')} changed too much to be sure of."),
-        )
-        return " ".join(
-            [f"Files: {summary}.", *(text for count, text in remarks if count), *self.notes, self.advice]
-        ).strip()
 
 
 def import_folder(
@@ -92,7 +74,10 @@ def import_folder(
 
 def _about_catalogues(library: Library, folder: Path) -> str:
     if unread := [path for path in catalogues.near(folder.resolve()) if str(path) not in library.meta.catalogues]:
-        return f"{unread[0]} is a photo manager's catalogue. To read it, import again with it as the tags file."
+        return tr(
+            "{unread} is a photo manager's catalogue. To read it, import again with it as the tags file.",
+            unread=unread[0],
+        )
     return "" if library.tags.files_with(KEYWORD_SOURCES) else NO_TAGS
 
 

@@ -14,7 +14,7 @@ from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import checking, comparing, forecasting, oracles
 from salic_desktop.workflows.teach.annotators import MACHINES
 
@@ -85,12 +85,23 @@ class Comparison:
     def __str__(self) -> str:
         (share, kappa), names = self.intervals, " and ".join(map(oracles.title_of, self.oracles))
         if share is None:
-            return f"No photo has been judged by both {names} yet."
-        text = f"{names[0].upper()}{names[1:]} agree on {self.agreed:,} of {counted(len(self.judged), 'photo')}"
-        text += f" ({share.value:.0%}; {share.low:.0%} to {share.high:.0%})."
-        if kappa:
-            text += f" Kappa is {kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})."
-        return f"{text} That is too little to tell how well they agree." if self.is_too_little else text
+            return tr("No photo has been judged by both {names} yet.", names=names)
+        agreement = trn(
+            len(self.judged),
+            "{names} agree on {agreed:,} of 1 photo ({share.value:.0%}; {share.low:.0%} to {share.high:.0%}).",
+            "{names} agree on {agreed:,} of {n:,} photos ({share.value:.0%}; {share.low:.0%} to {share.high:.0%}).",
+            names=names[0].upper() + names[1:],
+            agreed=self.agreed,
+            share=share,
+        )
+        return sentences(
+            agreement,
+            kappa
+            and tr(
+                "Kappa is {value:.2f} ({low:.2f} to {high:.2f}).", value=kappa.value, low=kappa.low, high=kappa.high
+            ),
+            self.is_too_little and tr("That is too little to tell how well they agree."),
+        )
 
     def record(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -114,7 +125,7 @@ def compare(
     """One for each concept that has such photos. Of several concepts, the pooled one comes last."""
     first, second = (oracles.named(library, name) for name in between)
     if first == second:
-        raise SalicError("Choose two different oracles.")
+        raise SalicError(tr("Choose two different oracles."))
     each = [_of_concept(library, one, (first, second), task, blind_only) for one in task.each("Comparing", concepts)]
     if len(each) == 1:
         return each

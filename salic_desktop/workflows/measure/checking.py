@@ -15,7 +15,7 @@ from salic_desktop.library.learners import learner_for
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Check, Concept, Truth
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.measure import forecasting
 from salic_desktop.workflows.teach import deciding, label_files
 
@@ -48,7 +48,7 @@ class _NoneLeft(CannotCheck):
 def _seed(library: Library, concept: Concept, task: Task) -> Labels:
     seed = library.loaded(task).labels(forecasting.seed_labels(library, concept))
     if not seed.has_both_sides:
-        raise CannotCheck("Gain is measured from your first labels. Say yes to a few photos and no to a few first.")
+        raise CannotCheck(tr("Gain is measured from your first labels. Say yes to a few photos and no to a few first."))
     return seed
 
 
@@ -58,7 +58,7 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(loaded.rows(truths) if truths else np.arange(loaded.pool.size), learner.labels.rows)
     if not len(rows):
-        raise CannotCheck("Every photo is already labelled, so none is left to check.")
+        raise CannotCheck(tr("Every photo is already labelled, so none is left to check."))
     seed_scores = labels_only(loaded.pool, seed)(loaded.pool.features)
     return rows, Rankings(seed_scores[rows], learner.fit.picture_scores[rows], learner.fit.prevalence)
 
@@ -77,11 +77,11 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
         count = min(count, max(FEWEST_CHECKS, (loaded.pool.size - len(existing)) // 3))  # leaves some to learn from
     chosen, chances = draw_checks(rankings, taken, count, library.meta.seed)
     if not len(chosen):
-        raise _NoneLeft("No photo is left to check: each is labelled, in the current round, or already checked.")
+        raise _NoneLeft(tr("No photo is left to check: each is labelled, in the current round, or already checked."))
     photos = loaded.photos[rows[chosen]].tolist()
     beliefs = proposals_for(library, concept, task).probabilities(rows[chosen]).tolist()
     task.stop_if_cancelled()
-    with library.history.step(f"Draw check photos for “{concept.name}”") as step:
+    with library.history.step(tr("Draw check photos for “{name}”", name=concept.name)) as step:
         labelled = library.concepts.labels(concept.id)
         drawn = zip(photos, chances.tolist(), beliefs, strict=True)
         for position, (photo, chance, belief) in enumerate(drawn, len(existing)):
@@ -100,7 +100,7 @@ def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> 
     values, notes = label_files.read_labels(library, path, concept.name)
     _seed(library, concept, task)  # fails, before anything is stored, if there is no seed
     overruled = 0
-    with library.history.step(f"Import true labels for “{concept.name}”") as step:
+    with library.history.step(tr("Import true labels for “{name}”", name=concept.name)) as step:
         for photo, value in values.items():
             step.put(Truth(concept.id, photo, value))
         for check in library.concepts.checks(concept.id):
@@ -109,12 +109,23 @@ def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> 
             elif values.get(check.photo, check.value) != check.value:
                 overruled += 1
     if overruled:
-        notes.append(f"On {counted(overruled, 'check photo')} your own answer differs, and stands.")
+        notes.append(
+            trn(
+                overruled,
+                "On 1 check photo your own answer differs, and stands.",
+                "On {n:,} check photos your own answer differs, and stands.",
+            )
+        )
     try:
         drawn = draw(library, concept, task)
     except _NoneLeft:
         drawn = 0
-    return " ".join([f"Kept {len(values):,} true labels, and drew {drawn} check photos from them.", *notes])
+    return " ".join(
+        [
+            tr("Kept {count:,} true labels, and drew {drawn} check photos from them.", count=len(values), drawn=drawn),
+            *notes,
+        ]
+    )
 
 
 def checked_sample(library: Library, concept: Concept, task: Task) -> CheckedSample | None:

@@ -20,6 +20,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.concepts import BULK, PERSON, Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import checking, forecasting
 from salic_desktop.workflows.teach import deciding
 
@@ -100,7 +101,9 @@ def learning_curves(
 ) -> dict[str, list[CurvePoint]]:
     """Each from the same seed and scored on the same check photos; empty until those are answered."""
     if unknown := set(strategies) - set(STRATEGIES):
-        raise SalicError(f"There is no strategy “{min(unknown)}”. There are: {'; '.join(STRATEGIES)}.")
+        raise SalicError(
+            tr("There is no strategy “{min}”. There are: {names}.", min=min(unknown), names="; ".join(STRATEGIES))
+        )
     sample = checking.checked_sample(library, concept, task)
     if sample is None:
         return {}

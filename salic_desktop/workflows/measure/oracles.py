@@ -14,6 +14,7 @@ from salic_desktop.photos.text import fold
 from salic_desktop.store.answers import Answer
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import annotators, deciding
 from salic_desktop.workflows.teach.annotators import CLASSIFIER, MACHINES, NAME, TAGS, TRUTH
 
@@ -38,7 +39,7 @@ def named(library: Library, name: str) -> str:
     for oracle in *offered, *MACHINES, annotators.CURATOR:
         if fold(oracle) == fold(name):
             return oracle
-    raise SalicError(f"There is no oracle “{name}”. There are: {', '.join(offered)}.")
+    raise SalicError(tr("There is no oracle “{name}”. There are: {names}.", name=name, names=", ".join(offered)))
 
 
 def answers_of(library: Library, concept: Concept, oracle: str, blind_only: bool = False) -> dict[int, Answer]:

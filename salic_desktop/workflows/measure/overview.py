@@ -11,10 +11,11 @@ from salic_desktop.library.learners import remember_names
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.results import ProposalSummary
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import forecasting, gains
 from salic_desktop.workflows.teach import paper_rounds, refreshing
 
-NONE_WAITING = (
+NONE_WAITING = tr(
     "No concept is waiting: each needs a page of answers or an adopted keyword, and no earlier hands-free run."
 )
 

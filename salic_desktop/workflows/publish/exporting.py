@@ -19,6 +19,7 @@ from salic_desktop.photos import catalogues, tables, takeout
 from salic_desktop.photos.names import Neighbours, has_photo_suffix
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.publish.model_file import Model
 
@@ -43,13 +44,17 @@ def refuse_to_overwrite(library: Library, path: Path) -> None:
         or catalogues.is_catalogue(target)
     ):
         raise SalicError(
-            f"{path} is a photo, a sidecar, a catalogue or a library, and will not be replaced. Choose another name."
+            tr(
+                "{path} is a photo, a sidecar, a catalogue or a library, and will not be replaced. Choose another "
+                "name.",
+                path=path,
+            )
         )
 
 
 def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
-    require_thing(library, concept, task, "a model can be exported")
+    require_thing(library, concept, task)
     learner = learner_for(library, concept, task)
     whole, closer = map(learner.pool.portable, (learner.fit.without_regions, learner.fit.classifier))
     threshold = concept.threshold or DEFAULT_THRESHOLD
@@ -93,9 +98,11 @@ def _export_table(library: Library, path: Path, columns: list[str], records: Ite
 def export_training_set(library: Library, concept: Concept, folder: Path, task: Task) -> None:
     """Copies of the labelled photos in positive/ and negative/. A missing original gives its thumbnail."""
     if folder.exists() and any(folder.iterdir()):
-        raise SalicError(f"{folder} is not empty. Choose a new or empty folder.")
+        raise SalicError(tr("{folder} is not empty. Choose a new or empty folder.", folder=folder))
     if any(folder.resolve().is_relative_to(known.path) for known in library.catalogue.folders()):
-        raise SalicError(f"{folder} is inside the library's own photos. Choose a folder outside them.")
+        raise SalicError(
+            tr("{folder} is inside the library's own photos. Choose a folder outside them.", folder=folder)
+        )
     sides = {True: folder / "positive", False: folder / "negative"}
     for side in sides.values():
         side.mkdir(parents=True)

@@ -26,6 +26,7 @@ from salic_desktop.shipped import resource
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 from salic_desktop.workflows.sidecars.managers import OSXPHOTOS, Manager
 from salic_desktop.workflows.sidecars.memory import signature
@@ -76,7 +77,7 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     files = [file for file in files if by_photo[file.photo or 0] or any(edits[file])]
     claims = {file: by_photo[file.photo or 0] for file in files if library.is_as_read(file)}
     if not claims:
-        raise SalicError("No photo has a keyword to hand over.")
+        raise SalicError(tr("No photo has a keyword to hand over."))
     helper = path.with_name(SCRIPT if manager.export == OSXPHOTOS else f"{path.name}.config")
     for target in path, helper:
         refuse_to_overwrite(library, target)

@@ -14,6 +14,7 @@ from salic_desktop.learning.model.linear import Classifier, RegionTerm
 from salic_desktop.learning.regions import as_packed
 from salic_desktop.library.handle import Library
 from salic_desktop.region_format import WIDTH
+from salic_desktop.wording import tr
 from salic_desktop.workflows.browse import listing
 
 FORMAT, VERSION = "salic-model", 1
@@ -58,7 +59,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        not_a_model = SalicError(f"{path.name} is not a SALIC model, or is damaged.")
+        not_a_model = SalicError(tr("{name} is not a SALIC model, or is damaged.", name=path.name))
         if path.stat().st_size > MAX_BYTES:
             raise not_a_model
         try:
@@ -66,7 +67,7 @@ class Model:
             if stored["format"] != FORMAT:
                 raise not_a_model
             if stored["version"] > VERSION:
-                raise SalicError(f"{path.name} was made by a newer SALIC Desktop. Update the app.")
+                raise SalicError(tr("{name} was made by a newer SALIC Desktop. Update the app.", name=path.name))
             weights, (bias, threshold) = _numbers(stored["weights"]), _numbers([stored["bias"], stored["threshold"]])
             fuller = None
             if part := stored.get("with_regions"):
@@ -88,11 +89,24 @@ def _numbers(values: list[Any]) -> list[float]:
 def apply(library: Library, model: Model) -> Iterator[listing.Record]:
     """Each file's score: the probability that it shows the concept."""
     if model.encoder != library.encoder:
-        raise SalicError(f"The model was trained on {model.encoder} features, but the library uses {library.encoder}.")
+        raise SalicError(
+            tr(
+                "The model was trained on {encoder} features, but the library uses {library}.",
+                encoder=model.encoder,
+                library=library.encoder,
+            )
+        )
     classifier, weights, scores = model.classifier, model.weights, dict[int, listing.Record]()
     for photos, vectors in library.pictures.vector_batches():
         if vectors.shape[1] != len(weights):
-            raise SalicError(f"The model has {len(weights)} weights, but {model.encoder} has {vectors.shape[1]}.")
+            raise SalicError(
+                tr(
+                    "The model has {count} weights, but {encoder} has {shape}.",
+                    count=len(weights),
+                    encoder=model.encoder,
+                    shape=vectors.shape[1],
+                )
+            )
         regions = as_packed(library.pictures.regions(photos)) if classifier.regions else None
         probabilities = np.exp(-np.logaddexp(0, -classifier(vectors.astype(float), regions)))
         scores |= {photo: {"score": score} for photo, score in zip(photos, probabilities.tolist(), strict=True)}

@@ -1,7 +1,7 @@
 """What a write would change, from one walk over the files. Nothing here writes."""
 
 import contextlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +18,6 @@ from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
 from salic_desktop.workflows.sidecars.memory import signature
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visit, Visitor, by_photo
 from salic_desktop.workflows.sidecars.wishes import Options, Wishes
@@ -63,21 +62,8 @@ class Plan:
     still_catalogued: int = 0  # the same, in a photo manager's catalogue
     covers_all: bool = False  # it is for every concept
 
-    def __str__(self) -> str:
-        files = Counter(change.action for change in self.changes)
-        adds, removes = (sum(len(change.tags(added)) for change in self.changes) for added in (True, False))
-        parts = [f"{verb} {counted(count, 'tag')}" for verb, count in (("adds", adds), ("removes", removes)) if count]
-        new = f" ({files[CREATE]:,} new)" if files[CREATE] else ""
-        tagged = counted(len(self.changes) - files[REFRESH], "sidecar")
-        text = f"{' and '.join(parts).capitalize()}, in {tagged}{new}." if parts else ""
-        if confirmed := self._confirmed_only:
-            text += f" That includes {counted(confirmed, 'keyword')} of your own that you confirmed."
-        if files[REFRESH]:
-            text += f" Brings {counted(files[REFRESH], 'sidecar')} up to date with other metadata."
-        return text.strip() or "No sidecar needs a change."
-
     @property
-    def _confirmed_only(self) -> int:
+    def confirmed_only(self) -> int:
         """Yeses on photos that have the word already, as in a tags file, but not the keyword in their sidecars."""
         found = {concept.id: set(photos) for concept, photos in self.tagged.items()}
         return sum(
@@ -92,25 +78,13 @@ class Plan:
         return sum(len({file.photo for file in files}) for files in self.doubted.values())
 
     @property
-    def _gaining(self) -> list[str]:
+    def gaining(self) -> list[str]:
         return [change.file.path for change in self.changes if change.action in (CREATE, ADD)]
 
     @property
     def ignored(self) -> int:
         """How many of the new tags the photo manager will not see."""
-        return sum(not self.options.manager.reads_sidecar_of(path) for path in self._gaining)
-
-    @property
-    def warning(self) -> str:
-        """To be read before writing."""
-        manager = self.options.manager
-        text = manager.warning if self._gaining else ""
-        if self.ignored:
-            text += f" {manager.name} ignores the sidecars of {self.ignored:,} of these photos, and needs an export."
-        if self.overwritten:
-            count = counted(self.overwritten, "tag goes", "tags go")
-            text += f" {count} in again that darktable saved over. If you removed one there on purpose, answer no here."
-        return text.strip()
+        return sum(not self.options.manager.reads_sidecar_of(path) for path in self.gaining)
 
 
 def plan(

@@ -8,6 +8,7 @@ from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.sidecar_journal import SidecarWrite
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.publish.planning import Plan
 from salic_desktop.workflows.sidecars import listening, putting, undoing
 from salic_desktop.workflows.sidecars.memory import Memory
@@ -84,7 +85,7 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
     journal, undoer = library.sidecar_journal, undoing.Undoer(Wishes(library, Options.of(library)))
     batches = journal.batches()
     if not batches:
-        raise SalicError("No tags have been written from this library.")
+        raise SalicError(tr("No tags have been written from this library."))
     putting.settle(undoer.memory)
     library.meta.unfinished_write = 0
     for batch in batches:

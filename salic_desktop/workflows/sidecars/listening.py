@@ -11,7 +11,7 @@ from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.store.database import new_id
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.sidecars import putting
 from salic_desktop.workflows.sidecars.memory import Memory
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visitor, by_photo
@@ -84,16 +84,26 @@ def _newly_overwritten(photo: PhotoVisit) -> int:
 
 
 def notes(answers: Sequence[bool], overwritten: int) -> list[str]:
-    said = []
-    if noes := answers.count(False):
-        count = counted(noes, "written keyword was", "written keywords were")
-        said.append(f"{count} taken out in another program, which counts as a no. Undo takes that back.")
-    if yeses := answers.count(True):
-        said.append(f"{counted(yeses, 'keyword was', 'keywords were')} put back there, which counts as a yes.")
-    if overwritten:
-        count = counted(overwritten, "written keyword has", "written keywords have")
-        said.append(
-            f"{count} gone from sidecars that another program saved over. That is no answer: the next write "
-            "puts them back, unless you answer no here."
-        )
-    return said
+    noes, yeses = answers.count(False), answers.count(True)
+    said = (
+        noes
+        and trn(
+            noes,
+            "1 written keyword was taken out in another program, which counts as a no. Undo takes that back.",
+            "{n:,} written keywords were taken out in another program, which counts as a no. Undo takes that back.",
+        ),
+        yeses
+        and trn(
+            yeses,
+            "1 keyword was put back there, which counts as a yes.",
+            "{n:,} keywords were put back there, which counts as a yes.",
+        ),
+        overwritten
+        and trn(
+            overwritten,
+            "1 written keyword has gone from a sidecar that another program saved over.",
+            "{n:,} written keywords have gone from sidecars that another program saved over.",
+        ),
+        overwritten and tr("That is no answer: the next write puts them back, unless you answer no here."),
+    )
+    return [str(note) for note in said if note]

@@ -9,6 +9,7 @@ from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues, sidecars
 from salic_desktop.photos.names import is_raw, suffix_of
+from salic_desktop.wording import tr
 
 DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
 IMMICH, APPLE, EMBEDDED_ONLY, OTHER = "immich", "apple", "embedded", "other"
@@ -40,18 +41,25 @@ _ALL = (
     Manager(
         DARKTABLE,
         "darktable",
-        "Photos that you add to darktable from now on show the tags at once. For those already there, turn on "
-        "preferences → storage → “look for updated XMP files on startup”, start it again, select all in the list that "
-        "appears, and choose “keep the XMP edit”. Do that before you edit them, or darktable writes over the tags.",
-        "If darktable is set not to write sidecars, first select the photos there and choose history stack → “write "
-        "sidecar files”, so that the sidecars hold your edits.",
+        tr(
+            "Photos that you add to darktable from now on show the tags at once. For those already there, turn on "
+            "preferences → storage → “look for updated XMP files on startup”, start it again, select all in the "
+            "list that appears, and choose “keep the XMP edit”. Do that before you edit them, or darktable writes "
+            "over the tags."
+        ),
+        tr(
+            "If darktable is set not to write sidecars, first select the photos there and choose history stack → "
+            "“write sidecar files”, so that the sidecars hold your edits."
+        ),
     ),
     Manager(
         DIGIKAM,
         "digiKam",
-        "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. Then "
-        "open Tools → Maintenance, tick only “Sync Metadata and Database”, and choose the direction from the files to "
-        "the database.",
+        tr(
+            "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. "
+            "Then open Tools → Maintenance, tick only “Sync Metadata and Database”, and choose the direction from "
+            "the files to the database."
+        ),
         "digiKam's reread replaces ratings and captions that only its catalogue holds. Unless it writes them already, "
         "first tick each kind under Settings → Configure digiKam → Metadata → Behavior, choose “Write to XMP sidecar "
         "only” under Sidecars, and then run “Sync Metadata and Database” under Tools → Maintenance, from the database "
@@ -60,22 +68,27 @@ _ALL = (
     Manager(
         IMMICH,
         "Immich",
-        "In Immich, open Administration → Jobs, and under Sidecar Metadata run Discover and then Sync.",
+        tr("In Immich, open Administration → Jobs, and under Sidecar Metadata run Discover and then Sync."),
     ),
     Manager(
         LIGHTROOM,
         "Lightroom Classic",
-        "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what its "
-        "catalogue holds with what the files hold, so do it only if you saved their metadata before this write.",
-        "First, in Lightroom, select the photos and choose Metadata → Save Metadata to Files, and then rescan here. "
-        "Otherwise reading the tags back may lose edits that are only in its catalogue.",
+        tr(
+            "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what "
+            "its catalogue holds with what the files hold, so do it only if you saved their metadata before this "
+            "write."
+        ),
+        tr(
+            "First, in Lightroom, select the photos and choose Metadata → Save Metadata to Files, and then rescan "
+            "here. Otherwise reading the tags back may lose edits that are only in its catalogue."
+        ),
         EXIFTOOL,
     ),
     Manager(APPLE, "Apple Photos", "", export=OSXPHOTOS),
-    Manager(BRIDGE, "Adobe Bridge", "In Bridge, choose View → Refresh in each folder.", export=EXIFTOOL),
+    Manager(BRIDGE, "Adobe Bridge", tr("In Bridge, choose View → Refresh in each folder."), export=EXIFTOOL),
     Manager(EMBEDDED_ONLY, "Windows Explorer", "", export=EXIFTOOL),
     Manager(
-        OTHER, "Another, or none", "Have your photo manager read the photos' metadata again, with XMP sidecars on."
+        OTHER, "Another, or none", tr("Have your photo manager read the photos' metadata again, with XMP sidecars on.")
     ),
 )
 MANAGERS = {manager.id: manager for manager in _ALL}

@@ -14,6 +14,7 @@ from salic_desktop.photos.edited_tags import OwnersEdit
 from salic_desktop.photos.names import Neighbours, is_raw, stem_of
 from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
+from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.sidecars.memory import ending_of, unpack_seen
 from salic_desktop.workflows.sidecars.wishes import Wishes
@@ -62,7 +63,7 @@ def by_photo(files: Iterable[File]) -> dict[int, list[File]]:
 
 
 def left_alone(path: Path, error: Exception) -> str:
-    return f"{path} was left alone: {describe(error)}."
+    return tr("{path} was left alone: {cause}.", path=path, cause=describe(error))
 
 
 def found_at(path: Path) -> Found:
@@ -125,7 +126,9 @@ class Visitor:
         wants, photo = self.wishes.of(file, heard), folder / name
         is_tagging = bool(wants.add or wants.restate or wants.edited)
         if is_apples:
-            result.problems += [f"{photo} was left alone: {scan.APPLE_ADVICE}."] * is_tagging
+            result.problems += [
+                tr("{photo} was left alone: {apple_advice}.", photo=photo, apple_advice=scan.APPLE_ADVICE)
+            ] * is_tagging
             return
         shared, stamp = _shared(beside, name), self._library.stamp_if_as_read(file, photo)
         targets = dict.fromkeys(existing, shared)

@@ -9,7 +9,7 @@ from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.history import Changes
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import deciding
 
 CURATOR = "curator"  # whoever has given no name
@@ -24,9 +24,9 @@ def shown_as(annotator: str) -> str:
 def known_as(library: Library, name: str) -> str:
     """As it is stored. “ann” is the Ann who has answered before."""
     if fold(name) in MACHINES:
-        raise SalicError(f"“{name}” is the name of an oracle. Choose another for an annotator.")
+        raise SalicError(tr("“{name}” is the name of an oracle. Choose another for an annotator.", name=name))
     if len(name := tidy(name)) > MAX_NAME:
-        raise SalicError(f"An annotator's name has at most {MAX_NAME} characters.")
+        raise SalicError(tr("An annotator's name has at most {max_name} characters.", max_name=MAX_NAME))
     earlier = (other for other in library.answers.annotators() if fold(other) == fold(name))
     return "" if fold(name) == CURATOR else next(earlier, name)
 
@@ -67,5 +67,5 @@ def count_disagreements(library: Library) -> int:
 
 def settle(library: Library, concept: Concept, values: Mapping[int, bool]) -> Changes:
     """These become the labels. Everyone's own answer is kept for the comparisons."""
-    name = f"Settle {counted(len(values), 'photo')} for “{concept.name}”"
+    name = trn(len(values), "Settle 1 photo for “{name}”", "Settle {n:,} photos for “{name}”", name=concept.name)
     return deciding.answer_many(library, {concept: values}, Purpose.SETTLE, name)

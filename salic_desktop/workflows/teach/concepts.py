@@ -12,6 +12,7 @@ from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 
 MAX_NAME, MAX_KEYWORD = 200, 1000
 
@@ -24,14 +25,14 @@ def named(library: Library, name: str) -> Concept:
     if concept := find(library, name):
         return concept
     known = ", ".join(concept.name for concept in library.concepts.all()) or "none yet"
-    raise SalicError(f"There is no concept “{name}”. The library has: {known}.")
+    raise SalicError(tr("There is no concept “{name}”. The library has: {known}.", name=name, known=known))
 
 
 def create(
     library: Library, name: str, tags_for: Iterable[str] = (), tags_against: Iterable[str] = (), description: str = ""
 ) -> Concept:
     name, (pro, contra) = free_name(library, name), _named_tags(tags_for, tags_against)
-    with library.history.step(f"New concept “{name}”") as step:
+    with library.history.step(tr("New concept “{name}”", name=name)) as step:
         concept = library.concepts.reserve(name)._replace(deleted=False, tags_for=pro, tags_against=contra)
         step.put(concept := concept._replace(description=_short(description), keyword=_place_of(library, name)))
     return concept
@@ -52,12 +53,11 @@ def edit(
     description: str = "",
 ) -> Changes:
     name, (pro, contra) = free_name(library, name, concept), _named_tags(tags_for, tags_against)
-    action = "Edit" if name == concept.name else "Rename"
     follows_name = name != concept.name and not concept.adopted and concept.word == concept.name.lower()
     return _change(
         library,
         concept,
-        f"{action} “{concept.name}”",
+        tr("Edit “{name}”", name=concept.name) if name == concept.name else tr("Rename “{name}”", name=concept.name),
         keyword=_place_of(library, name) if follows_name else concept.keyword,
         name=name,
         tags_for=pro,
@@ -69,19 +69,19 @@ def edit(
 def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     pro, contra = (tuple(filter(None, dict.fromkeys(map(fold, tags)))) for tags in (tags_for, tags_against))
     if both := set(pro) & set(contra):
-        raise SalicError(f"“{min(both)}” cannot count both for and against.")
+        raise SalicError(tr("“{min}” cannot count both for and against.", min=min(both)))
     return pro, contra
 
 
 def _short(description: str) -> str:
     """A few English words for the encoder to read, where the name means nothing to it."""
     if len(description := tidy(description)) > MAX_NAME:
-        raise SalicError(f"A description has at most {MAX_NAME} characters.")
+        raise SalicError(tr("A description has at most {max_name} characters.", max_name=MAX_NAME))
     return description
 
 
 def delete(library: Library, concept: Concept) -> Changes:
-    return _change(library, concept, f"Delete “{concept.name}”", deleted=True)
+    return _change(library, concept, tr("Delete “{name}”", name=concept.name), deleted=True)
 
 
 def deleted_named(library: Library, name: str) -> Concept:
@@ -90,7 +90,9 @@ def deleted_named(library: Library, name: str) -> Concept:
         if fold(concept.name) == fold(name):
             return concept
     known = ", ".join(dict.fromkeys(concept.name for concept in deleted)) or "none"
-    raise SalicError(f"No deleted concept is called “{name}”. The deleted ones are: {known}.")
+    raise SalicError(
+        tr("No deleted concept is called “{name}”. The deleted ones are: {known}.", name=name, known=known)
+    )
 
 
 def restore(library: Library, concept: Concept, name: str | None = None) -> Concept:
@@ -98,7 +100,7 @@ def restore(library: Library, concept: Concept, name: str | None = None) -> Conc
     numbered = (f"{concept.name} ({number})" for number in itertools.count(2))
     free = next(one for one in itertools.chain([concept.name], numbered) if not find(library, one))
     restored = concept._replace(deleted=False, heir=0, name=free_name(library, name) if name else free)
-    with library.history.step(f"Restore “{concept.name}”") as step:
+    with library.history.step(tr("Restore “{name}”", name=concept.name)) as step:
         step.put(restored)
     return restored
 
@@ -107,34 +109,40 @@ def set_keyword(library: Library, concept: Concept, keyword: str) -> Changes:
     """Levels are separated by |. With none, it goes back to the library's own spelling of its name."""
     keyword = "|".join(filter(None, map(tidy, keyword.split("|"))))
     if len(keyword) > MAX_KEYWORD:
-        raise SalicError(f"A keyword has at most {MAX_KEYWORD:,} characters.")
-    return _change(library, concept, f"Keyword of “{concept.name}”", keyword=keyword)
+        raise SalicError(tr("A keyword has at most {max_keyword:,} characters.", max_keyword=MAX_KEYWORD))
+    return _change(library, concept, tr("Keyword of “{name}”", name=concept.name), keyword=keyword)
 
 
 def set_exclusive_group(library: Library, concept: Concept, group: str) -> Changes:
-    return _change(library, concept, f"Group of “{concept.name}”", exclusive_group=fold(_short(group)))
+    return _change(library, concept, tr("Group of “{name}”", name=concept.name), exclusive_group=fold(_short(group)))
 
 
 def set_kind(library: Library, concept: Concept, kind: Kind | None) -> Changes:
     """With none, it goes back to the app's guess."""
-    return _change(library, concept, f"Kind of “{concept.name}”", kind=str(kind or ""))
+    return _change(library, concept, tr("Kind of “{name}”", name=concept.name), kind=str(kind or ""))
 
 
 def set_threshold(library: Library, concept: Concept, threshold: float) -> Changes:
     if not 0 < threshold < 1:
-        raise SalicError("The threshold is a probability between 0 and 1.")
-    return _change(library, concept, f"Threshold of “{concept.name}”", threshold=threshold)
+        raise SalicError(tr("The threshold is a probability between 0 and 1."))
+    return _change(library, concept, tr("Threshold of “{name}”", name=concept.name), threshold=threshold)
 
 
 def set_promise(library: Library, concept: Concept, promise: float) -> Changes:
     """It takes the place of any threshold."""
     check_promise(promise)
-    return _change(library, concept, f"Promise of “{concept.name}”", promise=promise, threshold=None)
+    return _change(library, concept, tr("Promise of “{name}”", name=concept.name), promise=promise, threshold=None)
 
 
 def check_promise(promise: float) -> None:
     if not LOWEST_PROMISE <= promise <= HIGHEST_PROMISE and promise != ONLY_CONFIRMED:
-        raise SalicError(f"A promise is from {LOWEST_PROMISE:.0%} to {HIGHEST_PROMISE:.0%} right, or “confirmed”.")
+        raise SalicError(
+            tr(
+                "A promise is from {lowest_promise:.0%} to {highest_promise:.0%} right, or “confirmed”.",
+                lowest_promise=LOWEST_PROMISE,
+                highest_promise=HIGHEST_PROMISE,
+            )
+        )
 
 
 def _change(library: Library, concept: Concept, step_name: str, **fields: Any) -> Changes:
@@ -146,7 +154,7 @@ def _change(library: Library, concept: Concept, step_name: str, **fields: Any) -
 def free_name(library: Library, name: str, own: Concept | None = None) -> str:
     name = tidy(name)
     if not name or len(name) > MAX_NAME:
-        raise SalicError(f"A concept needs a name of 1 to {MAX_NAME} characters.")
+        raise SalicError(tr("A concept needs a name of 1 to {max_name} characters.", max_name=MAX_NAME))
     if (other := find(library, name)) and (own is None or other.id != own.id):
-        raise SalicError(f"There is already a concept “{other.name}”.")
+        raise SalicError(tr("There is already a concept “{name}”.", name=other.name))
     return name

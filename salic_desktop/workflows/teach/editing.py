@@ -16,7 +16,7 @@ from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import deciding, refreshing
 from salic_desktop.workflows.teach.concepts import MAX_KEYWORD
 
@@ -27,9 +27,14 @@ def parse(text: str) -> str:
     """A keyword as typed. Levels are parted by |, or by the › that the window shows."""
     keyword = "|".join(filter(None, map(tidy, text.replace("›", "|").split("|"))))
     if not levels(keyword) or len(keyword) > MAX_KEYWORD:
-        raise SalicError(f"A keyword needs 1 to {MAX_KEYWORD:,} characters.")
+        raise SalicError(tr("A keyword needs 1 to {max_keyword:,} characters.", max_keyword=MAX_KEYWORD))
     if Tag(keyword, SIDECAR) not in tidied([Tag(keyword, SIDECAR)]):
-        raise SalicError(f"“{keyword}” is kept for this app or a photo manager, and cannot be one of your keywords.")
+        raise SalicError(
+            tr(
+                "“{keyword}” is kept for this app or a photo manager, and cannot be one of your keywords.",
+                keyword=keyword,
+            )
+        )
     return keyword
 
 
@@ -60,10 +65,16 @@ def edit(
     """
     added, removed = [in_owners_spelling(library, text) for text in add], list(map(parse, remove))
     if both := [one for one in added if any(_names(other, one) for other in removed)]:
-        raise SalicError(f"“{both[0]}” cannot be both added and removed.")
+        raise SalicError(tr("“{both}” cannot be both added and removed.", both=both[0]))
     found = photo_keywords.of(library, photos)
     if unread := len(set(photos)) - len(found):
-        raise SalicError(f"{counted(unread, 'photo has', 'photos have')} not been read yet. Wait for the import.")
+        raise SalicError(
+            trn(
+                unread,
+                "1 photo has not been read yet. Wait for the import.",
+                "{n:,} photos have not been read yet. Wait for the import.",
+            )
+        )
     if task:
         refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
     with library.history.step(_step_name(added, removed, len(found))) as step:
@@ -87,10 +98,10 @@ def _names(typed: str, keyword: str) -> bool:
 
 def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> str:
     if len(added) + len(removed) != 1:
-        return f"Edit the keywords of {counted(photos, 'photo')}"
+        return trn(photos, "Edit the keywords of 1 photo", "Edit the keywords of {n:,} photos")
     if added:
-        return f"Add “{leaf_of(added[0])}” to {counted(photos, 'photo')}"
-    return f"Remove “{leaf_of(removed[0])}” from {counted(photos, 'photo')}"
+        return trn(photos, "Add “{name}” to 1 photo", "Add “{name}” to {n:,} photos", name=leaf_of(added[0]))
+    return trn(photos, "Remove “{name}” from 1 photo", "Remove “{name}” from {n:,} photos", name=leaf_of(removed[0]))
 
 
 def put_on(library: Library, step: Step, keyword: str, photos: Iterable[OnPhoto]) -> None:

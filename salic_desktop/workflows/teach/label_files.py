@@ -8,7 +8,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.photos import tables
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import BULK, ORACLE, PERSON
-from salic_desktop.wording import counted
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import concepts, deciding
 
 
@@ -24,12 +24,25 @@ def read_labels(library: Library, path: Path, concept_name: str) -> tuple[dict[i
         if row.source in (ORACLE, BULK) and not is_correction:
             inferred += 1
         elif values.setdefault(photo, row.value) != row.value:
-            raise SalicError(f"{path.name}: lines {lines[photo]} and {row.line} disagree about {row.file}.")
+            raise SalicError(
+                tr(
+                    "{name}: lines {lines} and {line} disagree about {file}.",
+                    name=path.name,
+                    lines=lines[photo],
+                    line=row.line,
+                    file=row.file,
+                )
+            )
         else:
             lines[photo] = row.line
     notes = [matches.complaint()] if matches.unmatched else []
     if inferred:
-        notes.append(f"{inferred:,} rows from the oracle were left out; clear a row's source to make it yours.")
+        notes.append(
+            tr(
+                "{inferred:,} rows from the oracle were left out; clear a row's source to make it yours.",
+                inferred=inferred,
+            )
+        )
     if notes and not values:
         raise SalicError(f"{path.name} labels no photo of this library. {' '.join(notes)}")
     return values, notes
@@ -39,12 +52,19 @@ def answer_from_csv(library: Library, concept_name: str, path: Path, settles: bo
     known = concepts.named(library, concept_name) if settles else concepts.find(library, concept_name)
     values, notes = read_labels(library, path, concept_name)
     if not values:
-        notes.append(f"{path.name} has no row with a yes or a no for it.")
+        notes.append(tr("{name} has no row with a yes or a no for it.", name=path.name))
     with library.transaction():
         concept = known or concepts.create(library, concept_name)
         deciding.answer(library, concept, values, Purpose.SETTLE if settles else Purpose.FILE)
     if checks := sum(photo in values for photo in library.concepts.check_photos(concept.id)):
-        notes.append(f"{checks:,} are check photos, which measure and do not train.")
+        notes.append(tr("{checks:,} are check photos, which measure and do not train.", checks=checks))
     if disputed := len(values.keys() & set(library.concepts.disputed(concept.id))):
-        notes.append(f"On {disputed:,} another annotator differs. Both answers are kept.")
-    return " ".join([f"Labelled {counted(len(values), 'photo')} for “{concept.name}”.", *notes])
+        notes.append(tr("On {disputed:,} another annotator differs. Both answers are kept.", disputed=disputed))
+    return " ".join(
+        [
+            trn(
+                len(values), "Labelled 1 photo for “{name}”.", "Labelled {n:,} photos for “{name}”.", name=concept.name
+            ),
+            *notes,
+        ]
+    )

@@ -11,11 +11,12 @@ from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import deciding
 
 TAGGED_FIRST = 24
 MOST_PHOTOS = 1000
-NOTHING_MATCHES = "No tag matches this name. Say yes to any that show it, or find some under Photos."
+NOTHING_MATCHES = tr("No tag matches this name. Say yes to any that show it, or find some under Photos.")
 
 
 def prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
@@ -51,7 +52,7 @@ def open_round(library: Library, step: Step, concept: Concept) -> int:
 
 def put_examples(library: Library, concept: Concept, items: list[Suggestion], note: str = "") -> None:
     """Round 0's page, in place of the one that was there."""
-    with library.history.step(f"Propose examples of “{concept.name}”") as step:
+    with library.history.step(tr("Propose examples of “{name}”", name=concept.name)) as step:
         _drop_page(library, step, concept, 0)
         deciding.put_page(step, Round(concept.id, 0, SEED, note), items)
 

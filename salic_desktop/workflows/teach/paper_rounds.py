@@ -13,21 +13,23 @@ from salic_desktop.library.loaded import Loaded
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.teach import deciding, pages
 
 SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
-ALREADY_TAUGHT = "The classifier already draws on every tag, so this adds little. Your own answers teach it more."
+ALREADY_TAUGHT = tr("The classifier already draws on every tag, so this adds little. Your own answers teach it more.")
 REMARKS = {
     Tags.USEFUL: "",
-    Tags.NONE: "No photo has tags, so suggestions follow the pictures alone.",
-    Tags.FEW_MATCH: "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some.",
-    Tags.MISLEADING: "The photos with matching tags look unlike your examples, so they count for little.",
+    Tags.NONE: tr("No photo has tags, so suggestions follow the pictures alone."),
+    Tags.FEW_MATCH: tr(
+        "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some."
+    ),
+    Tags.MISLEADING: tr("The photos with matching tags look unlike your examples, so they count for little."),
 }
 STOPS = {
-    Stop.LIMIT: "it reached the limit of rounds in Settings",
-    Stop.UNRELIABLE_TAGS: "the tags are no reliable guide to this concept",
-    Stop.EXHAUSTED: "too few photos are left that are both informative and confidently tagged",
+    Stop.LIMIT: tr("Stopped because it reached the limit of rounds in Settings."),
+    Stop.UNRELIABLE_TAGS: tr("Stopped because the tags are no reliable guide to this concept."),
+    Stop.EXHAUSTED: tr("Stopped because too few photos are left that are both informative and confidently tagged."),
 }
 
 
@@ -39,14 +41,19 @@ class RunReport:
     remark: str
 
     def __str__(self) -> str:
-        done = f"{counted(self.rounds, 'round')} added {self.labels} oracle labels"
-        done = done if self.rounds else "no labels added"
-        return f"Hands-free: {done}. Stopped because {STOPS[self.reason]}. {self.remark or ALREADY_TAUGHT}"
+        added = trn(
+            self.rounds,
+            "1 hands-free round added {labels:,} oracle labels.",
+            "{n:,} hands-free rounds added {labels:,} oracle labels.",
+            labels=self.labels,
+        )
+        done = added if self.rounds else tr("Hands-free: no labels added.")
+        return sentences(done, STOPS[self.reason], self.remark or ALREADY_TAUGHT)
 
 
 def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
     prepared = pages.prepared(library, concept, task)
-    require_thing(library, concept, task, "the paper's rounds are")
+    require_thing(library, concept, task)
     return prepared
 
 
@@ -74,16 +81,18 @@ def next_round(
 ) -> list[Suggestion]:
     count = library.settings.batch_size if count is None else count
     if not 1 <= count <= pages.MOST_PHOTOS:
-        raise SalicError(f"A round has 1 to {pages.MOST_PHOTOS:,} photos.")
+        raise SalicError(tr("A round has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
     learner, loaded = _prepared(library, concept, task)
     task.report("Training and ranking")
     barred, checks = pages.off_limits(library, concept, loaded)
     batch = learner.suggest(count, barred, checks)
     if not len(batch):
-        raise SalicError(f"No photo is left to suggest for “{concept.name}”. Import more photos, or export the model.")
+        raise SalicError(
+            tr("No photo is left to suggest for “{name}”. Import more photos, or export the model.", name=concept.name)
+        )
     suggested = _suggestions(library, concept, task, batch)
     task.stop_if_cancelled()
-    with library.history.step(f"Next round of “{concept.name}”") as step:
+    with library.history.step(tr("Next round of “{name}”", name=concept.name)) as step:
         number = pages.open_round(library, step, concept)
         items = [item._replace(round=number, blind=blind) for item in suggested]
         deciding.put_page(step, Round(concept.id, number, REVIEW, REMARKS[learner.tags]), items)

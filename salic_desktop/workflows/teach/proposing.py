@@ -17,15 +17,10 @@ from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import ProposalSummary
 from salic_desktop.task import Task
-from salic_desktop.wording import counted
 
 UNTRIED_TAGS_PER_LOOK = 1.0  # for each look at a concept that nothing is known about: the curator asked for it
 NO_LOOKS = PagePlan(0, 0)  # unless the curator opens the concept
 FIRST_LOOKS = 120  # in which a concept's own learner finds about as many photos as the survey thinks are lacking
-NEEDS_FACES = (
-    "“{}” seems to be a person, and only faces tell people apart. Choose File → Find faces, or run `salic faces`. If "
-    "it is no person, change its kind."
-)
 
 
 @dataclass(frozen=True)
@@ -59,48 +54,6 @@ class Proposed:
     def without(self, photos: Collection[int]) -> "Proposed":
         unseen = sum(photo not in photos for photo in self.photos[: self.unseen])
         return replace(self, photos=[photo for photo in self.photos if photo not in photos], unseen=unseen)
-
-    def __str__(self) -> str:
-        if self.needs_faces:
-            return " ".join(filter(None, (self._found * bool(self.photos), NEEDS_FACES.format(self.name))))
-        return " ".join(filter(None, (self._found, self._right, self._missing)))
-
-    @property
-    def _found(self) -> str:
-        if self.photos:
-            return f"Found {counted(len(self.photos), 'more photo')} of {self.name}."
-        return f"Found no more photos of {self.name}." if self.stage == Stage.DONE else "No tags to add yet."
-
-    @property
-    def _right(self) -> str:
-        if not self.photos:
-            return ""
-        if self.figures is None:
-            return (
-                "Too few of them have been checked to say how many are right." if self.unseen else "You confirmed each."
-            )
-        low, likely = whole_percent(self.figures.precision_low), whole_percent(self.figures.precision)
-        if not self.unseen and low == 100:
-            return "You confirmed each."
-        if not self.unseen:
-            return f"You confirmed each; allowing for slips, at least {low}% are right."
-        return f"At least {low}% are right" + (f", probably {likely}%." if likely > low else ".")
-
-    @property
-    def _missing(self) -> str:
-        if self.stage == Stage.EXAMPLES:
-            return "To find more, it needs your answers on a page of examples."
-        if self.figures is None:
-            return ""
-        fewest, most = roughly(self.figures.missing_low), roughly(self.figures.missing_high)
-        left = (
-            f"Between {fewest:,} and {most:,} are"
-            if fewest
-            else f"Up to {most:,} may be"
-            if most > 1
-            else "One at most is"
-        )
-        return f"{left} still missing." + " Another round or two will add many." * bool(self.waiting)
 
 
 def needs_faces(library: Library, kind: str) -> bool:

@@ -20,6 +20,7 @@ from salic_desktop.library.tagging import oracle_for, proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.store.results import CardSubject
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import annotators, deciding, pages
 
 
@@ -32,7 +33,7 @@ def open_page(library: Library, concept: Concept) -> list[Suggestion]:
 def next_page(library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False) -> Stage:
     """Unless the concept is done."""
     if count is not None and not 1 <= count <= pages.MOST_PHOTOS:
-        raise SalicError(f"A page has 1 to {pages.MOST_PHOTOS:,} photos.")
+        raise SalicError(tr("A page has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
     if library.sitting.repeats:
         return Stage.UNDER_WAY if annotators.turn_page(library, concept) else Stage.DONE
     task.report("Choosing the next photos")
@@ -50,7 +51,7 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
     if stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
         pages.put_examples(library, concept, items, note)
     elif items:
-        with library.history.step(f"Next round of “{concept.name}”") as step:
+        with library.history.step(tr("Next round of “{name}”", name=concept.name)) as step:
             number = pages.open_round(library, step, concept)
             numbered = (item._replace(round=number, blind=blind and item.purpose != Reason.AGAIN) for item in items)
             deciding.put_page(step, Round(concept.id, number, REVIEW, note), numbered)

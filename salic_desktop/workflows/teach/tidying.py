@@ -23,6 +23,15 @@ class Merge(NamedTuple):
 
 def suggested_merges(library: Library, task: Task) -> list[Merge]:
     """The surest first, and without those that the curator has turned down."""
+    revision, stored = library.meta.merges
+    if revision != (now := library.meta.revision):
+        library.meta.merges = [now, stored := _merges(library, task)]
+    refused = set(map(tuple, library.meta.refused_merges))
+    found = (Merge(keyword, into, Why(why), *counts) for keyword, into, why, *counts in stored)
+    return [one for one in found if _pair(one) not in refused]
+
+
+def _merges(library: Library, task: Task) -> list[Merge]:
     spellings, pool = spellings_of(library), library.loaded(task).pool
     paths, counts = {fold(leaf_of(path)): path for path in spellings.by_word.values()}, Counter[str]()
     for path, count in spellings.photos.items():
@@ -38,9 +47,7 @@ def suggested_merges(library: Library, task: Task) -> list[Merge]:
     placed = {fold(leaf_of(path)): path for path in spellings.paths if not is_flat(path)}
     bare = ((path, count) for path, count in spellings.photos.items() if is_flat(path) and fold(path) in placed)
     found += [Merge(path, placed[fold(path)], Why.PLACE, count, counts[fold(path)] - count) for path, count in bare]
-    refused = set(map(tuple, library.meta.refused_merges))
-    wanted = (one for one in found if _pair(one) not in refused)
-    return sorted(wanted, key=lambda one: (list(Why).index(one.why), -one.photos))
+    return sorted(found, key=lambda one: (list(Why).index(one.why), -one.photos))
 
 
 def refuse(library: Library, merge: Merge) -> None:

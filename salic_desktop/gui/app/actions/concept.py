@@ -18,7 +18,7 @@ from salic_desktop.gui.state.session import Scope
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import trn
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.teach import adopting, concepts, deciding, label_files, paper_rounds, rounds, scheduling
 
@@ -45,7 +45,7 @@ def _next_page(space: Workspace) -> None:
             return
         session.scope = Scope.LIBRARY
         space.show_tab(space.keywords)
-        session.said.emit("Nothing more needs a look.")
+        session.said.emit(tr("Nothing more needs a look."))
         if not session.library.sitting.repeats:
             space.actions_by_name["new_photos" if is_for_new else "write_all"].trigger()
 
@@ -57,7 +57,7 @@ def _next_page(space: Workspace) -> None:
 
 def _tell_if_repeated(space: Workspace) -> None:
     if space.session.library.sitting.repeats and not space.session.awaits_answers:
-        space.session.announce("You have answered every page that the others have.")
+        space.session.announce(tr("You have answered every page that the others have."))
 
 
 def check_new_photos(space: Workspace) -> None:
@@ -97,7 +97,7 @@ def can_carry_on(space: Workspace) -> bool:
     return (has_idle_concept(space) or can_begin) and not space.session.turning_page
 
 
-@MENU.action("Continue", "C", hint="Do whatever helps most", when=can_carry_on)
+@MENU.action(tr("Continue"), "C", hint=tr("Do whatever helps most"), when=can_carry_on)
 def carry_on(space: Workspace) -> None:
     session = space.session
     if session.concept is None:
@@ -111,7 +111,7 @@ def carry_on(space: Workspace) -> None:
     elif session.awaits_answers and space.tab is not space.review:
         space.show_tab(space.review)
     elif session.awaits_answers and session.page_is_blind:
-        session.said.emit("A blind round has no sides to accept. Press Y, N or S on each photo.")
+        session.said.emit(tr("A blind round has no sides to accept. Press Y, N or S on each photo."))
     elif session.awaits_answers:
         _confirm_the_rest(space)
     else:
@@ -121,18 +121,18 @@ def carry_on(space: Workspace) -> None:
 def _confirm_the_rest(space: Workspace) -> None:
     session = space.session
     if not (looked_at := space.review.looked_at):
-        session.said.emit("Look at each photo first: these answers become tags.")
+        session.said.emit(tr("Look at each photo first: these answers become tags."))
         return
     sides = {item.photo: item.positive for item in session.page if item.photo in looked_at}
     session.decide(sides, lambda library, concept: deciding.confirm(library, concept, looked_at))
     if session.awaits_answers:
         space.review.move_on(from_start=True)
-        session.said.emit("Some photos were out of sight. Look at these too, and continue.")
+        session.said.emit(tr("Some photos were out of sight. Look at these too, and continue."))
     else:
         _next_page(space)
 
 
-@MENU.action("Learn a new keyword…", "Ctrl+N", when=is_idle, starts_group=True)
+@MENU.action(tr("Learn a new keyword…"), "Ctrl+N", when=is_idle, starts_group=True)
 def new_concept(space: Workspace) -> None:
     ConceptDialog(space, space.session, None, lambda: begin(space)).open()
 
@@ -143,9 +143,9 @@ def begin(space: Workspace) -> None:
 
 
 @MENU.action(
-    "Learn your keywords",
+    tr("Learn your keywords"),
     "A",
-    hint="The selected ones, or all that can be learnt",
+    hint=tr("The selected ones, or all that can be learnt"),
     when=lambda space: is_idle(space) and space.tab is space.keywords and space.keywords.to_adopt,
 )
 def adopt(space: Workspace) -> None:
@@ -162,10 +162,12 @@ def adopt(space: Workspace) -> None:
     )
 
 
-@MENU.action("Bring one from another library…", hint="Or from an exported model, to teach it further", when=is_idle)
+@MENU.action(
+    tr("Bring one from another library…"), hint=tr("Or from an exported model, to teach it further"), when=is_idle
+)
 def carry_concept(space: Workspace) -> None:
-    kinds = "Libraries and models (*.salic *.json);;All files (*)"
-    if name := QFileDialog.getOpenFileName(space, "A library or a model", "", kinds)[0]:
+    kinds = tr("Libraries and models (*.salic *.json);;All files (*)")
+    if name := QFileDialog.getOpenFileName(space, tr("A library or a model"), "", kinds)[0]:
         CarryDialog(space, space.session, Path(name), lambda: begin(space)).open()
 
 
@@ -180,30 +182,34 @@ def _has_meant(space: Workspace) -> bool:
     return is_idle(space) and _meant(space) is not None
 
 
-@MENU.action("How it is learnt…", "Shift+F2", hint="Its name, kind, and the tags that count for it", when=_has_meant)
+@MENU.action(
+    tr("How it is learnt…"), "Shift+F2", hint=tr("Its name, kind, and the tags that count for it"), when=_has_meant
+)
 def edit_concept(space: Workspace) -> None:
     ConceptDialog(space, space.session, _meant(space), lambda: more_examples(space)).open()
 
 
-@MENU.action("Stop learning it", hint="Your photos keep the keyword, and your answers can be restored", when=_has_meant)
+@MENU.action(
+    tr("Stop learning it"), hint=tr("Your photos keep the keyword, and your answers can be restored"), when=_has_meant
+)
 def delete_concept(space: Workspace) -> None:
     if concept := _meant(space):
         session = space.session
         session.change(lambda: concepts.delete(session.library, concept), lambda _: session.tell_last_step())
 
 
-@MENU.action("Restore one that was stopped…", when=is_idle)
+@MENU.action(tr("Restore one that was stopped…"), when=is_idle)
 def restore_concept(space: Workspace) -> None:
     if space.session.library.concepts.deleted():
         DeletedConceptsDialog(space, space.session).open()
     else:
-        tell(space, "No concept has been deleted.")
+        tell(space, tr("No concept has been deleted."))
 
 
 @MENU.action(
-    "More examples",
+    tr("More examples"),
     "Ctrl+E",
-    hint="Propose other likely photos",
+    hint=tr("Propose other likely photos"),
     when=lambda space: can_teach(space) and space.session.is_seeding,
     starts_group=True,
 )
@@ -211,7 +217,7 @@ def more_examples(space: Workspace) -> None:
     turn_page(space, paper_rounds.propose_seed)
 
 
-@MENU.action("Cancel the running job", "Esc", when=lambda space: not is_idle(space))
+@MENU.action(tr("Cancel the running job"), "Esc", when=lambda space: not is_idle(space))
 def cancel(space: Workspace) -> None:
     space.session.working.cancel()
 
@@ -225,9 +231,9 @@ def read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Pat
         )
 
 
-@MENU.action("Import my labels…", when=has_idle_concept, starts_group=True)
+@MENU.action(tr("Import my labels…"), when=has_idle_concept, starts_group=True)
 def import_labels(space: Workspace) -> None:
     def read(library: Library, concept: Concept, path: Path, _task: Task) -> str:
         return label_files.answer_from_csv(library, concept.name, path)
 
-    read_csv(space, "Your labels (file, label)", read)
+    read_csv(space, tr("Your labels (file, label)"), read)

@@ -16,7 +16,9 @@ from salic_desktop.gui.dialogs.encoder import EncoderDialog
 from salic_desktop.gui.dialogs.folders import FoldersDialog
 from salic_desktop.gui.dialogs.import_photos import ImportDialog, ImportRequest
 from salic_desktop.gui.dialogs.naming import NamingDialog
+from salic_desktop.messages import importing as import_words
 from salic_desktop.task import Task
+from salic_desktop.wording import sentences, tr
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import demo, finding_faces, folders, following, importing
 
@@ -54,53 +56,58 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport], is
 
     def done(report: importing.ImportReport) -> None:
         if not is_asked_for:
-            session.said.emit(str(report) if report.read or report.notes else "")
+            session.said.emit(import_words.about(report) if report.read or report.notes else "")
             return
-        session.said.emit(str(report))
+        session.said.emit(import_words.about(report))
         if session.concept is None and space.photos.is_being_browsed:
-            session.said.emit(f"{report} Go to Keywords (Ctrl+0) to choose what it should learn.")
+            session.said.emit(
+                sentences(import_words.about(report), tr("Go to Keywords (Ctrl+0) to choose what it should learn."))
+            )
         elif session.concept is None:
             space.show_tab(space.keywords)
         if report.skipped or report.with_problems or report.notes:
             files = session.library.catalogue.files_with_problems()
             problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
-            tell(space, str(report), problems[:MOST_PROBLEMS_SHOWN])
+            tell(space, import_words.about(report), problems[:MOST_PROBLEMS_SHOWN])
 
     session.run(work, done, session.importing)
 
 
-@MENU.action("Add a folder, a tags file or a catalogue…", when=is_not_importing, starts_group=True)
+@MENU.action(tr("Add a folder, a tags file or a catalogue…"), when=is_not_importing, starts_group=True)
 def add_folder(space: Workspace) -> None:
     known = space.session.library.catalogue.folders()
     ImportDialog(space, known[0].path if known else None, None, lambda request: start_import(space, request)).open()
 
 
 @MENU.action(
-    "Rescan the folders", "F5", hint="Read what has changed, or go on with a cancelled import", when=is_not_importing
+    tr("Rescan the folders"),
+    "F5",
+    hint=tr("Read what has changed, or go on with a cancelled import"),
+    when=is_not_importing,
 )
 def rescan(space: Workspace) -> None:
     _import(space, lambda task: importing.rescan(space.session.library, task))
 
 
-@MENU.action("Read every file again", hint="Also those that look unchanged", when=is_not_importing)
+@MENU.action(tr("Read every file again"), hint=tr("Also those that look unchanged"), when=is_not_importing)
 def rescan_all(space: Workspace) -> None:
     _import(space, lambda task: importing.rescan(space.session.library, task, everything=True))
 
 
-@MENU.action("Folders and skipped files…")
+@MENU.action(tr("Folders and skipped files…"))
 def show_folders(space: Workspace) -> None:
     FoldersDialog(space, space.session).open()
 
 
-@MENU.action("Photos that changed…", hint="Say whether they keep their labels", when=is_not_importing)
+@MENU.action(tr("Photos that changed…"), hint=tr("Say whether they keep their labels"), when=is_not_importing)
 def changed_photos(space: Workspace) -> None:
     if questions := following.questions(space.session.library):
         ChangedPhotosDialog(space, space.session, questions).open()
     else:
-        tell(space, "No photo is in doubt.")
+        tell(space, tr("No photo is in doubt."))
 
 
-@MENU.action("Change the encoder…", when=is_not_importing)
+@MENU.action(tr("Change the encoder…"), when=is_not_importing)
 def change_encoder(space: Workspace) -> None:
     EncoderDialog(space, space.session).open()
 
@@ -109,48 +116,52 @@ def _has_faces(space: Workspace) -> bool:
     return bool(space.session.library.meta.finds_faces)
 
 
-@MENU.action("Find faces…", hint="To learn people's names", when=is_not_importing, starts_group=True)
+@MENU.action(tr("Find faces…"), hint=tr("To learn people's names"), when=is_not_importing, starts_group=True)
 def find_faces(space: Workspace) -> None:
     session = space.session
 
     def begin() -> None:
         work = functools.partial(finding_faces.turn_on, session.library)
-        session.run(work, lambda found: session.said.emit(str(found)), session.importing)
+        session.run(work, lambda found: session.said.emit(import_words.about_faces(found)), session.importing)
 
-    ask(space, finding_faces.EXPLANATION, {"Find faces": begin})
+    ask(space, import_words.BEFORE_FACES, {tr("Find faces"): begin})
 
 
-@MENU.action("Name the faces that recur…", when=is_idle)
+@MENU.action(tr("Name the faces that recur…"), when=is_idle)
 def name_faces(space: Workspace) -> None:
     if space.session.library.results.unnamed_faces():
         NamingDialog(space, space.session).open()
     else:
-        tell(space, "Every face that recurs has a name." if _has_faces(space) else "Choose Find faces first.")
+        tell(space, tr("Every face that recurs has a name.") if _has_faces(space) else tr("Choose Find faces first."))
 
 
-@MENU.action("Forget the faces…", when=is_not_importing)
+@MENU.action(tr("Forget the faces…"), when=is_not_importing)
 def forget_faces(space: Workspace) -> None:
     session = space.session
 
     def begin() -> None:
         session.run(
             lambda _: finding_faces.forget(session.library),
-            lambda _: tell(space, finding_faces.FORGOTTEN),
+            lambda _: tell(space, import_words.FACES_FORGOTTEN),
             session.importing,
         )
 
     if _has_faces(space):
-        ask(space, "Delete all that the app knows of faces? Your answers and tags are kept.", {"Delete them": begin})
+        ask(
+            space,
+            tr("Delete all that the app knows of faces? Your answers and tags are kept."),
+            {tr("Delete them"): begin},
+        )
     else:
-        tell(space, "This library holds no faces.")
+        tell(space, tr("This library holds no faces."))
 
 
-@MENU.action("Back up the whole library…", when=is_idle, starts_group=True)
+@MENU.action(tr("Back up the whole library…"), when=is_idle, starts_group=True)
 def back_up(space: Workspace) -> None:
     session = space.session
     usual = f"{session.library.path.stem} {date.today()}.salic"
-    if name := QFileDialog.getSaveFileName(space, "A copy of the library", usual, "Libraries (*.salic)")[0]:
+    if name := QFileDialog.getSaveFileName(space, tr("A copy of the library"), usual, tr("Libraries (*.salic)"))[0]:
         session.run(
             lambda task: safekeeping.back_up(session.library, Path(name), task),
-            lambda _: session.said.emit(f"Backed up to {name}"),
+            lambda _: session.said.emit(tr("Backed up to {name}", name=name)),
         )

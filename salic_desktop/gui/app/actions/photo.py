@@ -17,6 +17,7 @@ from salic_desktop.gui.dialogs.occasion import OccasionDialog
 from salic_desktop.gui.dialogs.viewer import Viewer
 from salic_desktop.learning.pointing import Box
 from salic_desktop.store.concepts import HANDS_FREE
+from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import deciding
 
 MOST_AT_ONCE = 5000
@@ -41,7 +42,9 @@ def can_accept(space: Workspace) -> bool:
 def _decide(space: Workspace, decide: Callable[[list[int]], object]) -> None:
     tab = space.tab
     if len(photos := tab.selected()) > MOST_AT_ONCE:
-        raise SalicError(f"Select at most {MOST_AT_ONCE:,} photos at once, or import a CSV of labels.")
+        raise SalicError(
+            tr("Select at most {most_at_once:,} photos at once, or import a CSV of labels.", most_at_once=MOST_AT_ONCE)
+        )
     if photos:
         before = tab.current
         decide(photos)
@@ -53,12 +56,12 @@ def _answer(space: Workspace, value_of: Callable[[int], bool]) -> None:
     _decide(space, lambda photos: space.tab.answer({photo: value_of(photo) for photo in photos}))
 
 
-@MENU.action("Yes, it has the keyword", "Y", when=can_answer)
+@MENU.action(tr("Yes, it has the keyword"), "Y", when=can_answer)
 def yes(space: Workspace) -> None:
     _answer(space, lambda _: True)
 
 
-@MENU.action("No, it does not", "N", when=can_answer)
+@MENU.action(tr("No, it does not"), "N", when=can_answer)
 def no(space: Workspace) -> None:
     _answer(space, lambda _: False)
 
@@ -67,7 +70,7 @@ def _skip(space: Workspace, photos: list[int]) -> None:
     space.session.decide(dict.fromkeys(photos), lambda library, concept: deciding.skip(library, concept, photos))
 
 
-@MENU.action("Skip", "S", hint="Leave it without a label, and do not suggest it again", when=can_answer)
+@MENU.action(tr("Skip"), "S", hint=tr("Leave it without a label, and do not suggest it again"), when=can_answer)
 def skip(space: Workspace) -> None:
     if space.tab is space.review:
         _decide(space, lambda photos: _skip(space, photos))
@@ -75,7 +78,9 @@ def skip(space: Workspace) -> None:
         space.tab.step(1)
 
 
-@MENU.action("Accept its side", "Return Enter", hint="In a round, of all the rest", when=can_accept, only_in_grids=True)
+@MENU.action(
+    tr("Accept its side"), "Return Enter", hint=tr("In a round, of all the rest"), when=can_accept, only_in_grids=True
+)
 def accept(space: Workspace) -> None:
     is_enlarged = bool(QApplication.activeModalWidget())  # only one photo is in sight then
     if space.tab is space.review and space.session.round and space.session.round.kind != HANDS_FREE and not is_enlarged:
@@ -84,12 +89,12 @@ def accept(space: Workspace) -> None:
         _answer(space, lambda photo: bool((item := space.tab.suggestion(photo)) and item.positive))
 
 
-@MENU.action("Clear its label", "Delete", when=can_answer, only_in_grids=True)
+@MENU.action(tr("Clear its label"), "Delete", when=can_answer, only_in_grids=True)
 def clear(space: Workspace) -> None:
     _decide(space, lambda photos: space.session.do(deciding.clear, photos))
 
 
-@MENU.action("Enlarge", "Space", when=has_photo, starts_group=True, only_in_grids=True)
+@MENU.action(tr("Enlarge"), "Space", when=has_photo, starts_group=True, only_in_grids=True)
 def enlarge(space: Workspace) -> None:
     if (photo := space.tab.current) is not None:
         space.tab.reveal([photo])  # selects it alone: an answer must go only to the photo that is shown
@@ -114,22 +119,22 @@ def _more_like_part(space: Workspace, photo: int, box: Box) -> None:
 
 
 @MENU.action(
-    "Open or close its stack", "B", when=lambda space: space.tab is space.photos and space.photos.current_stack
+    tr("Open or close its stack"), "B", when=lambda space: space.tab is space.photos and space.photos.current_stack
 )
 def toggle_stack(space: Workspace) -> None:
     space.photos.toggle_stack()
 
 
-@MENU.action("Show in folder", "Ctrl+L", when=has_photo)
+@MENU.action(tr("Show in folder"), "Ctrl+L", when=has_photo)
 def show_in_folder(space: Workspace) -> None:
     library = space.session.library
     folders = (library.locate(file).parent for file in library.catalogue.files_of(space.tab.current or 0))
     if (folder := next(filter(Path.is_dir, folders), None)) is None:
-        raise SalicError("That photo's folder is not there just now.")
+        raise SalicError(tr("That photo's folder is not there just now."))
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
-@MENU.action("More like these", "M", hint="Photos like the selected ones", when=has_photo)
+@MENU.action(tr("More like these"), "M", hint=tr("Photos like the selected ones"), when=has_photo)
 def more_like_this(space: Workspace) -> None:
     if photos := space.tab.selected():
         space.show_tab(space.photos)

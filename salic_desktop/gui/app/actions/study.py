@@ -15,6 +15,7 @@ from salic_desktop.gui.dialogs.restore import COPIES
 from salic_desktop.gui.dialogs.rounds import RoundsDialog
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes
+from salic_desktop.wording import tr
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.measure import checking, overview
 from salic_desktop.workflows.teach import (
@@ -32,15 +33,15 @@ def can_accept_rest(space: Workspace) -> bool:
     return space.tab is space.review and is_open and space.review.undecided > 0 and not session.library.sitting.repeats
 
 
-@MENU.action("Compare the oracles", "Ctrl+6", hint="You, the tags and other annotators, side by side")
+@MENU.action(tr("Compare the oracles"), "Ctrl+6", hint=tr("You, the tags and other annotators, side by side"))
 def compare(space: Workspace) -> None:
     space.show_tab(space.compare)
 
 
 @MENU.action(
-    "Blind mode",
+    tr("Blind mode"),
     "Ctrl+B",
-    hint="Hide the oracle's side and scores until you have answered",
+    hint=tr("Hide the oracle's side and scores until you have answered"),
     checked=lambda space: space.session.blind,
 )
 def blind(space: Workspace) -> None:
@@ -48,23 +49,23 @@ def blind(space: Workspace) -> None:
 
 
 @MENU.action(
-    "Scores as numbers",
-    hint="On every card, with a plot of the round",
+    tr("Scores as numbers"),
+    hint=tr("On every card, with a plot of the round"),
     checked=lambda space: space.session.shows_numbers,
 )
 def numbers(space: Workspace) -> None:
     space.session.show_numbers(not space.session.shows_numbers)
 
 
-@MENU.action("Rounds, and rolling back…", when=has_idle_concept)
+@MENU.action(tr("Rounds, and rolling back…"), when=has_idle_concept)
 def rounds(space: Workspace) -> None:
     RoundsDialog(space, space.session).open()
 
 
 @MENU.action(
-    "Accept the rest",
+    tr("Accept the rest"),
     "Ctrl+Return Ctrl+Enter",
-    hint="In one of the paper's rounds, every undecided photo takes the oracle's side, unseen",
+    hint=tr("In one of the paper's rounds, every undecided photo takes the oracle's side, unseen"),
     when=can_accept_rest,
     starts_group=True,
 )
@@ -72,24 +73,28 @@ def accept_rest(space: Workspace) -> None:
     space.session.do(deciding.accept_rest)
 
 
-@MENU.action("A round as in the paper", "R Ctrl+R", hint="On the oracle's side, from the whole library", when=can_teach)
+@MENU.action(
+    tr("A round as in the paper"), "R Ctrl+R", hint=tr("On the oracle's side, from the whole library"), when=can_teach
+)
 def next_round(space: Workspace) -> None:
     turn_page(space, functools.partial(paper_rounds.next_round, blind=space.session.blind))
 
 
-@MENU.action("Run hands-free", "Ctrl+Shift+R", hint="Let the tags answer a few rounds", when=can_teach)
+@MENU.action(tr("Run hands-free"), "Ctrl+Shift+R", hint=tr("Let the tags answer a few rounds"), when=can_teach)
 def hands_free(space: Workspace) -> None:
     turn_page(space, paper_rounds.run_hands_free, space.session.announce)
 
 
 @MENU.action(
-    "Enhance the top…", hint="Run the concepts with the highest predicted gain hands-free", when=has_idle_concept
+    tr("Enhance the top…"),
+    hint=tr("Run the concepts with the highest predicted gain hands-free"),
+    when=has_idle_concept,
 )
 def enhance(space: Workspace) -> None:
     library = space.session.library
     most = len(library.concepts.all())
-    question = "Run hands-free on this many concepts, highest predicted gain first:"
-    count, confirmed = QInputDialog.getInt(space, "Enhance the top concepts", question, min(3, most), 1, most)
+    question = tr("Run hands-free on this many concepts, highest predicted gain first:")
+    count, confirmed = QInputDialog.getInt(space, tr("Enhance the top concepts"), question, min(3, most), 1, most)
 
     def done(reports: list[tuple[Concept, paper_rounds.RunReport]]) -> None:
         tell(space, "\n\n".join(f"{concept.name}. {report}" for concept, report in reports) or overview.NONE_WAITING)
@@ -99,9 +104,9 @@ def enhance(space: Workspace) -> None:
 
 
 @MENU.action(
-    "Check photos…",
+    tr("Check photos…"),
     "Ctrl+K",
-    hint="Answer a fair sample, for the comparisons and a narrower gain",
+    hint=tr("Answer a fair sample, for the comparisons and a narrower gain"),
     when=has_idle_concept,
     starts_group=True,
 )
@@ -116,7 +121,10 @@ def check(space: Workspace) -> None:
             dialog.open()
         else:
             space.show_tab(space.gain)
-            tell(space, f"{drawn} more check photos were drawn, and the imported true labels answered them.")
+            tell(
+                space,
+                tr("{drawn} more check photos were drawn, and the imported true labels answered them.", drawn=drawn),
+            )
 
     if None in session.checks.values():
         ask()
@@ -125,29 +133,31 @@ def check(space: Workspace) -> None:
 
 
 @MENU.action(
-    "Import true labels…", hint="A CSV to draw check photos from. The learner never sees it", when=has_idle_concept
+    tr("Import true labels…"),
+    hint=tr("A CSV to draw check photos from. The learner never sees it"),
+    when=has_idle_concept,
 )
 def import_truth(space: Workspace) -> None:
-    read_csv(space, "True labels (file, label)", checking.import_truth)
+    read_csv(space, tr("True labels (file, label)"), checking.import_truth)
 
 
-@MENU.action("Answer as…", hint="For a study with several annotators", when=is_idle, starts_group=True)
+@MENU.action(tr("Answer as…"), hint=tr("For a study with several annotators"), when=is_idle, starts_group=True)
 def answer_as(space: Workspace) -> None:
     AnnotatorDialog(space, space.session).open()
 
 
-@MENU.action("Merge a copy's answers…", hint="From a copy on which another annotator has worked", when=is_idle)
+@MENU.action(tr("Merge a copy's answers…"), hint=tr("From a copy on which another annotator has worked"), when=is_idle)
 def merge_copy(space: Workspace) -> None:
-    if name := QFileDialog.getOpenFileName(space, "A copy of this library", "", COPIES)[0]:
+    if name := QFileDialog.getOpenFileName(space, tr("A copy of this library"), "", COPIES)[0]:
         space.session.run(
             lambda _: safekeeping.bring_back(space.session.library, Path(name)), lambda text: tell(space, text)
         )
 
 
-@MENU.action("Settle disagreements…", when=is_idle)
+@MENU.action(tr("Settle disagreements…"), when=is_idle)
 def settle(space: Workspace) -> None:
     if not annotators.count_disagreements(space.session.library):
-        tell(space, "There is no disagreement to settle.")
+        tell(space, tr("There is no disagreement to settle."))
         return
     dialog = SettleDialog(space, space.session)
     dialog.finished.connect(lambda: space.session.show(Changes(concepts=True)))

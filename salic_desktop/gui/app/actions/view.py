@@ -2,6 +2,7 @@
 
 from salic_desktop.gui.app.actions.action import Action, Menu, is_idle
 from salic_desktop.gui.app.workspace import PLACES, Workspace
+from salic_desktop.wording import tr
 
 SIZE_STEP = 1.35
 EDIT, VIEW = Menu(), Menu()
@@ -16,7 +17,7 @@ def _redo_name(space: Workspace) -> str | None:
 
 
 @EDIT.action(
-    "Undo",
+    tr("Undo"),
     "Ctrl+Z",
     when=lambda space: is_idle(space) and (_undo_name(space) or space.session.is_saving),
     detail=_undo_name,
@@ -26,7 +27,7 @@ def undo(space: Workspace) -> None:
 
 
 @EDIT.action(
-    "Redo",
+    tr("Redo"),
     "Ctrl+Shift+Z Ctrl+Y",
     when=lambda space: is_idle(space) and (_redo_name(space) or space.session.is_saving),
     detail=_redo_name,
@@ -35,7 +36,7 @@ def redo(space: Workspace) -> None:
     space.session.travel(True, space.tab.reveal)
 
 
-@EDIT.action("Search", "Ctrl+F", hint="The photos; or under Keywords, the keywords", starts_group=True)
+@EDIT.action(tr("Search"), "Ctrl+F", hint=tr("The photos; or under Keywords, the keywords"), starts_group=True)
 def find(space: Workspace) -> None:
     if space.tab is not space.keywords:
         space.show_tab(space.photos)
@@ -44,7 +45,7 @@ def find(space: Workspace) -> None:
     field.selectAll()
 
 
-@EDIT.action("Go to a keyword", "Ctrl+G", when=lambda space: space.concepts.isVisible())
+@EDIT.action(tr("Go to a keyword"), "Ctrl+G", when=lambda space: space.concepts.isVisible())
 def pick_concept(space: Workspace) -> None:
     space.concepts.begin_typing()
 
@@ -56,20 +57,20 @@ def _tab_action(number: int, title: str) -> Action[Workspace]:
 VIEW.extend(_tab_action(number, tab.title) for number, tab in enumerate(PLACES))
 
 
-@VIEW.action("Larger thumbnails", "Ctrl++ Ctrl+=", starts_group=True)
+@VIEW.action(tr("Larger thumbnails"), "Ctrl++ Ctrl+=", starts_group=True)
 def larger(space: Workspace) -> None:
     space.card_size.setValue(round(space.card_size.value() * SIZE_STEP))
 
 
-@VIEW.action("Smaller thumbnails", "Ctrl+-")
+@VIEW.action(tr("Smaller thumbnails"), "Ctrl+-")
 def smaller(space: Workspace) -> None:
     space.card_size.setValue(round(space.card_size.value() / SIZE_STEP))
 
 
 @VIEW.action(
-    "Whole pictures in a round",
+    tr("Whole pictures in a round"),
     "W",
-    hint="In place of the part that speaks most for the concept",
+    hint=tr("In place of the part that speaks most for the concept"),
     when=lambda space: space.tab is space.review,
     checked=lambda space: space.review.shows_whole,
 )
