@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from salic_desktop import system
+
 
 def scratch_for(target: Path) -> Path:
     """The same name every time, so that trying again clears away what a crash left."""
@@ -25,7 +27,7 @@ def replacing(target: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        system.patiently(lambda: scratch.replace(target))
     except OSError as error:
         error.filename = str(target)
         raise

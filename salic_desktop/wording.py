@@ -4,17 +4,19 @@ import gettext
 from collections.abc import Sequence
 from importlib.resources import files
 
+from salic_desktop.system import with_own_keys
+
 _CATALOGUE = gettext.translation("salic", str(files("salic_desktop_resources") / "locale"), fallback=True)
 
 
 def tr(text: str, /, **values: object) -> str:
     """Users' text goes in as a value, where its braces mean nothing."""
-    return _CATALOGUE.gettext(text).format(**values)
+    return with_own_keys(_CATALOGUE.gettext(text)).format(**values)
 
 
 def trn(n: int, one: str, many: str, /, **values: object) -> str:
     """Either form may have {n}."""
-    return _CATALOGUE.ngettext(one, many, n).format(n=n, **values)
+    return with_own_keys(_CATALOGUE.ngettext(one, many, n)).format(n=n, **values)
 
 
 def sentences(*parts: object) -> str:

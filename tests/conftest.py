@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -13,7 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).parents[2] / "shared"
-KEPT_BETWEEN_RUNS = Path(tempfile.gettempdir()) / "salic-desktop-tests"
+KEPT_BETWEEN_RUNS = Path(os.environ.get("SALIC_TEST_FILES") or Path(tempfile.gettempdir()) / "salic-desktop-tests")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -84,9 +85,18 @@ def library(tmp_path):
 
 @pytest.fixture
 def demo_path(tmp_path):
+    """Without the keyword that it opens on, and so at the first round of “animal”."""
+    from salic_desktop.library.handle import Library
+    from salic_desktop.store import backups
     from salic_desktop.workflows.ingest import demo
+    from salic_desktop.workflows.teach import concepts
 
-    return demo.unpack(tmp_path)
+    with Library(path := demo.unpack(tmp_path)) as library:
+        concepts.delete(library, concepts.named(library, "clothing"))
+        library.history.forget()
+        library.meta.current_concept = concepts.named(library, "animal").id
+    shutil.rmtree(backups.folder_of(path))
+    return path
 
 
 @pytest.fixture

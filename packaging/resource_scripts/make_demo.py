@@ -25,7 +25,7 @@ from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import demo, importing
 from salic_desktop.workflows.measure import checking, forecasting, overview
-from salic_desktop.workflows.teach import concepts, deciding, rounds
+from salic_desktop.workflows.teach import concepts, deciding, rounds, tidying
 
 CLIPART = Path("/usr/share/openclipart")
 CONCEPTS = {
@@ -43,7 +43,8 @@ CONCEPTS = {
 QUOTAS = {"animals": 185, "food": 230, "buildings": 50, "plants": 50, "people/clothing": 45, "recreation/music": 45}
 QUOTAS |= {"transportation/vehicles": 30, "tools": 50, "office": 45, "recreation/sports": 30, "recreation/toys": 15}
 QUOTAS |= {"computer/hardware": 30, "education": 20}
-FIRST_CONCEPT, SEED_PER_SIDE, FIRST_ROUND = "animal", 6, 20
+SEED_PER_SIDE, ROUND = 6, 20
+OPENS_ON, ITS_EXAMPLES = "clothing", 3  # few photos have the keyword, and a plain classifier does poorly on it
 REVIEW_TAB = 1
 UNTAGGED, KEPT_IF_FOLDER_WORD, KEPT_OTHERWISE = 0.12, 0.35, 0.85
 SIDE = 288
@@ -124,14 +125,24 @@ def teach(library: Library, folder: Path, truth: dict[str, dict[str, bool]], cha
     photos = {path: photo for photo, path in library.catalogue.photo_paths()}
     common = [word for word, _ in library.tags.word_counts()[:NAMES_KNOWN]]
     learners.remember_names(library, [Concept(0, name) for name in (*CONCEPTS, *common)])
-    for name in "fruit", "building", "food", "bird", FIRST_CONCEPT:
+
+    def begin(name: str, yeses: int) -> Concept:
         concept = concepts.create(library, name)
-        for side in True, False:
-            files = chance.sample([file for file in truth if truth[file][name] == side], SEED_PER_SIDE)
+        for side, count in (True, yeses), (False, SEED_PER_SIDE):
+            files = chance.sample([file for file in truth if truth[file][name] == side], count)
             deciding.answer(library, concept, {photos[file]: side for file in files})
         forecasting.ensure_prediction(library, concept, task)
         checking.import_truth(library, concept, folder / demo.TRUE_LABELS, task)
-    rounds.next_page(library, concept, task, FIRST_ROUND)
+        return concept
+
+    *_, animal = (begin(name, SEED_PER_SIDE) for name in ("fruit", "building", "food", "bird", "animal"))
+    rounds.next_page(library, animal, task, ROUND)
+    concept, files = begin(OPENS_ON, ITS_EXAMPLES), dict(library.catalogue.photo_paths())
+    rounds.next_page(library, concept, task, ROUND)  # one round is answered, so that the chart has a line
+    page = rounds.open_page(library, concept)
+    deciding.answer(library, concept, {item.photo: truth[files[item.photo]][OPENS_ON] for item in page})
+    rounds.next_page(library, concept, task, ROUND)
+    tidying.suggested_merges(library, task)
     for each in library.concepts.all():
         overview.update(library, each, task)
     library.meta.current_concept, library.meta.current_tab = concept.id, REVIEW_TAB
@@ -144,7 +155,7 @@ def main() -> None:
         truth = unpack_collection(folder) if "--same-pictures" in sys.argv else write_collection(folder, chance)
         chance = random.Random(1)
         with Library.open_or_create(folder / demo.LIBRARY) as library:
-            print(importing.import_folder(library, folder / demo.PICTURES, Task(), folder / "tags.csv"))
+            importing.import_folder(library, folder / demo.PICTURES, Task(), folder / "tags.csv")
             teach(library, folder, truth, chance)
             library.catalogue.update_folder(library.catalogue.folders()[0]._replace(path=Path(demo.PICTURES)))
             # The pictures are their own thumbnails, which are put back when the demo is unpacked.

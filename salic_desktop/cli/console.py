@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from salic_desktop import system
 from salic_desktop.task import Progress, Task
 from salic_desktop.wording import tr
 
@@ -72,7 +72,7 @@ def open_library(path: Path, writable: bool = True) -> "Library":
 
 def teller(library: Path) -> Callable[["Notice"], None]:
     def tell(notice: "Notice") -> None:
-        command = shlex.join(["salic", "restore", str(library), str(notice.backup), "--merge"])
+        command = system.command_line("salic", "restore", library, notice.backup, "--merge")
         say(f"{notice.text} To bring them back: {command}" if notice.backup else notice.text)
 
     return tell

@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 
 MOST_PROBLEMS = 20
 
+exclude_option = click.option(
+    "--exclude", multiple=True, metavar="PATTERN", help="Folders to pass over, by name or path, from now on."
+)
+include_option = click.option(
+    "--include", multiple=True, metavar="PATTERN", help="Take an --exclude back, or read a hidden folder or a bin."
+)
+download_option = click.option("--download", is_flag=True, help="Also read the photos that are only in the cloud.")
+
 
 @click.command("import")
 @library_argument
@@ -31,16 +39,29 @@ MOST_PROBLEMS = 20
 @click.option("--tags", type=INPUT, help="A CSV (file,tags), or a digiKam, darktable or Lightroom catalogue.")
 @click.option("--folder-tags/--no-folder-tags", default=None, help="Count folder names as weak tags.")
 @click.option("--encoder", help="For a new library: siglip (the default), dinov2 (lighter), fisher or fisher-256.")
-def import_(library: Path, folder: Path, tags: Path | None, folder_tags: bool | None, encoder: str | None) -> None:
+@exclude_option
+@include_option
+@download_option
+def import_(
+    library: Path,
+    folder: Path,
+    tags: Path | None,
+    folder_tags: bool | None,
+    encoder: str | None,
+    exclude: tuple[str, ...],
+    include: tuple[str, ...],
+    download: bool,
+) -> None:
     """Create or update a library from a folder of photos."""
     from salic_desktop.errors import SalicError
     from salic_desktop.library.handle import Library
-    from salic_desktop.workflows.ingest import importing
+    from salic_desktop.workflows.ingest import folders, importing
 
     if not library.exists() and not folder.is_dir():
         raise SalicError(tr("{folder} is not a folder.", folder=folder))
     with Library.open_or_create(library, encoder, tell=teller(library)) as opened:
-        _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags))
+        folders.choose(opened, exclude, include)
+        _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags, download))
 
 
 def _report(library: "Library", report: "ImportReport") -> None:
@@ -55,6 +76,8 @@ def _report(library: "Library", report: "ImportReport") -> None:
             len(problems) > MOST_PROBLEMS and tr("`salic photos` lists all {count:,} problems.", count=len(problems)),
         )
     )
+    if report.passed_over.in_cloud:
+        say(tr("`salic rescan LIBRARY --download` fetches and reads them."))
     if report.in_doubt:
         say(tr("`salic changed` lists them, and asks whether they keep their labels."))
     if library.may_see_more:
@@ -66,14 +89,25 @@ def _report(library: "Library", report: "ImportReport") -> None:
 @library_argument
 @click.option("--all", "everything", is_flag=True, help="Read every file again, however unchanged it looks.")
 @click.option("--forget", type=PATH, help="Stop reading this catalogue, and drop its tags.")
-def rescan(library: Path, everything: bool, forget: Path | None) -> None:
+@exclude_option
+@include_option
+@download_option
+def rescan(
+    library: Path,
+    everything: bool,
+    forget: Path | None,
+    exclude: tuple[str, ...],
+    include: tuple[str, ...],
+    download: bool,
+) -> None:
     """Read what has changed in all of a library's folders and catalogues."""
-    from salic_desktop.workflows.ingest import catalogue_tags, importing
+    from salic_desktop.workflows.ingest import catalogue_tags, folders, importing
 
     with open_library(library) as opened:
         if forget:
             catalogue_tags.forget(opened, forget, progress())
-        _report(opened, importing.rescan(opened, progress(), everything))
+        folders.choose(opened, exclude, include)
+        _report(opened, importing.rescan(opened, progress(), everything, download))
 
 
 @click.command()

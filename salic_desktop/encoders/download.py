@@ -4,6 +4,7 @@ import errno
 import urllib.request
 from pathlib import Path
 
+from salic_desktop import system
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.task import Task
 
@@ -44,7 +45,7 @@ def download(repository: str, revision: str, name: str, size: int, target: Path,
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 raise
             raise DownloadFailed(_cause(error)) from error
-    partial.replace(target)
+    system.patiently(lambda: partial.replace(target))
 
 
 def _cause(error: Exception) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from salic_desktop import system
 from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
@@ -15,6 +16,7 @@ from salic_desktop.library.overlay import Overlay
 from salic_desktop.library.settings import Settings
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.photos import scan
+from salic_desktop.photos.names import on_disk
 from salic_desktop.store import opening
 from salic_desktop.store.catalogue import REPLACED, File
 from salic_desktop.store.contents import Store
@@ -149,7 +151,10 @@ class Library(Store):
         return bool(self.stamp_if_as_read(file, self.locate(file)))
 
     def stamp_if_as_read(self, file: File, path: Path) -> str:
+        """Empty also for one that is only in the cloud, which nothing but an import that is told to may download."""
         with contextlib.suppress(OSError):
+            if system.is_placeholder(path.stat()):
+                return ""
             if (stamp := scan.file_stamp(path)) == file.stamp:
                 return "" if file.status == REPLACED else stamp
             has_same_size = stamp.partition(":")[0] == file.stamp.partition(":")[0]
@@ -157,7 +162,7 @@ class Library(Store):
         return ""
 
     def locate(self, file: File) -> Path:
-        return self.catalogue.roots()[file.folder] / file.path
+        return on_disk(self.catalogue.roots()[file.folder] / file.path)
 
     def close(self) -> None:
         self._loaded = None

@@ -1,8 +1,8 @@
 """About an import, and about finding faces."""
 
-from salic_desktop.wording import sentences, tr, trn
+from salic_desktop.wording import sentences, some_of, tr, trn
 from salic_desktop.workflows.ingest.finding_faces import FaceCounts
-from salic_desktop.workflows.ingest.importing import ImportReport
+from salic_desktop.workflows.ingest.importing import ImportReport, PassedOver
 
 BEFORE_FACES = tr(
     "To learn people's names, the app finds the faces in your photos and keeps 128 numbers for each. It does so on "
@@ -36,8 +36,28 @@ def about(report: ImportReport) -> str:
             "1 photo has changed too much to be sure of.",
             "{n:,} photos have changed too much to be sure of.",
         ),
+        about_passed_over(report.passed_over),
         *report.notes,
         report.advice,
+    )
+
+
+def about_passed_over(passed: PassedOver) -> str:
+    return sentences(
+        passed.videos and trn(passed.videos, "1 video was passed over.", "{n:,} videos were passed over."),
+        passed.folders
+        and trn(
+            len(passed.folders),
+            "1 folder was passed over: {names}.",
+            "{n:,} folders were passed over: {names}.",
+            names=some_of(passed.folders),
+        ),
+        passed.in_cloud
+        and trn(
+            passed.in_cloud,
+            "1 photo is only in the cloud, and was not downloaded.",
+            "{n:,} photos are only in the cloud, and were not downloaded.",
+        ),
     )
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image
@@ -11,6 +11,15 @@ from salic_desktop.photos.text import tidy
 from salic_desktop.photos.xmp.packet import Packet, named
 
 MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?")
+# IMG-20210314-WA0003, PXL_20210314_101112345, “Screenshot 2021-03-14 at 10.11.12” and 20210314101112.
+IN_NAME = re.compile(
+    r"(?<![0-9])(?<![0-9][a-f])(19\d\d|20\d\d)([-_.]?)([01]\d)\2([0-3]\d)"
+    r"(?:(?:[-_ T]{0,3}| \w{1,5} )(\d\d|(?<= )\d)([-_.:]?)([0-5]\d)\6([0-5]\d)(?:\d{3})?(?:\s?([AP])M)?)?(?![0-9])"
+)
+RANDOM_NAME = re.compile(r"[0-9a-f]{16}|[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}", re.IGNORECASE)
+EDITOR = re.compile(r"adobe|gimp|darktable|digikam|picasa|acdsee|paint|photo|capture one", re.IGNORECASE)
+EPOCH = datetime(1970, 1, 1)  # Windows' own conversion refuses earlier times
+MIDNIGHT = "T00:00:00"  # stands for a date with no time of day
 WHOLE_SECONDS = len("2019-07-14T10:22:31")
 
 
@@ -30,7 +39,7 @@ class Capture(NamedTuple):
 
 def same_moment(first: str | None, second: str | None) -> bool | None:
     """None unless both are known. An editor may drop the fraction of a second."""
-    if not (first and second):
+    if not (first and second) or (first[:10] == second[:10] and MIDNIGHT in (first[10:], second[10:])):
         return None
     if min(len(first), len(second)) == WHOLE_SECONDS:
         return first[:WHOLE_SECONDS] == second[:WHOLE_SECONDS]
@@ -63,11 +72,36 @@ def from_xmp(packet: Packet) -> Capture:
 def from_json(record: dict[str, Any]) -> Capture:
     """Google Takeout gives the time in UTC alone. Flickr gives the camera's."""
     taken, place = moment(str(record.get("date_taken"))), _place(None, None)
-    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
-        taken = moment(datetime.fromtimestamp(int(record["photoTakenTime"]["timestamp"]), UTC).isoformat())
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+        taken = moment((EPOCH + timedelta(seconds=int(record["photoTakenTime"]["timestamp"]))).isoformat())
     with contextlib.suppress(KeyError, TypeError, ValueError):
         place = _place(float(record["geoData"]["latitude"]), float(record["geoData"]["longitude"]))
     return Capture(taken, *place)
+
+
+def made_in_exif(exif: Image.Exif) -> str | None:
+    """Some cameras write only the time of the last change. An editor's says nothing, and it names itself."""
+    is_cameras = exif.get(ExifTags.Base.Model) and not EDITOR.search(str(exif.get(ExifTags.Base.Software)))
+    digitised = moment(str(exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeDigitized)))
+    return digitised or (moment(str(exif.get(ExifTags.Base.DateTime))) if is_cameras else None)
+
+
+def made_in_xmp(packet: Packet) -> str | None:
+    return moment(packet.first(named("exif:DateTimeDigitized"))) or moment(packet.first(named("xmp:CreateDate")))
+
+
+def in_name(name: str) -> str | None:
+    found = IN_NAME.search(name)
+    if not found or (RANDOM_NAME.search(name) and not found[5]) or int(found[1]) > datetime.now().year:
+        return None
+    year, _, month, day, hour, _, minute, second, half = found.groups("0")
+    hours = int(hour) % 12 + 12 * (half == "P") if found[9] else int(hour)
+    return moment(f"{year}-{month}-{day} {hours:02}:{minute}:{second}") or moment(f"{year}-{month}-{day}")
+
+
+def is_about(first: str, second: str) -> bool:
+    """Within a day, since a name's time may be in another zone."""
+    return abs(datetime.fromisoformat(first[:10]) - datetime.fromisoformat(second[:10])).days <= 1
 
 
 def moment(text: str) -> str | None:

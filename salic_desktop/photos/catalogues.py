@@ -1,6 +1,7 @@
 """The catalogues of digiKam, darktable and Lightroom Classic: each photo's keywords, people and captions."""
 
 import contextlib
+import functools
 import shutil
 import sqlite3
 import tempfile
@@ -19,6 +20,11 @@ DARKTABLE_PAIR = "library.db", "data.db"
 JOURNALS = "", "-wal", "-journal"
 TRIES = 4
 DEEPEST = 100  # levels of a hierarchy; more is a loop
+SYNONYMS = {
+    "film_rolls": "SELECT synonyms, name FROM tags WHERE synonyms != ''",
+    "AgLibraryRootFolder": """SELECT synonym.name, AgLibraryKeyword.name FROM AgLibraryKeywordSynonym AS synonym
+                              JOIN AgLibraryKeyword ON keyword = AgLibraryKeyword.id_local""",
+}
 
 
 class Entry(NamedTuple):
@@ -26,6 +32,11 @@ class Entry(NamedTuple):
     path: str  # below that
     taken: str | None
     tags: list[Tag]
+
+
+class Contents(NamedTuple):
+    entries: list[Entry]
+    synonyms: list[tuple[str, str]]  # each with its keyword
 
 
 def is_catalogue(path: Path) -> bool:
@@ -56,7 +67,17 @@ def stamp(path: Path) -> str:
     return ";".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(Path.stat, _files(path)))
 
 
-def read(path: Path) -> list[Entry]:
+def read(path: Path) -> Contents:
+    """An import asks several times, so it is kept until it changes, or until `forget`."""
+    return _read(path.resolve(), stamp(path))
+
+
+def forget() -> None:
+    _read.cache_clear()
+
+
+@functools.cache
+def _read(path: Path, _stamp: str) -> Contents:
     """From a copy, so that its own program may have it open, and no lock or journal of ours ever touches it."""
     for _ in range(TRIES):
         with tempfile.TemporaryDirectory(prefix="salic-") as scratch:
@@ -67,14 +88,14 @@ def read(path: Path) -> list[Entry]:
     raise SalicError(tr("{name} keeps changing. Try again when its program is idle.", name=path.name))
 
 
-def _read_copy(path: Path) -> list[Entry]:
+def _read_copy(path: Path) -> Contents:
     try:
         with contextlib.closing(sqlite3.connect(path)) as db:
             db.text_factory = lambda content: content.decode(errors="replace")
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
             for table, entries in READERS.items():
                 if table in tables:
-                    return list(entries(db, path))
+                    return Contents(list(entries(db, path)), _synonyms(db, table))
     except sqlite3.Error as error:
         raise SalicError(
             tr("{name} is damaged, or from a version that this app cannot read: {error}.", name=path.name, error=error)
@@ -82,6 +103,13 @@ def _read_copy(path: Path) -> list[Entry]:
     raise SalicError(
         tr("{name} is a database, but no catalogue of digiKam, darktable or Lightroom Classic.", name=path.name)
     )
+
+
+def _synonyms(db: sqlite3.Connection, kind: str) -> list[tuple[str, str]]:
+    with contextlib.suppress(sqlite3.OperationalError, KeyError):  # not every program and version has them
+        rows = db.execute(SYNONYMS[kind])
+        return [(one, str(name).rpartition("|")[2]) for texts, name in rows for one in str(texts).split(",")]
+    return []
 
 
 def _hierarchy(rows: sqlite3.Cursor) -> dict[int, str]:

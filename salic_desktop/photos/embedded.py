@@ -17,6 +17,7 @@ from salic_desktop.photos.tags import CAPTION, EMBEDDED, Tag
 from salic_desktop.photos.text import Text, decode_text, fold, read_text
 
 IPTC_KEYWORDS, IPTC_CAPTIONS = 25, (5, 105, 120)  # the title, the headline and the caption
+IPTC_DATE_AND_TIME = 55, 60
 IPTC_KEYWORD_BYTES = 64
 PHOTOSHOP_IPTC = 0x0404
 WINDOWS_CAPTIONS = ExifTags.Base.XPTitle, ExifTags.Base.XPSubject, ExifTags.Base.XPComment
@@ -99,6 +100,7 @@ class Embedded:
         """One damaged block hides neither the others nor the picture."""
         found = _guarded("XMP", self._from_xmp)
         in_xmp = [tag.text for tag in found.tags]
+        found += Metadata(made=capture.moment(str(self._info.get("Creation Time"))))  # a PNG's
         return found + _guarded("IPTC", lambda: self._from_iptc(in_xmp)) + _guarded("EXIF", self._from_exif)
 
     def _from_xmp(self) -> Metadata:
@@ -115,7 +117,11 @@ class Embedded:
         guesses = sorted({text.guess for text in self.iptc[IPTC_KEYWORDS] if text.guess})
         problems = [f"its IPTC keywords name no encoding, and were read as {guess}" for guess in guesses]
         captions = [Tag(one.text, CAPTION) for field in IPTC_CAPTIONS for one in self.iptc[field]]
-        return Metadata([Tag(text, EMBEDDED) for text in self.iptc_keywords(in_xmp)] + captions, problems=problems)
+        made = capture.in_name(
+            "_".join(re.split("[-+]", one.text)[0] for field in IPTC_DATE_AND_TIME for one in self.iptc[field][:1])
+        )
+        keywords = [Tag(text, EMBEDDED) for text in self.iptc_keywords(in_xmp)]
+        return Metadata(keywords + captions, problems=problems, made=made)
 
     def _from_exif(self) -> Metadata:
         tags = [Tag(text, EMBEDDED) for text in self.exif_text(ExifTags.Base.XPKeywords).split(";")]
@@ -123,7 +129,7 @@ class Embedded:
         camera = set(fold(f"{self.exif.get(ExifTags.Base.Make)} {self.exif.get(ExifTags.Base.Model)}").split())
         captions = map(self.exif_text, (ExifTags.Base.ImageDescription, *WINDOWS_CAPTIONS))
         tags += [Tag(text, CAPTION) for text in captions if not camera.issuperset(fold(text).split())]
-        return Metadata(tags, capture.from_exif(self.exif))
+        return Metadata(tags, capture.from_exif(self.exif), made=capture.made_in_exif(self.exif))
 
 
 def _guarded(kind: str, read: Callable[[], Metadata]) -> Metadata:

@@ -20,6 +20,13 @@ class Metadata:
     problems: list[str] = field(default_factory=list)  # what could not be read, or had to be guessed
     orientation: int | None = None  # from a sidecar
     regions: list[FaceRegion] = field(default_factory=list)
+    made: str | None = None  # when it was digitised or its file was made, which for a camera is when it was taken
+
+    def capture_of(self, path: str) -> Capture:
+        """A messenger strips the times and leaves a date in the name. A scan's name knows better than its file."""
+        named = capture.in_name(path.rpartition("/")[2])
+        is_vague = self.made and (not named or capture.is_about(self.made, named))
+        return self.capture._replace(taken=self.capture.taken or (self.made if is_vague else named))
 
     def __add__(self, other: "Metadata") -> "Metadata":
         """Where both give a time, a place, a turn or faces, the first wins."""
@@ -29,6 +36,7 @@ class Metadata:
             self.problems + other.problems,
             self.orientation or other.orientation,
             self.regions or other.regions,
+            self.made or other.made,
         )
 
 
@@ -44,4 +52,4 @@ def from_xmp(content: bytes, source: str) -> Metadata:
 
 def _said(packet: Packet, source: str, marks: list[Tag], orientation: int | None = None) -> Metadata:
     tags = keywords.tags_in(packet, source) + marks
-    return Metadata(tags, capture.from_xmp(packet), orientation=orientation, regions=regions_in(packet))
+    return Metadata(tags, capture.from_xmp(packet), [], orientation, regions_in(packet), capture.made_in_xmp(packet))

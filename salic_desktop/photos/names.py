@@ -1,9 +1,12 @@
 """What a file's name says: whether it is a photo, and which photo a sidecar belongs to."""
 
+import contextlib
+import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 RAW_SUFFIXES = {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "fff", "gpr", "iiq", "k25", "kdc", "mef", "mos"}
 RAW_SUFFIXES |= {"mrw", "nef", "nrw", "orf", "ori", "pef", "raf", "raw", "rw2", "rwl", "sr2", "srf", "srw", "x3f"}
@@ -13,7 +16,9 @@ PHOTO_SUFFIXES |= {"tga", "tif", "tiff", "webp", *RAW_SUFFIXES}
 # No decoder here reads these. They are listed as skipped.
 PHOTO_SUFFIXES |= {"bpg", "exr", "hdp", "hdr", "jxr", "pcd", "psb", "wdp", "xcf"}
 VIDEO_SUFFIXES = {"3gp", "avi", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "webm", "wmv"}
+VIDEO_SUFFIXES |= {"3g2", "dv", "flv", "insv", "mod", "mxf", "ogv", "vob"}
 SIDECAR_SUFFIXES = {"xmp", "json", "txt"}
+UNDECODED, LATIN_1 = re.compile(r"[\ud800-\udfff]"), re.compile(r"[\x80-\xff]")
 DARKTABLE_DUPLICATE = re.compile(r"(.*)_\d{2,4}(\.[^.]+)\.xmp")
 
 
@@ -35,6 +40,26 @@ def is_raw(name: str) -> bool:
 
 def caseless(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
+
+
+def storable(path: str) -> str:
+    """SQLite refuses a name that is not valid Unicode. Such a name is an old disk's, and is read as Latin-1."""
+    if path.isascii() or not UNDECODED.search(path):
+        return path
+    parts = re.split(r"([/\\])", path)
+    return "".join(os.fsencode(part).decode("latin-1") if UNDECODED.search(part) else part for part in parts)
+
+
+def on_disk(path: Path) -> Path:
+    """The way back from `storable`."""
+    if str(path).isascii() or not LATIN_1.search(str(path)) or path == path.parent or os.path.lexists(path):
+        return path
+    parent = on_disk(path.parent)
+    with contextlib.suppress(UnicodeError):
+        original = os.fsdecode(path.name.encode("latin-1"))
+        if UNDECODED.search(original) and os.path.lexists(parent / original):
+            return parent / original
+    return parent / path.name
 
 
 class Neighbours:

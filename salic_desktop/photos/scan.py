@@ -4,13 +4,23 @@ import hashlib
 import os
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from salic_desktop import system
 from salic_desktop.errors import describe
-from salic_desktop.photos import takeout
-from salic_desktop.photos.names import PHOTO_SUFFIXES, SIDECAR_SUFFIXES, Neighbours, has_photo_suffix, suffix_of
+from salic_desktop.photos import passing_over, takeout
+from salic_desktop.photos.names import (
+    PHOTO_SUFFIXES,
+    SIDECAR_SUFFIXES,
+    VIDEO_SUFFIXES,
+    Neighbours,
+    has_photo_suffix,
+    storable,
+    suffix_of,
+)
 from salic_desktop.task import Task
 
 # A file with an ordinary suffix is taken at its word, since opening one in a cloud folder would download it.
@@ -21,7 +31,6 @@ NEVER_PHOTOS = re.compile(r".*(_original|download|-journal|-wal|-shm)|partial|sa
 PHOTO_SIGNATURE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....(ftyp(hei[cx]|mif1|avif|crx )|JXL )", re.S
 )
-SYSTEM_FOLDER = re.compile(r"\..*|@eadir|@recycle|#recycle|#snapshot|\$recycle\.bin|__macosx|.*\.lr(cat-)?data")
 APPLE_LIBRARY = re.compile(r".*\.(photoslibrary|(migrated)?(photo|ap)library)", re.IGNORECASE)
 APPLE_ADVICE = (
     "it is an Apple Photos library, which no other app may write in. In Photos, choose File → Export → "
@@ -36,12 +45,16 @@ class Found(NamedTuple):
     stamp: str  # changes when the photo does
     sidecars: tuple[str, ...] = ()
     sidecar_stamp: str = ""  # changes when its keywords may have: it starts with the photo's own change time
+    is_in_cloud: bool = False  # it, or a sidecar of it
 
 
 @dataclass
 class Scan:
     photos: list[Found] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
+    videos: int = 0
+    passed_over: list[str] = field(default_factory=list)  # folders, each ending in /
+    stubs: list[str] = field(default_factory=list)  # photos of which an older macOS has left only the name
 
 
 def file_stamp(file: os.DirEntry[str] | Path) -> str:
@@ -68,69 +81,108 @@ def is_in_apple_library(path: Path) -> bool:
     return any(map(APPLE_LIBRARY.fullmatch, path.parts))
 
 
-def scan(root: Path, task: Task) -> Scan:
-    walk, seen = _Walk(), set()
-    waiting = deque([""])
+def is_in_cloud(path: Path) -> bool:
+    try:
+        return system.is_placeholder(path.stat())
+    except OSError:
+        return False
+
+
+def scan(root: Path, task: Task, choice: passing_over.Choice | None = None) -> Scan:
+    walk, seen = _Walk(root, choice or passing_over.Choice()), set()
+    waiting, real_root = deque([("", root)]), root.resolve()
     while waiting:
-        prefix = waiting.popleft()
-        folder = (root / prefix).resolve()
-        if folder in seen or (prefix and root.resolve().is_relative_to(folder)):
+        prefix, folder = waiting.popleft()
+        folder = folder.resolve()
+        if folder in seen or (prefix and real_root.is_relative_to(folder)):
             continue
         seen.add(folder)
         task.report("Looking for photos")
-        if is_in_apple_library(folder):
-            walk.unreadable[prefix or "./"] = APPLE_ADVICE
-            continue
-        try:
-            with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
-        except OSError as error:
-            walk.unreadable[prefix or "./"] = f"the folder cannot be read: {error.strerror}"
-            continue
-        for entry in walk.add_folder(entries, prefix):
+        for entry in walk.add_folder(folder, prefix):
             # Links go last, so that a folder reached both ways keeps its real name.
-            (waiting.append if entry.is_symlink() else waiting.appendleft)(f"{prefix}{entry.name}/")
-    return Scan([walk.found(*photo) for photo in walk.photos], walk.unreadable)
+            put = waiting.append if system.is_link(entry) else waiting.appendleft
+            put((f"{prefix}{storable(entry.name)}/", Path(entry)))
+    walk.result.photos = [walk.found(*photo) for photo in walk.photos]
+    return walk.result
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, root: Path, choice: passing_over.Choice) -> None:
+        self.result, self._root, self._choice = Scan(), root, choice
         self.photos: list[tuple[str, str, int, list[str]]] = []
-        self.unreadable: dict[str, str] = {}
         self._stamps: dict[str, str] = {}  # of every sidecar
+        self._in_cloud: set[str] = set()
         self._takeout, self._flickr = takeout.Records(), dict[str, str]()
 
-    def add_folder(self, entries: list[os.DirEntry[str]], prefix: str) -> list[os.DirEntry[str]]:
+    def add_folder(self, folder: Path, prefix: str) -> list[os.DirEntry[str]]:
         """Returns its subfolders."""
+        if is_in_apple_library(folder):
+            self.result.unreadable[prefix or "./"] = APPLE_ADVICE
+            return []
+        try:
+            with os.scandir(folder) as listing:
+                entries = self._by_name(sorted(listing, key=lambda entry: entry.name), prefix)
+        except OSError as error:
+            self.result.unreadable[prefix or "./"] = f"the folder cannot be read: {error.strerror}"
+            return []
+        is_marked = not passing_over.MARKERS.isdisjoint(map(str.lower, entries))
+        if is_marked and prefix and not self._choice.includes(self._root, prefix[:-1]):
+            self.result.passed_over.append(prefix)
+            return []
+        return self._add_entries(entries, prefix, system.change_times(folder))
+
+    def _by_name(self, entries: list[os.DirEntry[str]], prefix: str) -> dict[str, os.DirEntry[str]]:
+        named = {entry.name: entry for entry in entries}
+        for original in [name for name in named if storable(name) != name]:
+            if (name := storable(original)) in named:
+                self.result.unreadable[f"{prefix}{name} (Latin-1)"] = "another has the same name in another encoding"
+            named.setdefault(name, named.pop(original))
+        return named
+
+    def _add_entries(
+        self, entries: dict[str, os.DirEntry[str]], prefix: str, changed_at: Callable[[os.DirEntry[str]], int]
+    ) -> list[os.DirEntry[str]]:
         subfolders, photos, known = [], [], len(self._stamps)
-        for entry in entries:
-            name, suffix = entry.name.lower(), suffix_of(entry.name)
+        for name, entry in entries.items():
+            path, suffix = prefix + name, suffix_of(name)
             try:
                 if entry.is_dir():
-                    subfolders += [] if SYSTEM_FOLDER.fullmatch(name) else [entry]
+                    subfolders += [entry] * self._enters(path, entry)
                 elif name[0] == ".":
-                    if (original := IN_ICLOUD.fullmatch(entry.name)) and has_photo_suffix(original[1]):
-                        self.unreadable[prefix + original[1]] = "it is in iCloud, and has not been downloaded"
-                elif suffix in SIDECAR_SUFFIXES:
-                    self._add_sidecar(prefix + entry.name, entry)
+                    if (original := IN_ICLOUD.fullmatch(name)) and has_photo_suffix(original[1]):
+                        self.result.stubs.append(prefix + original[1])
+                elif suffix in VIDEO_SUFFIXES:
+                    self.result.videos += 1
+                elif suffix in SIDECAR_SUFFIXES and entry.is_file():
+                    self._add_sidecar(path, f"{self._stamp(path, entry)}:{changed_at(entry)}")
                 elif _is_photo(entry, suffix):
-                    photos.append((entry.name, file_stamp(entry), entry.stat().st_ctime_ns))
+                    photos.append((name, self._stamp(path, entry), changed_at(entry)))
             except OSError as error:
                 if suffix in PHOTO_SUFFIXES:
-                    self.unreadable[prefix + entry.name] = describe(error)
-        beside = Neighbours(entry.name for entry in entries) if len(self._stamps) > known else None
+                    self.result.unreadable[path] = storable(describe(error))
+        beside = Neighbours(entries) if len(self._stamps) > known else None
         for name, stamp, changed in photos:
             own = [prefix + sidecar for sidecar in beside.sidecars(name)] if beside else []
             self.photos.append((prefix + name, stamp, changed, own))
         return subfolders[::-1]
 
-    def _add_sidecar(self, path: str, entry: os.DirEntry[str]) -> None:
-        if entry.is_file():
-            self._stamps[path] = f"{file_stamp(entry)}:{entry.stat().st_ctime_ns}"
-            if record := FLICKR_RECORD.fullmatch(entry.name.lower()):
-                self._flickr[record[1]] = path
-            elif suffix_of(path) == "json":
-                self._takeout.add(path)
+    def _enters(self, path: str, folder: os.DirEntry[str]) -> bool:
+        is_systems = passing_over.is_systems(folder) and not self._choice.includes(self._root, path)
+        if is_unwanted := is_systems or self._choice.excludes(self._root, path):
+            self.result.passed_over.append(f"{path}/")
+        return not is_unwanted
+
+    def _stamp(self, path: str, entry: os.DirEntry[str]) -> str:
+        if system.is_placeholder(entry.stat()):
+            self._in_cloud.add(path)
+        return file_stamp(entry)
+
+    def _add_sidecar(self, path: str, stamp: str) -> None:
+        self._stamps[path] = stamp
+        if record := FLICKR_RECORD.fullmatch(path.rpartition("/")[2].lower()):
+            self._flickr[record[1]] = path
+        elif suffix_of(path) == "json":
+            self._takeout.add(path)
 
     def found(self, path: str, stamp: str, changed: int, own: list[str]) -> Found:
         if self._takeout and (records := self._takeout.of(path)):
@@ -139,7 +191,8 @@ class _Walk:
             numbers = re.findall(r"\d+", path.rpartition("/")[2])
             own = own + [self._flickr[number] for number in numbers if number in self._flickr][-1:]
         sidecars = tuple(dict.fromkeys(name for name in own if name in self._stamps))
-        return Found(path, stamp, sidecars, ";".join([str(changed), *map(self._stamps.__getitem__, sidecars)]))
+        sidecar_stamp = ";".join([str(changed), *map(self._stamps.__getitem__, sidecars)])
+        return Found(path, stamp, sidecars, sidecar_stamp, not self._in_cloud.isdisjoint((path, *sidecars)))
 
 
 def _is_photo(entry: os.DirEntry[str], suffix: str) -> bool:
@@ -147,6 +200,8 @@ def _is_photo(entry: os.DirEntry[str], suffix: str) -> bool:
         entry.stat()  # raises for a link that leads nowhere
         return entry.is_file()
     if ORDINARY_SUFFIX.fullmatch(suffix) or NEVER_PHOTOS.fullmatch(suffix) or not entry.is_file():
+        return False
+    if system.is_placeholder(entry.stat()):
         return False
     with Path(entry).open("rb") as file:
         return PHOTO_SIGNATURE.match(file.read(16)) is not None

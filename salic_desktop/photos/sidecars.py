@@ -80,7 +80,8 @@ def _exiftool(record: dict[str, Any]) -> Metadata:
                 text = str(item).replace("/", "|") if name == "TagsList" else str(item)
                 parts = text.split(";") if name == "XPKeywords" else [text]
                 tags += [Tag(part, EXIFTOOL_FIELDS[name]) for part in parts]
-    return Metadata(tags, capture.Capture(capture.moment(str(dict(fields).get("DateTimeOriginal")))))
+    taken, made = (capture.moment(str(dict(fields).get(name))) for name in ("DateTimeOriginal", "CreateDate"))
+    return Metadata(tags, capture.Capture(taken), made=made)
 
 
 def _text(content: bytes) -> Metadata:

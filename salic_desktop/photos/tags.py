@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, levels, without_echoes
-from salic_desktop.photos.text import fold, tidy
+from salic_desktop.photos.text import UNSPACED, fold, tidy
 
 EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER = "embedded", "sidecar", "csv", "caption", "folder"
 CATALOGUE, CATALOGUE_CAPTION = "catalogue", "catalogue caption"
@@ -26,6 +26,9 @@ CAMERA_CAPTION = re.compile(
     r"|(processed|edited) with .*|[a-z_]{0,5}[-_ ]?\d{3,}[\d_ -]*|.*\.(jpe?g|png|heic|tiff?|dng|nef|cr[23]|arw)"
 )
 FILLER = re.compile(r"the|and|with|for|from|this|that|are|was|were|our|his|her|its|their|has|have|into|you|but")
+# Python counts the vowel signs of South and South-East Asia as no letters.
+WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0eff\u1000-\u1049\u1780-\u17d3]+")
+IN_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
 MAX_CAPTION_WORDS = 40
 
 
@@ -147,10 +150,14 @@ def words(tags: Iterable[Tag]) -> dict[str, float]:
     weights: dict[str, float] = {}
     for text, source in owners(tags):
         if source in CAPTION_SOURCES:
-            found = [word for word in re.findall(r"\w{3,}", fold(text)) if not FILLER.fullmatch(word)]
+            found = [word for word in WORD.findall(fold(text)) if _says_something(word)]
             found = found[:MAX_CAPTION_WORDS]
         else:
             found = fold(text).split("|")
         for word in found:
             weights[word] = max(weights.get(word, 0), 1 if source in KEYWORD_SOURCES else WEAK)
     return weights
+
+
+def _says_something(word: str) -> bool:
+    return (len(word) >= 3 and not FILLER.fullmatch(word)) or bool(IN_UNSPACED_SCRIPT.search(word))

@@ -11,6 +11,8 @@ from salic_desktop.errors import SalicError
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 ACCENTED = re.compile(r"([a-z\u03b1-\u03c9\u0435])[\u0300-\u036f]+")  # in other scripts a mark makes another letter
 STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+# Thai, Lao, Burmese, Khmer, Chinese and Japanese have no spaces between words, and Korean joins its particles on.
+UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af"
 UNICODE = ["utf_8", "utf_16"]  # these come first: "20°C" in UTF-8 is also valid Windows-1252
 CODE_PAGES = {
     "cp1252": "Windows-1252 (Western)",
@@ -39,15 +41,6 @@ def decode_text(content: bytes) -> str:
     return read_text(content).text
 
 
-def storable(text: str) -> str:
-    """A path with its undecodable bytes spelt out, since SQLite refuses them."""
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
-
-
-def is_storable(text: str) -> bool:
-    return storable(text) == text
-
-
 def tidy(text: str) -> str:
     return " ".join(CONTROL_CHARACTERS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
@@ -61,6 +54,5 @@ def searchable(text: str) -> str:
     """Folded, and without the accents of Latin and Greek letters, so that “koln” finds Köln."""
     if text.isascii():
         return fold(text)
-    return unicodedata.normalize(
-        "NFC", ACCENTED.sub(r"\1", unicodedata.normalize("NFD", tidy(text).casefold()))
-    ).translate(STROKED)
+    letters = unicodedata.normalize("NFKD", tidy(text)).casefold().translate(STROKED)
+    return unicodedata.normalize("NFC", ACCENTED.sub(r"\1", letters))

@@ -264,6 +264,16 @@ class Catalogue:
         """It has been read again, and nothing that is learnt from has changed."""
         FILES.save(self._db, file)
 
+    def remove_files(self, folder: int, paths: Iterable[str]) -> None:
+        """They leave the library. Their photos' labels and tags wait, in case they are read again."""
+        listed = f"folder = ?1 AND path IN (SELECT value FROM json_each(?2)) AND {AT_ITS_PATH}"
+        if paths := list(paths):
+            with self._db.transaction():
+                self._db.note(CATALOGUE)
+                self._db.note_photos_changed()
+                self._db.write(f"DELETE FROM files WHERE {listed} AND photo IS NULL", folder, json.dumps(paths))
+                self._db.write(f"UPDATE files SET status = 'removed' WHERE {listed}", folder, json.dumps(paths))
+
     def forget_file(self, file: int | None) -> None:
         with self._db.transaction():
             self._db.note_photos_changed()

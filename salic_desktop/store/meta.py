@@ -85,6 +85,9 @@ class Meta:
     followed_up_to = _Entry(0)  # later photos may yet turn out to be edits of earlier ones
     followed_up_to_file = _Entry(0)
     catalogues = _Json[dict[str, str]]({})  # each one's path, and its stamp when it was last read
+    synonyms = _Json[dict[str, list[str]]]({})  # from the catalogues: the keywords that each stands for
+    folder_patterns = _Json[list[list[str]]]([[], []])  # those excluded, and those included
+    passed_over = _Json[dict[str, Any]]({})  # by the last scan of each folder
     held_csv = _Json[list[Any]]([])  # the rows of tags files, until their photos are in
     csv_tags = _TagsByPixels()  # every tag from a tags file, for the backups
     waiting_csv_tags = _TagsByPixels()  # those that came from a backup, until a rescan finds their photos

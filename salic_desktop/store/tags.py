@@ -113,8 +113,10 @@ class Tags:
         counts = (row for rows in self._db.slices("words", sql, size=50) for row in rows if row[1])
         return sorted(counts, key=lambda row: (-row[1], row[0]))
 
-    def words_holding(self, part: str) -> list[str]:
-        sql = "SELECT text FROM words WHERE id BETWEEN ?1 AND ?2 AND instr(text, ?3)"
+    def words_that_may_hold(self, part: str) -> list[str]:
+        """Those that do, and all that are not ASCII, since they may once their accents are off."""
+        sql = """SELECT text FROM words WHERE id BETWEEN ?1 AND ?2
+                 AND (instr(text, ?3) OR length(text) != length(CAST(text AS BLOB)))"""
         return [word for rows in self._db.slices("words", sql, part, size=10_000) for (word,) in rows]
 
     def photos_with(self, words: Iterable[str], least_weight: float = 0) -> list[int]:

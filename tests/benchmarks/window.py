@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-ROUNDS = 200
+ROUNDS, EDITED = 200, 10_000
 PACED_KEYS = 20  # in each tab
 
 
@@ -65,7 +65,8 @@ class Curator:
         return max(self.press("R"), self.longest_stall(lambda: not self.session.turning_page))
 
     def open_tab(self, tab):
-        return max(self.press(f"Ctrl+{self.space.pages.index(tab)}"), self.settle())
+        number = 6 if tab is self.space.compare else self.space.pages.index(tab)
+        return max(self.press(f"Ctrl+{number}"), self.settle())
 
 
 def report_keys(what, times):
@@ -100,6 +101,45 @@ def browse(curator):
     print(f"scrolling: longest stall {stall:.0f} ms")
 
 
+def timed(curator, what, begin, is_shown):
+    started = time.perf_counter()
+    begin()
+    stall = max(1000 * (time.perf_counter() - started), curator.longest_stall(is_shown))
+    shown = 1000 * (time.perf_counter() - started)
+    print(f"{what}: shown after {shown:.0f} ms, longest stall {max(stall, curator.settle()):.0f} ms")
+
+
+def edit_keywords(curator):
+    from PySide6.QtCore import QItemSelection, QItemSelectionModel
+
+    from salic_desktop.gui.dialogs import renaming
+
+    space, session = curator.space, curator.session
+    tab, panel, model = space.photos, space.side.keywords, space.photos.grid.model()
+    everything = len(tab.grid.photos)
+    timed(curator, "the first search", lambda: tab.search.setText("word7"), lambda: len(tab.grid.photos) < everything)
+    timed(curator, "clearing it", tab.search.clear, lambda: len(tab.grid.photos) == everything)
+    for keyword, first in ("Hund", 0), ("Hunde", EDITED):
+        chosen = QItemSelection(model.index(first), model.index(first + EDITED - 1))
+        tab.grid.go_to(first)
+        tab.grid.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        curator.settle()
+        timed(
+            curator,
+            f"giving {EDITED:,} photos a keyword",
+            lambda keyword=keyword: panel.edit(add=[keyword]),
+            lambda keyword=keyword: any((one.keyword, one.photos) == (keyword, EDITED) for one in panel.entries),
+        )
+    tab.grid.go_to(0)
+    print(f"listing the keywords: longest stall {curator.open_tab(space.keywords):.0f} ms")
+    timed(
+        curator,
+        "merging those two, with its preview",
+        lambda: renaming.confirm(space, session, "Hunde", "Hund", lambda _: None, is_sure=True),
+        lambda: not any(row.key == "hunde" for row in space.keywords.table.rows),
+    )
+
+
 def review(curator, rounds):
     import psutil
 
@@ -118,16 +158,17 @@ def review(curator, rounds):
 def answer_everywhere(curator):
     space = curator.space
     curator.next_round()
-    for tab in space.review, space.photos, space.audit, space.training, space.compare:
+    for tab, kind in (space.review, ""), (space.photos, "lacking"), (space.photos, "yes"), (space.compare, ""):
+        space.photos.filter.setCurrentIndex(space.photos.filter.findData(kind))
         stall = curator.open_tab(tab)
         tab.move_on(from_start=True)
         change = curator.answer
-        if tab in (space.training, space.compare):  # their photos have labels, which only a correction changes
+        if kind == "yes" or tab is space.compare:  # their photos have labels, which only a correction changes
 
             def change(due, tab=tab):
                 return curator.press("N" if curator.session.labels[tab.current].value else "Y", due)
 
-        report_keys(f"in {tab.title} (opened in {stall:.0f} ms)", curator.at_a_persons_pace(change))
+        report_keys(f"in {tab.title} {kind} (opened in {stall:.0f} ms)", curator.at_a_persons_pace(change))
     curator.open_tab(space.review)
     curator.next_round()
     stall = max(curator.press("Space"), curator.settle())
@@ -136,6 +177,7 @@ def answer_everywhere(curator):
     curator.settle()
     curator.window.activateWindow()
     curator.longest_stall(curator.window.isActiveWindow)
+    space.photos.filter.setCurrentIndex(0)
     report_keys("of undo", curator.at_a_persons_pace(lambda due: curator.press("Ctrl+Z", due)))
 
 
@@ -172,6 +214,7 @@ def import_more(curator, folder):
 def drive(path, launched, new_photos, rounds):
     curator = launch(path, launched)
     browse(curator)
+    edit_keywords(curator)
     review(curator, int(rounds))
     answer_everywhere(curator)
     check(curator)

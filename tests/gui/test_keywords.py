@@ -42,6 +42,7 @@ def choose(desk, answer):
     assert isinstance(box, QMessageBox)
     text = box.text()
     next(one for one in box.buttons() if one.text() == answer).click()
+    desk.qtbot.wait(20)  # a choice runs once its box has closed
     desk.settle()
     return text
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import sys
 
 import pytest
 from PIL import Image, PngImagePlugin
@@ -97,6 +98,7 @@ def test_every_name_that_takeout_gives_a_record(photos, task, photo, record):
     assert keywords(read_folder(photos, task)[photo][0]) == ["Heron"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere two names cannot differ only in case")
 def test_darktables_duplicates_and_names_that_differ_in_case(photos, task):
     for name in "a.jpg", "b.jpg", "b_01.jpg", "C.JPG", "C.jpg":
         save_clip(photos / name, 1)
@@ -109,14 +111,16 @@ def test_darktables_duplicates_and_names_that_differ_in_case(photos, task):
 def test_no_other_file_is_opened_and_no_photo_is_passed_over_silently(library, photos, task, monkeypatch):
     for name in "a.avi", "a.mkv", "a.zip", "a.pdf", "b.exr", ".c.jpg.icloud":
         (photos / name).write_bytes(b"something")
-    (photos / "d.jpg").symlink_to(photos / "nowhere")
+    links = set() if sys.platform == "win32" else {"d.jpg"}  # there only an administrator can make one
+    for name in links:
+        (photos / name).symlink_to(photos / "nowhere")
     save_clip(photos / "Photos Library.photoslibrary" / "resources" / "preview.jpg", 1)
     with monkeypatch.context() as patch:
         patch.setattr(type(photos), "open", None)
         scan.scan(photos, task)
-    importing.import_folder(library, photos, task)
+    assert importing.import_folder(library, photos, task).passed_over == importing.PassedOver(videos=2, in_cloud=1)
     skipped = {name: one["reason"] for name, one in by_file(library).items() if one["status"] == "skipped"}
-    assert skipped.keys() == by_file(library).keys() == {"b.exr", "c.jpg", "d.jpg", "Photos Library.photoslibrary/"}
+    assert skipped.keys() == by_file(library).keys() == {"b.exr", *links, "Photos Library.photoslibrary/"}
     assert "Export" in skipped["Photos Library.photoslibrary/"]
 
 

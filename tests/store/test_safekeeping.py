@@ -15,9 +15,14 @@ from salic_desktop.cli.main import main
 from salic_desktop.errors import LibraryOverwritten, SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.store import backups, keeper
+from salic_desktop.system import IS_WINDOWS
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.teach import concepts, deciding
+
+where_open_files_can_go = pytest.mark.skipif(
+    IS_WINDOWS, reason="Windows lets nothing delete or replace an open library"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +52,7 @@ def test_a_copy_of_the_open_file_has_every_answer(library, dog, tmp_path):
     assert answered(shutil.copy(library.path, tmp_path / "copy.salic")) == "12"
 
 
+@where_open_files_can_go
 def test_an_open_file_that_is_deleted_is_put_back(path):
     with Library(path, tell=(told := []).append) as library:
         say(library, 2)
@@ -57,6 +63,7 @@ def test_an_open_file_that_is_deleted_is_put_back(path):
     assert answered(path) == "123"
 
 
+@where_open_files_can_go
 def test_an_open_file_that_is_replaced_keeps_both_sides_answers(path, tmp_path):
     with Library(other := shutil.copy(path, tmp_path / "synced")) as library:
         say(library, 5)
@@ -70,6 +77,7 @@ def test_an_open_file_that_is_replaced_keeps_both_sides_answers(path, tmp_path):
     assert answered(next(tmp_path.glob("*set aside*"))) == "125"
 
 
+@where_open_files_can_go
 def test_a_file_that_is_only_written_again_as_it_was_is_no_news(path, tmp_path):
     with Library(path, tell=(told := []).append) as library:
         shutil.copy(path, tmp_path / "synced").replace(path)

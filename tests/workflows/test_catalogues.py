@@ -7,6 +7,7 @@ from samples import by_file, digests, import_in_darktable, packet, photo_ids, sa
 
 from salic_desktop.errors import SalicError
 from salic_desktop.messages.importing import about as about_import
+from salic_desktop.workflows.browse import searching
 from salic_desktop.workflows.ingest import catalogue_tags, importing
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.teach import concepts, deciding, proposing
@@ -111,3 +112,17 @@ def test_another_database_is_refused_and_no_tags_mention_catalogues(library, pho
     with pytest.raises(SalicError, match="no catalogue of digiKam"):
         importing.import_folder(library, photos, task, tmp_path / "notes.db")
     assert "keep theirs in a catalogue" in about_import(importing.import_folder(library, photos, task))
+
+
+def test_a_keyword_is_found_by_its_synonyms_and_a_catalogue_is_copied_once(
+    library, photos, task, tmp_path, monkeypatch
+):
+    save_clip(photos / "1.jpg", 1)
+    (photos / "1.jpg.xmp").write_bytes(packet(["Ardea"], ["Birds|Ardea"]))
+    catalogue = import_in_darktable(photos, tmp_path / "darktable")
+    change(catalogue.with_name("data.db"), "UPDATE tags SET synonyms = 'Graureiher, héron' WHERE name = 'Birds|Ardea'")
+    copied, real = [], shutil.copyfile
+    monkeypatch.setattr(shutil, "copyfile", lambda source, target: copied.append(source) or real(source, target))
+    importing.import_folder(library, photos, task, catalogue)
+    assert searching.find(library, "tag:heron", task).photos == [1] and copied.count(catalogue) == 1
+    assert tags_of(library) == {"1.jpg": {"Birds|Ardea", "Ardea"}}

@@ -30,9 +30,11 @@ def test_tags_are_merged_with_their_source_and_bad_files_stop_nothing(library, p
     assert digests(photos) == before
 
 
-def test_a_name_that_is_not_unicode_is_skipped(library, photos, task):
-    save_clip(photos / os.fsdecode(b"caf\xe9.jpg"), 1)
+def test_two_names_that_differ_only_in_their_encoding_are_not_mixed_up(library, photos, task):
+    save_clip(photos / os.fsdecode(b"caf\xe9.jpg"), 1, ["old"])
+    save_clip(photos / "café.jpg", 2, ["new"])
     assert importing.import_folder(library, photos, task).skipped == importing.rescan(library, task).skipped == 1
+    assert by_file(library)["café.jpg"]["tags"] == ["new"]
 
 
 def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path, encoded, stop_when):

@@ -246,6 +246,7 @@ def export(curator, manager, path):
     return handing_over.export(curator.library, choices, managers.MANAGERS[manager], path, curator.task)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no line break in a name")
 def test_exiftool_finds_photos_whatever_their_names(curator, photos, tmp_path):
     names = "$HOME me@x.example/10.22\u202fAM", "two\nlines"
     paths = [save_clip(photos / f"{name}.jpg", number) for number, name in enumerate(names, 1)]

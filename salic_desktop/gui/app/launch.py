@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salic_desktop import __version__
+from salic_desktop import __version__, system
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QMessageLogContext, QtMsgType
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=__version__)
     options = parser.parse_args(arguments)
 
-    uses_display_variables = sys.platform not in ("win32", "darwin")
+    uses_display_variables = not (system.IS_WINDOWS or system.IS_MAC)
     if uses_display_variables and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         if not options.self_test:
             print(NO_DISPLAY, file=sys.stderr)

@@ -52,7 +52,9 @@ def _walk(window: MainWindow, library: Path) -> None:
     space, session, actions = window.workspace, window.workspace.session, window.command_actions
     assert session.concept is not None
     truth, _ = label_files.read_labels(session.library, library.with_name(demo.TRUE_LABELS), session.concept.name)
-    for number in 1, 2:
+    _wait("no round was open", lambda: session.round)
+    first = session.round.number if session.round else 1
+    for number in first, first + 1:
         _wait("no round came", lambda: not session.busy and session.round and session.round.number == number)  # noqa: B023
         for item in list(session.page):
             space.review.reveal([item.photo])

@@ -29,8 +29,8 @@ class ShortcutSheet(Dialog):
         ]
         keys += [
             (tr("Arrows"), tr("Move between photos")),
-            ("Shift+Arrows", tr("Select several")),
-            ("Ctrl+A", tr("Select all")),
+            (tr("Shift+Arrows"), tr("Select several")),
+            (tr("Ctrl+A"), tr("Select all")),
         ]
         keys.sort(key=lambda pair: "+" in pair[0] or pair[0][1:].isdigit())
         half = (len(keys) + 1) // 2

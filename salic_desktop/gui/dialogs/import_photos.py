@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from salic_desktop.errors import SalicError
 from salic_desktop.gui.basics import check_box, literal, tip
@@ -27,6 +27,7 @@ class ImportRequest:
     folder_tags: bool | None = None
     library: Path | None = None
     encoder: str | None = None  # for a library with no photos yet
+    exclude: tuple[str, ...] = ()
 
 
 class ImportDialog(FormDialog):
@@ -55,6 +56,9 @@ class ImportDialog(FormDialog):
         self._catalogue: Path | None = None
         self.form.addRow("", self.found)
         self.form.addRow("", self.folder_tags)
+        self.exclude = QLineEdit(placeholderText=tr("Optional: folders' names, such as Screenshots; *backup*"))
+        self.exclude.setAccessibleName(tr("Folders to pass over"))
+        self.form.addRow(tr("Pass over"), self.exclude)
         for path in self.folder, self.tags:
             path.edit.textChanged.connect(self._offer_catalogue)
         self._offer_catalogue()
@@ -91,6 +95,7 @@ class ImportDialog(FormDialog):
 
         def count(task: Task) -> tuple[int, float]:
             photos = scan.scan(folder, task).photos if folder and folder.is_dir() else []
+            photos = [photo for photo in photos if not photo.is_in_cloud]
             return len(photos), estimating.megabytes_of(photos)
 
         self.encoder.estimate(count)
@@ -118,5 +123,6 @@ class ImportDialog(FormDialog):
                 self.folder_tags.isChecked() or None,
                 self.library.path,
                 self.encoder.chosen if self.encoder.isVisible() else None,
+                tuple(self.exclude.text().split(";")),
             )
         )

@@ -70,7 +70,7 @@ class WriteTagsDialog(Dialog):
         self.picture, self._views = PictureView(session), QStackedWidget()
         self._views.addWidget(self.grid)
         self._views.addWidget(self.picture)
-        self.write = button(tr("Write the sidecars"), self._write, "primary", "Ctrl+Enter")
+        self.write = button(tr("Write the sidecars"), self._write, "primary", tr("Ctrl+Enter"))
         self.look = button("", self._ask_for_look, hint=tr("Your answers on a few vouch for the others (C)"))
         self.look.hide()
         shown = column(

@@ -15,7 +15,7 @@ from salic_desktop.library import learners
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Prediction
 from salic_desktop.task import Task
-from salic_desktop.wording import sentences, tr, trn
+from salic_desktop.wording import sentences, tr
 from salic_desktop.workflows.measure import forecasting, gains, overview
 from salic_desktop.workflows.teach import scheduling
 
@@ -100,13 +100,9 @@ class GainTab(Tab):
         last = report.points[-1] if report else None
         name, expected = self.session.concept_name, None
         if prediction:
-            expected = forecasting.expected_gain(prediction, answers := last.answers if last else AHEAD)
-            predicted = trn(
-                answers,
-                "The prediction for 1 more answer is {gain}.",
-                "The prediction for {n:,} more answers is {gain}.",
-                gain=_with_range(expected),
-            )
+            expected = forecasting.expected_gain(prediction, last.answers if last else AHEAD)
+            ahead = tr("The prediction for {count} more answers is {gain}.", count=AHEAD, gain=_with_range(expected))
+            predicted = tr("The prediction was {gain}.", gain=_with_range(expected)) if last else ahead
         if not (report and last):
             self.headline.setText(
                 tr("It is too early to tell what “{name}” has gained.", name=name) if name else NO_CONCEPT

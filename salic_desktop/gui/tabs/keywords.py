@@ -21,6 +21,7 @@ from salic_desktop.workflows.measure.keyword_rows import Next, Row
 from salic_desktop.workflows.teach import adopting, tidying
 
 IMPORT_REFRESH = 4000  # ms
+FEWEST_FOR_A_NAME = 3  # photos. Any odd word on one photo may read as a name
 TO_ADOPT = tr("Continue shows you a few photos for each keyword, and the app finds the rest.")
 TO_NAME = tr("It can learn anything that you can see in a photo, such as dog or sunset. Press Ctrl+N to name one.")
 NO_TAGS = tr("These photos came with few or no tags. digiKam, darktable and Lightroom keep theirs in a catalogue.")
@@ -178,8 +179,8 @@ class KeywordsTab(Tab):
         advice = TO_CONTINUE if has_concepts else TO_ADOPT if self.adoptable or is_unknown else TO_NAME
         show_text(self.note, sentences(advice, has_no_tags and NO_TAGS))
         self.add_tags.setVisible(has_no_tags)
-        names = 0 if library.meta.finds_faces else sum(one.next == Next.FIND_FACES for one in rows)
-        self._show_faces(names, listing.unnamed)
+        names = sum(one.next == Next.FIND_FACES and one.photos >= FEWEST_FOR_A_NAME for one in rows)
+        self._show_faces(0 if library.meta.finds_faces else names, listing.unnamed)
         self._show_buttons()
 
     def _show_faces(self, names: int, unnamed: int) -> None:

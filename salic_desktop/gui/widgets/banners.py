@@ -11,8 +11,8 @@ from salic_desktop.workflows.ingest import demo, following
 from salic_desktop.workflows.teach import annotators
 
 WELCOME = tr(
-    "SALIC Desktop finds the photos that lack a tag, and adds it. Answer each page and press Continue until "
-    "it says done: these are scratch copies."
+    "Few of these pictures have the keyword “clothing”. Click those on the wrong side and press Enter. Then look at "
+    "Gain, and write the tags: these are scratch copies."
 )
 REFRESH = 1500  # ms, during an import
 OFFER = tr("The new “Best” encoder finds small things, points at them, and reads any language. Every answer is kept.")

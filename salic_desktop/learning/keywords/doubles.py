@@ -14,7 +14,8 @@ OTHER_PLURALS = "e", "n", "en", "er", "x"  # these also make other words, so the
 SHORTEST_MISSPELT, RARER = 5, 0.5  # letters; and how much rarer a misspelling is, at least
 AGREES, SAME_MEANING = 0.3, 0.55  # cosines: of mean pictures or meanings that do not speak against a spelling; of words
 LOOKS_SIMILAR, LOOKS_THE_SAME = 0.6, 0.93  # of mean pictures
-FEWEST_TO_LOOK_ALIKE = 5
+FEWEST_TO_LOOK_ALIKE, FEWEST_TO_TELL_SIBLINGS = 5, 30  # photos; words
+SIBLINGS = 0.17  # 27 translations and synonyms gave at most 0.18, and six kinds of one animal or vessel 0.22 or more
 MOST_TOGETHER = 0.2  # of the rarer one's photos. An owner who often writes both means two things
 
 
@@ -55,11 +56,21 @@ def doubles(pool: Pool, words: Sequence[str], are_things: Sequence[bool]) -> Ite
         if are_things[place] and place:
             is_free = is_apart & np.array(are_things[:place])
             is_same = is_free & (meanings[place, :place] >= SAME_MEANING) & (looks[place, :place] >= LOOKS_SIMILAR)
-            found += [(int((meanings[place, :place] * is_same).argmax()), Why.MEANING)] * bool(is_same.any())
+            nearest = int((meanings[place, :place] * is_same).argmax())
+            if is_same.any() and not _are_siblings(meanings, place, nearest):
+                found.append((nearest, Why.MEANING))
             is_alike = is_free & (looks[place, :place] >= LOOKS_THE_SAME) & (counts[place] >= FEWEST_TO_LOOK_ALIKE)
             found += [(int((looks[place, :place] * is_alike).argmax()), Why.PHOTOS)] * bool(is_alike.any())
         for other, why in [(other, why) for other, why in found if other is not None and other < place][:1]:
             yield Double(word, words[other], why)
+
+
+def _are_siblings(meanings: np.ndarray, first: int, second: int) -> bool:
+    """“Wolf” and “fox” are near the same other words far more than near each other. “Hund” and “dog” are not."""
+    others = np.delete(meanings[[first, second]], [first, second], axis=1)
+    if others.shape[1] < FEWEST_TO_TELL_SIBLINGS:
+        return False
+    return bool(_cosines(others - others.mean(axis=1, keepdims=True))[0, 1] - meanings[first, second] > SIBLINGS)
 
 
 def _cosines(vectors: np.ndarray) -> np.ndarray:

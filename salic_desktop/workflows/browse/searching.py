@@ -9,7 +9,7 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import INFERRED_BRANCH, INFERRED_MARK
-from salic_desktop.photos.text import fold
+from salic_desktop.photos.text import UNSPACED, searchable
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing, query
 from salic_desktop.workflows.browse.query import Query, Term
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Found:
-    """In natural order. ProposalSummary that `may_be_behind` the latest answers are not worked out again."""
+    """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
     shelf, parsed = shelf_of(library, task), query.parse(text)
     places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
     if len(places) or not len(shelf.photos) or not query.is_plain(parsed):
@@ -40,8 +40,9 @@ def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -
 @functools.lru_cache
 def _whole(text: str) -> re.Pattern[str]:
     """“cat” is in “black cat” and “cat_2”, but not in “cathedral”. Some scripts leave no space between words."""
-    edge = r"[^\W_\u2e80-\u9fff\u0e00-\u0e7f]"
-    return re.compile(rf"(?<!{edge}){re.escape(text)}(?!{edge})")
+    edge = rf"[^\W_{UNSPACED}]"
+    before, after = (bool(re.match(edge, letter)) or not letter.isalpha() for letter in (text[:1], text[-1:]))
+    return re.compile(f"(?<!{edge})" * before + re.escape(text) + f"(?!{edge})" * after)
 
 
 class _Search:
@@ -51,7 +52,7 @@ class _Search:
     def matches(self, part: Query) -> np.ndarray:
         self._task.stop_if_cancelled()
         if isinstance(part, Term):
-            return self._term(*part)
+            return self._term(part.field, searchable(part.text))
         found = [self.matches(one) for one in part.parts] or [np.ones(len(self._shelf.photos), bool)]
         return ~found[0] if part.operator == "-" else np.all(found, 0) if part.operator == "AND" else np.any(found, 0)
 
@@ -86,19 +87,25 @@ class _Search:
     def _tagged(self, text: str, least_weight: float) -> list[int]:
         tags = self._library.tags
         if "|" in text:  # a path: each level is a word of its own
-            levels = [set(tags.photos_with([level.strip()], 1)) for level in text.split("|")]
+            levels = [set(tags.photos_with(self._words(level.strip(), is_whole=True), 1)) for level in text.split("|")]
             owned = list(set.intersection(*levels))
         else:
-            owned = tags.photos_with(filter(_whole(text).search, tags.words_holding(text)), least_weight)
+            owned = tags.photos_with(self._words(text), least_weight)
         plain = {
             one: one.removeprefix(f"{INFERRED_BRANCH}|").removesuffix(INFERRED_MARK) for one in tags.written_keywords()
         }
-        return owned + tags.photos_written(one for one in plain if _whole(text).search(fold(plain[one])))
+        return owned + tags.photos_written(one for one in plain if _whole(text).search(searchable(plain[one])))
+
+    def _words(self, text: str, is_whole: bool = False) -> set[str]:
+        """Those that hold the text, or have a synonym that does."""
+        match = _whole(text).fullmatch if is_whole else _whole(text).search
+        found = {word for word in self._library.tags.words_that_may_hold(text) if match(searchable(word))}
+        return found.union(*(words for synonym, words in self._library.meta.synonyms.items() if match(synonym)))
 
     def _taught(self, text: str) -> list[int]:
         library, photos = self._library, list[int]()
         for concept in library.concepts.all():
-            if _whole(text).search(fold(f"{concept.name}|{concept.keyword}")):
+            if _whole(text).search(searchable(f"{concept.name}|{concept.keyword}")):
                 is_at_hand = self._may_be_behind and library.results.latest_proposals(concept.id)
                 stored = library.results.proposed_photos(concept.id)[0]
                 proposed = stored if is_at_hand else proposing.current(library, concept, self._task).photos
@@ -109,7 +116,7 @@ class _Search:
 
     def _in_folder(self, text: str) -> np.ndarray:
         whole = _whole(text.replace("\\", "/").strip("/"))
-        return np.array([bool(whole.search(fold(folder))) for folder in self._shelf.folders], bool)[
+        return np.array([bool(whole.search(searchable(folder))) for folder in self._shelf.folders], bool)[
             self._shelf.folder_of
         ]
 

@@ -10,7 +10,7 @@ import numpy as np
 from salic_desktop.learning import groups
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.capture import WHOLE_SECONDS
-from salic_desktop.photos.names import caseless
+from salic_desktop.photos.text import searchable
 from salic_desktop.task import Task
 
 NUMBER = re.compile(r"\d+")
@@ -46,7 +46,7 @@ class Shelf:
         numbers = {folder: number for number, folder in enumerate(self.folders)}
         files.sort(key=lambda file: (numbers[file.folder], natural(file.name)))
         self.folder_of = np.array([numbers[file.folder] for file in files], int)
-        self.names = [caseless(file.name) for file in files]
+        self.names = [searchable(file.name) for file in files]
         self.photos = np.array([file.photo for file in files], int)
         self.taken = np.array([file.taken[:WHOLE_SECONDS] for file in files], "datetime64[s]")
         self.cameras, self.camera_of = np.unique([file.camera.lower() for file in files], return_inverse=True)

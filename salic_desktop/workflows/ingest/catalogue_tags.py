@@ -14,6 +14,7 @@ from salic_desktop.photos.capture import moment, same_moment
 from salic_desktop.photos.catalogues import Entry
 from salic_desktop.photos.names import caseless, has_photo_suffix
 from salic_desktop.photos.tags import Tag, tidied
+from salic_desktop.photos.text import fold, searchable
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
 from salic_desktop.wording import some_of, tr, trn
@@ -66,10 +67,13 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
             notes.append(tr("A catalogue was not read, and its earlier tags are kept: {cause}.", cause=describe(error)))
     if not again and stamps.items() <= known.items():
         return notes
+    synonyms = defaultdict[str, list[str]](list)
     for name in list(stamps):
         task.report(f"Reading {Path(name).name}")
         try:
             notes.append(_collect(library, Path(name), tags))
+            for synonym, keyword in catalogues.read(Path(name)).synonyms:
+                synonyms[searchable(synonym)].append(fold(keyword))
         except (SalicError, OSError) as error:
             notes.append(f"A catalogue was not read, and its earlier tags are kept: {describe(error)}")
             del stamps[name]
@@ -79,12 +83,13 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
         earlier = (tag for tag in stored_tags.of(library, file) if tag.source in file_tags.OF_CATALOGUES)
         tags[file] += earlier if len(stamps) < len(known) else []
     file_tags.replace(library, file_tags.OF_CATALOGUES, tags, task, edited)
+    library.meta.synonyms = (library.meta.synonyms if len(stamps) < len(known) else {}) | synonyms
     library.meta.catalogues = known | stamps
     return notes
 
 
 def _collect(library: Library, path: Path, tags: dict[File, list[Tag]]) -> str:
-    entries = [entry for entry in catalogues.read(path) if has_photo_suffix(entry.path)]
+    entries = [entry for entry in catalogues.read(path).entries if has_photo_suffix(entry.path)]
     matched, tagged = _match(library, entries), set()
     for place, file in matched.items():
         tags[file] += (found := tidied(entries[place].tags))

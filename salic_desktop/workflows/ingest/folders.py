@@ -6,8 +6,9 @@ from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.names import on_disk, storable
+from salic_desktop.photos.passing_over import Choice
 from salic_desktop.photos.scan import Found
-from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.store.contents import Store
 from salic_desktop.store.history import Changes
@@ -33,7 +34,7 @@ def register(library: Library, path: Path) -> Folder:
             return folder
     if not path.is_dir():
         raise SalicError(tr("{path} is not a folder.", path=path))
-    if not is_storable(str(path)):
+    if storable(str(path)) != str(path):
         raise SalicError(
             tr("The name of {storable} is not valid Unicode. Rename the folder.", storable=storable(str(path)))
         )
@@ -95,7 +96,7 @@ def relink(library: Library, folder: Folder, path: Path) -> Folder:
     if any(path.is_relative_to(other) or other.is_relative_to(path) for other in others):
         raise SalicError(tr("{path} overlaps another of the library's folders.", path=path))
     sample = library.catalogue.sample_of(folder.id, SAMPLE)
-    if 2 * sum((path / file.path).is_file() for file in sample) <= len(sample):
+    if 2 * sum(on_disk(path / file.path).is_file() for file in sample) <= len(sample):
         raise SalicError(tr("{path} does not hold the photos that were in {folder}.", path=path, folder=folder.path))
     library.catalogue.update_folder(moved := folder._replace(path=path))
     return moved
@@ -119,3 +120,15 @@ def folder_at(library: Library, path: Path) -> Folder:
             names=", ".join(str(known.path) for known in folders),
         )
     )
+
+
+def choice_of(library: Library) -> Choice:
+    return Choice(*map(tuple, library.meta.folder_patterns))
+
+
+def choose(library: Library, exclude: Iterable[str] = (), include: Iterable[str] = ()) -> None:
+    """It takes effect at the next scan."""
+    before = choice_of(library)
+    if (after := before.changed(tuple(exclude), tuple(include))) != before:
+        library.meta.folder_patterns = list(map(list, after))
+        library.catalogue.update_backups()

@@ -3,6 +3,7 @@
 Only a finished scan can tell an edit from another photo that was renamed into its place.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
@@ -12,7 +13,8 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.capture import WHOLE_SECONDS
+from salic_desktop.photos.capture import WHOLE_SECONDS, same_moment
+from salic_desktop.photos.names import caseless, stem_of
 from salic_desktop.store import merging
 from salic_desktop.store.catalogue import MISSING, OK, REPLACED, File
 from salic_desktop.store.concepts import Check, Label, Truth
@@ -75,7 +77,7 @@ def _follow_in_place(library: Library, old: File) -> None:
     verdict = Verdict.DIFFERENT
     if new and new.photo and new.status == OK:
         verdict = Verdict.SAME if new.photo == old.photo else judge(library, old, new)
-        if verdict is Verdict.SAME and renamed and new.photo != old.photo and not (old.taken and new.taken):
+        if verdict is Verdict.SAME and renamed and new.photo != old.photo and not same_moment(old.taken, new.taken):
             verdict = Verdict.UNSURE  # as when a burst is numbered anew
     with library.transaction():
         if new and _settle(library, old, new, verdict):
@@ -119,10 +121,18 @@ def _follow_moved(library: Library, task: Task) -> None:
         new = new._replace(photo=library.pictures.present_id(new.photo or 0))
         if _readable_files(library, old.photo) or library.doubts.knows(old.photo or 0, new.photo or 0):
             continue
-        if not (old.taken and new.taken) or _second(old) == _second(new):
-            verdict = judge(library, old, new)
+        if (at_once := same_moment(_second(old), _second(new))) is not False:
+            verdict, is_same_size = judge(library, old, new), (old.width, old.height) == (new.width, new.height)
+            if verdict is Verdict.SAME and not at_once and is_same_size and not _is_named_after(new, old):
+                verdict = Verdict.UNSURE  # it may be the next frame of a still scene
             with library.transaction():
                 _settle(library, old, new, verdict)
+
+
+def _is_named_after(new: File, old: File) -> bool:
+    """As IMG_12-edited is after IMG_12, and IMG_123 is not."""
+    new_stem, old_stem = (caseless(stem_of(file.path.rpartition("/")[2])) for file in (new, old))
+    return bool(re.search(rf"(?<!\d){re.escape(old_stem)}(?!\d)", new_stem))
 
 
 def _second(file: File) -> str:

@@ -3,16 +3,15 @@
 import contextlib
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.library.importing_now import ImportingNow
-from salic_desktop.photos import catalogues, scan, tables
+from salic_desktop.photos import catalogues, passing_over, scan, tables
 from salic_desktop.photos.names import is_raw
 from salic_desktop.photos.tags import KEYWORD_SOURCES
-from salic_desktop.photos.text import is_storable, storable
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
 from salic_desktop.wording import tr
@@ -39,6 +38,20 @@ FIRST_WORDS = 100  # whose meaning is read before the photos
 
 
 @dataclass
+class PassedOver:
+    videos: int = 0
+    in_cloud: int = 0  # photos that have never been read
+    folders: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Options:
+    folder_tags: bool | None = None
+    everything: bool = False
+    download: bool = False
+
+
+@dataclass
 class ImportReport:
     read: int = 0
     unchanged: int = 0
@@ -48,13 +61,19 @@ class ImportReport:
     tagged_from_csv: int = 0
     with_problems: int = 0  # read, but not wholly or not for sure
     in_doubt: int = 0
+    passed_over: PassedOver = field(default_factory=PassedOver)
     notes: list[str] = field(default_factory=list)
     advice: str = ""
     files_read: set[int] = field(default_factory=set)
 
 
 def import_folder(
-    library: Library, path: Path, task: Task, tags_file: Path | None = None, folder_tags: bool | None = None
+    library: Library,
+    path: Path,
+    task: Task,
+    tags_file: Path | None = None,
+    folder_tags: bool | None = None,
+    download: bool = False,
 ) -> ImportReport:
     """Safe to stop at any point: running it again goes on from there."""
     is_catalogue = tags_file is not None and catalogues.is_catalogue(tags_file)
@@ -67,7 +86,7 @@ def import_folder(
     report = ImportReport(notes=[tags.note] if tags and tags.note else [])
     if tags is not None:
         file_tags.hold_csv(library, path, tags.rows)
-    _update(library, [folder], task, report, folder_tags)
+    _update(library, [folder], task, report, _Options(folder_tags, download=download))
     report.advice = _about_catalogues(library, path) if report.read and not tags_file else ""
     return report
 
@@ -81,23 +100,24 @@ def _about_catalogues(library: Library, folder: Path) -> str:
     return "" if library.tags.files_with(KEYWORD_SOURCES) else NO_TAGS
 
 
-def rescan(library: Library, task: Task, everything: bool = False) -> ImportReport:
-    """`everything` reads each file again, however unchanged it looks."""
+def rescan(library: Library, task: Task, everything: bool = False, download: bool = False) -> ImportReport:
+    """`everything` reads each file again, however unchanged it looks. `download` also reads those in the cloud."""
     report = ImportReport()
     # The folders that are there go first, since one that is gone may turn up inside them.
     targets = sorted(library.catalogue.folders(), key=lambda folder: not folders.is_present(folder.path))
-    _update(library, targets, task, report, everything=everything)
+    _update(library, targets, task, report, _Options(everything=everything, download=download))
     return report
 
 
-def _update(
-    library: Library,
-    targets: list[Folder],
-    task: Task,
-    report: ImportReport,
-    folder_tags: bool | None = None,
-    everything: bool = False,
-) -> None:
+def passed_over(library: Library, targets: list[Folder]) -> PassedOver:
+    """By their last scans."""
+    stored = library.meta.passed_over
+    each = [PassedOver(**stored.get(str(folder.id), {})) for folder in targets]
+    names = [name for one in each for name in one.folders]
+    return PassedOver(sum(one.videos for one in each), sum(one.in_cloud for one in each), names)
+
+
+def _update(library: Library, targets: list[Folder], task: Task, report: ImportReport, options: _Options) -> None:
     was_unfinished, latest = library.meta.import_unfinished, library.pictures.latest()
     if not latest or library.meta.held_csv:
         library.meta.import_unfinished = True
@@ -105,7 +125,7 @@ def _update(
     try:
         for folder in targets:
             if folder.id in library.catalogue.roots():
-                _update_folder(library, folder, task, report, folder_tags, everything)
+                _update_folder(library, folder, task, report, options)
         following.follow_edits(library, task, {folder.id for folder in targets})
         file_tags.restore_csv_tags(library, task)
         report.tagged_from_csv, unmatched = file_tags.apply_held_csv(library, task)
@@ -119,9 +139,11 @@ def _update(
     finally:
         library.importing = None
         importing.end()
+        catalogues.forget()
         with contextlib.suppress(SalicError):  # whatever stopped the import is the news
             _note_arrivals(library, latest, bool(was_unfinished))
     report.notes += finding_faces.follow_scan(library, report.files_read, task)
+    report.passed_over = passed_over(library, targets)
     report.missing = library.catalogue.count_missing()
     report.copies = library.catalogue.count_copies() if report.read else 0
     report.in_doubt = len(following.questions(library))
@@ -139,29 +161,31 @@ def _note_arrivals(library: Library, latest: int, was_unfinished: bool) -> None:
         meta.seen_up_to = library.pictures.latest()
 
 
-def _update_folder(
-    library: Library, folder: Folder, task: Task, report: ImportReport, folder_tags: bool | None, everything: bool
-) -> None:
-    found = scan.scan(folder.path, task) if folder.path.is_dir() else scan.Scan()
+def _update_folder(library: Library, folder: Folder, task: Task, report: ImportReport, options: _Options) -> None:
+    found = scan.scan(folder.path, task, folders.choice_of(library)) if folder.path.is_dir() else scan.Scan()
     folder = folders.absorb_moved(library, folder, found.photos, report.notes)
-    if folder_tags is not None and folder_tags != folder.names_are_tags:
-        folder = file_tags.use_folder_names(library, folder, folder_tags, task)
-    known = library.catalogue.stamps(folder.id, VERSION + everything)
+    if options.folder_tags is not None and options.folder_tags != folder.names_are_tags:
+        folder = file_tags.use_folder_names(library, folder, options.folder_tags, task)
+    known = library.catalogue.stamps(folder.id, VERSION + options.everything)
     listed = set(known)
     changed = [photo for photo in found.photos if known.pop(photo.path, None) != photo.stamp + photo.sidecar_stamp]
-    report.unchanged += len(found.photos) - len(changed)
+    # One that has gone to the cloud stays as it was last read.
+    in_cloud = {*found.stubs, *(photo.path for photo in changed if photo.is_in_cloud and not options.download)}
+    changed = [photo for photo in changed if photo.path not in in_cloud]
+    unread = len(in_cloud - listed)
+    report.unchanged += len(found.photos) + len(found.stubs) - len(changed) - unread
     if changed:
         library.meta.import_unfinished = True
-    found.unreadable |= {
-        photo.path: "its name is not valid Unicode" for photo in changed if not is_storable(photo.path)
-    }
+    unwanted = tuple(found.passed_over)
     with library.transaction():
-        library.catalogue.mark_missing(folder.id, known)
+        library.catalogue.remove_files(folder.id, (path for path in known if path.startswith(unwanted)))
+        library.catalogue.mark_missing(folder.id, known.keys() - in_cloud)
         for path, reason in found.unreadable.items():
-            recording.skip(library, folder, storable(path), reason)
+            recording.skip(library, folder, path, reason)
+        names = [name[:-1] for name in unwanted if not passing_over.is_unremarkable(name)]
+        library.meta.passed_over |= {str(folder.id): asdict(PassedOver(found.videos, unread, names))}
     report.skipped += len(found.unreadable)
 
-    changed = [photo for photo in changed if is_storable(photo.path)]
     new = [photo for photo in changed if photo.path not in listed]
     # Where files have gone, the new ones are probably those, and reading them needs no encoding.
     if len(new) > MANY and len(known) < len(new) / 2:
@@ -170,7 +194,7 @@ def _update_folder(
         if library.meta.catalogues:
             catalogue_tags.read_all(library, task, again=True)
         encoding.encode_words(library, task, FIRST_WORDS)
-    _read(library, Reader(library, folder, task, everything), changed, task, report)
+    _read(library, Reader(library, folder, task, options.everything), changed, task, report)
 
 
 def _read(library: Library, reader: Reader, changed: list[scan.Found], task: Task, report: ImportReport) -> None:

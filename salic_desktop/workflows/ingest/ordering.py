@@ -8,7 +8,7 @@ import numpy as np
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
-from salic_desktop.photos.names import is_raw
+from salic_desktop.photos.names import is_raw, on_disk
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
@@ -25,8 +25,8 @@ def list_photos(library: Library, folder: Folder, new: list[Found], task: Task) 
     new = [found for found in new if not (is_raw(found.path) and found.path.rpartition(".")[0] in developed)]
 
     def peek(found: Found) -> tuple[Found, tuple[int, int] | None, Metadata]:
-        size, embedded = decode.peek(folder.path / found.path)
-        return found, size, sidecars.read_with(embedded, [folder.path / name for name in found.sidecars])
+        size, embedded = decode.peek(on_disk(folder.path / found.path))
+        return found, size, sidecars.read_with(embedded, [on_disk(folder.path / name) for name in found.sidecars])
 
     with in_parallel(library, peek, new) as headers:
         for done in range(0, len(new), COMMIT_EVERY):
@@ -35,7 +35,7 @@ def list_photos(library: Library, folder: Folder, new: list[Found], task: Task) 
             with library.transaction():
                 for found, size, metadata in batch:
                     file = File(None, folder.id, found.path, library.pictures.add(), OK, "", *(size or (None, None)))
-                    file = file._replace(stamp=found.stamp, **metadata.capture._asdict())
+                    file = file._replace(stamp=found.stamp, **metadata.capture_of(found.path)._asdict())
                     file_tags.save_read_tags(library, folder, library.catalogue.save_file(file), metadata.tags)
 
 

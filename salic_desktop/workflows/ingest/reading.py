@@ -15,7 +15,7 @@ from salic_desktop.encoders.registry import Encode, Encoded, encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
-from salic_desktop.photos.names import is_raw
+from salic_desktop.photos.names import is_raw, on_disk
 from salic_desktop.photos.opening import Unreadable
 from salic_desktop.photos.scan import Found, changed_at, file_digest
 from salic_desktop.store.catalogue import SKIPPED, File, Folder
@@ -24,7 +24,8 @@ from salic_desktop.workflows.ingest import sameness
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-VERSION = 2  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
+VERSION = 3  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
+SAME_PICTURES_SINCE = 2  # and from this one on, not decoded again either
 
 
 @dataclass
@@ -51,8 +52,8 @@ class Reader:
         self._load_failure: Exception | None = None
 
     def read(self, found: Found) -> Reading:
-        reading = Reading(found, self.folder.path / found.path)
-        said = sidecars.read([self.folder.path / name for name in found.sidecars])
+        reading = Reading(found, on_disk(self.folder.path / found.path))
+        said = sidecars.read([on_disk(self.folder.path / name) for name in found.sidecars])
         before, orientation = self._library.catalogue.file_at(self.folder.id, found.path), said[0].orientation
         try:
             reading.digest = (
@@ -85,7 +86,7 @@ class Reader:
         return bool(before.digest) and has_same_stamps and not self._trust_nothing
 
     def _has_its_picture(self, before: File, digest: str, orientation: int | None) -> bool:
-        is_same = (before.digest, before.orientation, before.reader) == (digest, orientation, VERSION)
+        is_same = (before.digest, before.orientation) == (digest, orientation) and before.reader >= SAME_PICTURES_SINCE
         return is_same and before.status != SKIPPED and self._library.pictures.is_encoded(before.photo or 0)
 
     def _known_photo(self, reading: Reading, decoded: decode.Decoded, before: File | None) -> int | None:

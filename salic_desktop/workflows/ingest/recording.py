@@ -2,7 +2,7 @@
 
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import scan
-from salic_desktop.photos.names import is_raw
+from salic_desktop.photos.names import is_raw, storable
 from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, SKIPPED, File, Folder
 from salic_desktop.workflows.ingest import file_tags, folders
 from salic_desktop.workflows.ingest.reading import VERSION, Reading
@@ -13,7 +13,7 @@ def skip(library: Library, folder: Folder, path: str, reason: str) -> None:
     before = library.catalogue.file_at(folder.id, path) or File(None, folder.id, path, None, SKIPPED)
     if before.is_unread and not library.answers.mention(before.photo or 0):
         before = before._replace(photo=None)
-    library.catalogue.save_file(before._replace(status=SKIPPED, reason=reason))
+    library.catalogue.save_file(before._replace(status=SKIPPED, reason=storable(reason)))
 
 
 def record(library: Library, folder: Folder, reading: Reading) -> File | None:
@@ -41,7 +41,7 @@ def record(library: Library, folder: Folder, reading: Reading) -> File | None:
         path=found.path,
         photo=photo,
         status=OK,
-        reason="; ".join(reading.metadata.problems),
+        reason=storable("; ".join(reading.metadata.problems)),
         width=reading.size[0],
         height=reading.size[1],
         digest=reading.digest,
@@ -50,9 +50,13 @@ def record(library: Library, folder: Folder, reading: Reading) -> File | None:
         pixels=reading.pixels,
         reader=VERSION,
         orientation=reading.metadata.orientation,
-        **reading.metadata.capture._asdict(),
+        **reading.metadata.capture_of(found.path)._asdict(),
     )
-    if before and before._replace(stamp=file.stamp, sidecar_stamp=file.sidecar_stamp, digest=file.digest) == file:
+    if (
+        before
+        and before._replace(stamp=file.stamp, sidecar_stamp=file.sidecar_stamp, digest=file.digest, reader=VERSION)
+        == file
+    ):
         catalogue.save_stamps(file)
     else:
         file = catalogue.save_file(file)

@@ -1,8 +1,5 @@
 """Keywords for photo managers that ignore sidecars, as files that another program applies."""
 
-import shlex
-import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,6 +7,7 @@ from typing import NamedTuple
 
 from PIL import ExifTags
 
+from salic_desktop import system
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
 from salic_desktop.library import stored_tags
@@ -93,7 +91,7 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
         for file in task.each("Reading keywords", list(claims))
         for line in _arguments(library, file, claims[file], edits[file])
     )
-    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
+    write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
     return f"This changes the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
@@ -113,8 +111,7 @@ def _for_apple(claims: list[Claim]) -> Iterator[str]:
 
 
 def _command(*words: str | Path) -> str:
-    texts = [str(word.resolve()) if isinstance(word, Path) else word for word in words]
-    return subprocess.list2cmdline(texts) if sys.platform == "win32" else shlex.join(texts)
+    return system.command_line(*(word.resolve() if isinstance(word, Path) else word for word in words))
 
 
 def _arguments(library: Library, file: File, claims: list[Claim], edits: _Edits) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from salic_desktop.errors import SalicError
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import decode, tags
+from salic_desktop.photos import decode, scan, tags
 from salic_desktop.photos.keyword_paths import is_below
 from salic_desktop.photos.tags import CATALOGUE, CSV, EMBEDDED, WRITTEN
 from salic_desktop.photos.xmp.sightings import State
@@ -156,6 +156,8 @@ def _out_of_reach(wishes: Wishes, file: File, photo: PhotoVisit) -> Iterator[str
 
 
 def _is_embedded(photo: Path, keyword: str) -> bool:
+    if scan.is_in_cloud(photo):
+        return False
     with contextlib.suppress(SalicError):
         return tags.is_among(keyword, tags.from_sources(decode.read_metadata(photo).tags, EMBEDDED))
     return False

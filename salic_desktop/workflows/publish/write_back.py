@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
+from salic_desktop.photos.names import storable
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.sidecar_journal import SidecarWrite
@@ -61,7 +62,9 @@ def _carry_out(memory: Memory, batch: int, photos: list[PhotoVisit], visits: lis
         listening.take_in(memory, photos)
         for file, path, _, outcome, _, photo, stamp in visits:
             before, after = outcome.found.content, outcome.content
-            entry = SidecarWrite(None, batch, file.photo or 0, str(path), before, digest(after), tuple(outcome.edits))
+            entry = SidecarWrite(
+                None, batch, file.photo or 0, storable(str(path)), before, digest(after), tuple(outcome.edits)
+            )
             entries.append(journal.save(entry))
             puts.append(Put(path, before, after, photo, stamp))
         if visits:

@@ -2,15 +2,15 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from salic_desktop import atomic
+from salic_desktop import atomic, system
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import scan, sidecars
-from salic_desktop.photos.names import Neighbours, has_photo_suffix
+from salic_desktop.photos.names import Neighbours, has_photo_suffix, on_disk
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.store.catalogue import OK, File
@@ -49,8 +49,7 @@ def _put(put: Put) -> None:
     if put.before is not None and not os.access(put.path, os.W_OK):
         raise SalicError("it is read-only")
     if put.after is None:
-        _check(put)
-        put.path.unlink(missing_ok=True)
+        _if_unchanged(put, lambda: put.path.unlink(missing_ok=True))
         return
     target = _target(put)
     scratch = atomic.scratch_for(target)
@@ -62,8 +61,7 @@ def _put(put: Put) -> None:
             os.fsync(file.fileno())
         if put.before is not None:
             atomic.keep_attributes(target, scratch)
-        _check(put)
-        scratch.replace(target)
+        _if_unchanged(put, lambda: scratch.replace(target))
     except OSError as error:
         raise SalicError(error.strerror or str(error)) from error
     finally:
@@ -71,11 +69,17 @@ def _put(put: Put) -> None:
             scratch.unlink()
 
 
-def _check(put: Put) -> None:
-    if put.photo and not (put.photo.is_file() and scan.file_stamp(put.photo) == put.stamp):
-        raise SalicError("its photo has just changed")
-    if sidecars.content_of(put.path) != put.before:
-        raise SalicError("another program has just changed it")
+def _if_unchanged(put: Put, change: Callable[[], object]) -> None:
+    """Checked at each attempt, since a program that has the sidecar open may be saving it."""
+
+    def attempt() -> None:
+        if put.photo and not (put.photo.is_file() and scan.file_stamp(put.photo) == put.stamp):
+            raise SalicError("its photo has just changed")
+        if sidecars.content_of(put.path) != put.before:
+            raise SalicError("another program has just changed it")
+        change()
+
+    system.patiently(attempt)
 
 
 def _target(put: Put) -> Path:
@@ -98,7 +102,7 @@ def settle(memory: Memory) -> None:
     library, journal = memory.library, memory.library.sidecar_journal
     with library.transaction():
         for entry in journal.unsettled():
-            path = Path(entry.path)
+            path = on_disk(Path(entry.path))
             try:
                 if not path.parent.is_dir():
                     continue  # its drive may come back

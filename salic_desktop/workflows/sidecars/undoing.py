@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.photos.names import on_disk, storable
 from salic_desktop.photos.xmp.reconcile import Seen, reconcile
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.photos.xmp.wants import Undo
@@ -48,7 +49,7 @@ class Undoer:
         with self._library.transaction():
             listening.take_in(self.memory, photos)
             for entry, visit in work:
-                journal.save(entry._replace(unsettled=True, path=str(visit.path)))
+                journal.save(entry._replace(unsettled=True, path=storable(str(visit.path))))
         failures = putting.put_all([Put(one.path, one.outcome.found.content, one.outcome.content) for _, one in work])
         with self._library.transaction():
             for (entry, (file, path, _, outcome, _, photo, _)), failure in zip(work, failures, strict=True):
@@ -67,10 +68,10 @@ class Undoer:
 
     def _visits(self, entry: SidecarWrite) -> Iterator[Visit]:
         """The sidecar beside its photo, and the one where it was written if that was left behind."""
-        library, written_at = self._library, Path(entry.path)
+        library, written_at = self._library, on_disk(Path(entry.path))
         undo = Undo(unpack_edits(entry.edits), entry.before, entry.after_digest)
         known = library.catalogue.every_file_of(entry.photo)
-        places = {file: self._roots[file.folder] / file.path for file in known if file.status == OK}
+        places = {file: on_disk(self._roots[file.folder] / file.path) for file in known if file.status == OK}
         present = [file for file, place in places.items() if library.stamp_if_as_read(file, place)]
         in_place = [file for file in present if _is_named_after(written_at, places[file])]
         # A photo that has several files had an entry for each, and the others are not this entry's.
@@ -92,7 +93,7 @@ class Undoer:
         found, wants = found_at(path), self._wishes.of(file)._replace(undo=undo)
         if others is None:
             return Visit(file, path, Seen(), reconcile(found, Seen(), wants), True)
-        photo = self._roots[file.folder] / file.path
+        photo = on_disk(self._roots[file.folder] / file.path)
         seen = unpack_seen(self._library.sidecars_seen.of(file.id).get(ending_of(file, path)))
         original = self._wishes.original(file, photo, path.name, found.content, others)
         return Visit(file, path, seen, reconcile(found, seen, wants._replace(original=original)), True, photo)

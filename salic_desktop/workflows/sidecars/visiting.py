@@ -11,7 +11,7 @@ from typing import NamedTuple
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import scan, sidecars
 from salic_desktop.photos.edited_tags import OwnersEdit
-from salic_desktop.photos.names import Neighbours, is_raw, stem_of
+from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of
 from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.wording import tr
@@ -85,8 +85,14 @@ class Visitor:
         self._is_listening_only = wishes.is_listening_only
         self._folder = functools.cache(self._read_folder)
 
+    def _place_of(self, file: File) -> tuple[Path, Neighbours, bool, str]:
+        """Its folder, what lies there, whether that is Apple's, and its name on the disk."""
+        parent, _, name = file.path.rpartition("/")
+        folder, beside, is_apples = self._folder(file.folder, parent)
+        return folder, beside, is_apples, name if name.isascii() else on_disk(folder / name).name
+
     def _read_folder(self, root: int, name: str) -> tuple[Path, Neighbours, bool]:
-        folder = self._roots[root] / name
+        folder = on_disk(self._roots[root] / name)
         try:
             names = os.listdir(folder)  # noqa: PTH208  (a Path for each name takes far longer)
         except FileNotFoundError:
@@ -118,8 +124,7 @@ class Visitor:
         return self._library.sidecars_seen.of(file.id) if self._seen is None else self._seen.get(file.id or 0, {})
 
     def _visit_file(self, file: File, heard: Mapping[str, bool], result: PhotoVisit) -> None:
-        parent, _, name = file.path.rpartition("/")
-        folder, beside, is_apples = self._folder(file.folder, parent)
+        folder, beside, is_apples, name = self._place_of(file)
         existing, seen = beside.own_xmp(name) if beside.has_xmp else [], dict(self._seen_in(file))
         if not (existing or seen or self.wishes.may_tag(file)):
             return
@@ -131,6 +136,9 @@ class Visitor:
             ] * is_tagging
             return
         shared, stamp = _shared(beside, name), self._library.stamp_if_as_read(file, photo)
+        if not stamp and scan.is_in_cloud(photo):
+            result.problems += [tr("{photo} was left alone: it is only in the cloud.", photo=photo)] * is_tagging
+            return
         targets = dict.fromkeys(existing, shared)
         if is_tagging and (new := self._name_of_new(name, beside, existing)):
             targets[new] = shared + existing
@@ -160,8 +168,7 @@ class Visitor:
 
     def sidecars_of(self, file: File) -> dict[Path, list[Path]]:
         """Those that may be written in, each with the ones that it hides."""
-        parent, _, name = file.path.rpartition("/")
-        folder, beside, _ = self._folder(file.folder, parent)
+        folder, beside, _, name = self._place_of(file)
         return {folder / own: [folder / other for other in _shared(beside, name)] for own in beside.own_xmp(name)}
 
     def _name_of_new(self, photo: str, beside: Neighbours, existing: list[str]) -> str | None:

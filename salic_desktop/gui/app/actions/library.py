@@ -36,6 +36,7 @@ def start_import(space: Workspace, request: ImportRequest) -> None:
     def work(task: Task) -> importing.ImportReport:
         if request.encoder and library.pictures.is_empty():  # as after a download that failed
             library.pictures.set_encoder(encoder_named(request.encoder).id)
+        folders.choose(library, request.exclude)
         return importing.import_folder(library, request.folder, task, request.tags, request.folder_tags)
 
     _import(space, work)
@@ -65,7 +66,9 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport], is
             )
         elif session.concept is None:
             space.show_tab(space.keywords)
-        if report.skipped or report.with_problems or report.notes:
+        if report.passed_over.in_cloud:
+            ask(space, import_words.about(report), {tr("Download and read them"): lambda: download(space)})
+        elif report.skipped or report.with_problems or report.notes:
             files = session.library.catalogue.files_with_problems()
             problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
             tell(space, import_words.about(report), problems[:MOST_PROBLEMS_SHOWN])
@@ -87,6 +90,11 @@ def add_folder(space: Workspace) -> None:
 )
 def rescan(space: Workspace) -> None:
     _import(space, lambda task: importing.rescan(space.session.library, task))
+
+
+@MENU.action(tr("Download the photos that are only in the cloud"), when=is_not_importing)
+def download(space: Workspace) -> None:
+    _import(space, lambda task: importing.rescan(space.session.library, task, download=True))
 
 
 @MENU.action(tr("Read every file again"), hint=tr("Also those that look unchanged"), when=is_not_importing)

@@ -1,0 +1,70 @@
+"""Which folders a scan stays out of."""
+
+import fnmatch
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from salic_desktop import system
+from salic_desktop.photos.names import caseless, storable
+
+# Bins, snapshots and previews: of Windows and macOS, of Synology, QNAP, Buffalo and NetApp, and of photo managers.
+SYSTEM_FOLDER = re.compile(
+    r"\..*|\$recycle\.bin|recycle[rd]|system volume information|lost\+found|__macosx|network trash folder"
+    r"|temporary items|@(eadir|tmp|transcode|synologydrive|sharesnap|__thumb)|[@#~](recently-)?snapshots?"
+    r"|[@#]recycle(bin)?|@gmt[-+_].*|trashbox|(network )?recycle bin( \d+)?|.*\.lr(cat-)?data"
+)
+MARKERS = {".nomedia", "cachedir.tag"}  # files by which a folder says that it holds nobody's photos
+
+
+class Choice(NamedTuple):
+    """The owner's patterns. One with a / is a path below the scanned folder, and any other is a folder's name."""
+
+    excluded: tuple[str, ...] = ()
+    included: tuple[str, ...] = ()  # read, though they look like the system's
+
+    def excludes(self, root: Path, folder: str) -> bool:
+        return _matches(self.excluded, root, folder)
+
+    def includes(self, root: Path, folder: str) -> bool:
+        return _matches(self.included, root, folder)
+
+    def changed(self, exclude: tuple[str, ...], include: tuple[str, ...]) -> "Choice":
+        """Including a pattern that was excluded only takes that back."""
+        exclude, include = (tuple(filter(None, map(_tidy, patterns))) for patterns in (exclude, include))
+        excluded = _without((*self.excluded, *exclude), include)
+        included = _without((*self.included, *_without(include, self.excluded)), exclude)
+        return Choice(excluded, included)
+
+
+def is_systems(folder: os.DirEntry[str]) -> bool:
+    return bool(SYSTEM_FOLDER.fullmatch(folder.name.lower())) or system.is_hidden(folder)
+
+
+def is_unremarkable(folder: str) -> bool:
+    """Nobody needs to be told of these, and Synology puts one in every folder."""
+    return Path(folder).name.startswith(".") or Path(folder).name.lower() in ("@eadir", "__macosx")
+
+
+def _tidy(pattern: str) -> str:
+    return storable(pattern.strip()).replace("\\", "/").removeprefix("./").rstrip("/")
+
+
+def _without(patterns: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
+    unwanted = set(map(caseless, others))
+    return tuple(dict.fromkeys(pattern for pattern in patterns if caseless(pattern) not in unwanted))
+
+
+def _matches(patterns: tuple[str, ...], root: Path, folder: str) -> bool:
+    """Only * and ? are special, so that “Trip [2019]” means what it says."""
+    if not patterns:
+        return False
+    path, whole = caseless(folder), caseless(f"{storable(root.as_posix()).rstrip('/')}/{folder}")
+    for pattern in map(caseless, patterns):
+        glob = pattern.replace("[", "[[]").removeprefix("**/").removesuffix("/**").removesuffix("/*")
+        if fnmatch.fnmatchcase(path, glob) or fnmatch.fnmatchcase(path, f"*/{glob}"):
+            return True
+        if "/" in pattern and f"/{whole}".endswith(f"/{pattern}"):  # a whole path, or one typed from a folder above
+            return True
+    return False

@@ -1,0 +1,200 @@
+"""Folders as people have them: on a NAS, in the cloud, from old disks, and with parts that are not wanted."""
+
+import os
+import sys
+
+import pytest
+from curating import Curator
+from PIL import Image, ImageEnhance
+from samples import by_file, clip, digests, packet, save_clip
+
+from salic_desktop import system
+from salic_desktop.messages.importing import about
+from salic_desktop.photos import decode, scan
+from salic_desktop.photos.passing_over import Choice
+from salic_desktop.workflows.browse import searching
+from salic_desktop.workflows.ingest import folders, following, importing
+
+SYSTEMS = ["@Recently-Snapshot/GMT+01_2024", "#recycle", "@Recycle", "~snapshot/hourly.0", "$RECYCLE.BIN/S-1-5"]
+SYSTEMS += ["trashbox", "Network Recycle Bin 1", "System Volume Information", "2019/@eaDir", "lost+found"]
+
+
+@pytest.fixture
+def curator(library, photos, task):
+    return Curator(library, photos, task)
+
+
+def test_bins_snapshots_and_videos_are_passed_over_and_the_summary_says_so(library, photos, task):
+    for folder in *SYSTEMS, "Music/Album", "@home", "#1 Trips", "Snapshots":
+        save_clip(photos / folder / "a.jpg", 1)
+    for name in "Music/.nomedia", ".nomedia", "film.MOV", "@home/film.mp4":
+        (photos / name).touch()
+    summary = about(importing.import_folder(library, photos, task))
+    assert by_file(library).keys() == {"@home/a.jpg", "#1 Trips/a.jpg", "Snapshots/a.jpg"}
+    assert "2 videos were passed over. 10 folders were passed over: " in summary
+    folders.choose(library, include=["music", "trashbox"])
+    importing.rescan(library, task)
+    assert {"Music/Album/a.jpg", "trashbox/a.jpg"} < by_file(library).keys()
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "trip [2019]",
+        "Trip*",
+        "old/Trip [2019]/",
+        "old\\Trip [2019]",
+        "./old/*",
+        "**/Trip [2019]/**",
+        "photos/old",
+        "ROOT",
+    ],
+)
+def test_a_pattern_is_a_name_or_a_path_as_people_type_them(photos, task, pattern):
+    for folder in "old/Trip [2019]", "older", "A trip 2":
+        save_clip(photos / folder / "a.jpg", 1)
+    choice = Choice().changed((pattern.replace("ROOT", str(photos / "old")),), ())
+    assert {one.path for one in scan.scan(photos, task, choice).photos} == {"older/a.jpg", "A trip 2/a.jpg"}
+
+
+def test_excluding_a_folder_loses_no_answer(curator, library, photos, encoded):
+    save_clip(photos / "keep" / "a.jpg", 1)
+    save_clip(photos / "drop" / "b.jpg", 2, ["beach"])
+    curator.say(a=False, b=True)
+    before = curator.answers(), curator.listed("drop/b.jpg")
+    folders.choose(library, exclude=["drop"])
+    assert curator.rescan().missing == 0 and list(by_file(library)) == ["keep/a.jpg"]
+    assert curator.write() == (0, [])
+    folders.choose(library, include=["Drop"])
+    curator.rescan()
+    assert (curator.answers(), curator.listed("drop/b.jpg")) == before and len(encoded) == 2
+
+
+@pytest.fixture
+def cloud(monkeypatch):
+    """Sends files to the cloud. They are known by their sizes, which is all that every system's listing gives."""
+    sizes, real = set(), decode.inspect
+
+    def inspect(path, look):
+        assert not scan.is_in_cloud(path), f"{path} was opened"
+        return real(path, look)
+
+    def download(path):
+        sizes.discard(path.stat().st_size)
+        return digest(path)
+
+    def send(*paths):
+        for path in paths:
+            status = path.stat()
+            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))  # which moves its change time
+            sizes.add(status.st_size)
+
+    digest = scan.file_digest
+    monkeypatch.setattr(system, "is_placeholder", lambda status: status.st_size in sizes)
+    monkeypatch.setattr(decode, "inspect", inspect)
+    monkeypatch.setattr("salic_desktop.workflows.ingest.reading.file_digest", download)
+    send.sizes = sizes
+    return send
+
+
+def test_photos_in_the_cloud_are_counted_and_left_until_the_owner_asks(curator, library, photos, task, cloud):
+    first, second = (save_clip(photos / f"{name}.jpg", number, ["beach"]) for number, name in enumerate("ab", 1))
+    cloud(second)
+    curator.say(a=True)
+    assert "1 photo is only in the cloud" in about(curator.rescan()) and list(by_file(library)) == ["a.jpg"]
+    cloud(first)
+    assert curator.rescan().missing == 0 and curator.answers() == {"a.jpg": True}
+    assert curator.listed("a.jpg")[0] == ["beach"] and library.decoded(1, 2000) is None
+    written, problems = curator.write()
+    assert written == 0 and "only in the cloud" in problems[0] and len(cloud.sizes) == 2
+    assert importing.rescan(library, task, download=True).passed_over.in_cloud == 0 and len(by_file(library)) == 2
+    assert curator.write() == (1, [])
+
+
+def test_a_photo_that_icloud_leaves_as_a_stub_is_not_missing(curator, photos):
+    save_clip(photos / "a.jpg", 1)
+    curator.say(a=True)
+    (photos / "a.jpg").rename(photos / ".a.jpg.icloud")
+    assert curator.rescan().missing == 0 and curator.answers() == {"a.jpg": True}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_names_in_latin_1_are_read_searched_written_and_undone(curator, library, photos, task):
+    photo = save_clip(photos / os.fsdecode(b"No\xebl/\xe9t\xe9.jpg"), 1)
+    other = save_clip(photo.with_name(os.fsdecode(b"\xe0.jpg")), 2)
+    other.with_suffix(".jpg.xmp").write_bytes(packet(["tree"]))
+    before = digests(photos)
+    curator.say(été=True, à=True)
+    assert curator.listed("Noël/à.jpg")[0] == ["tree"] and len(searching.find(library, "noel", task).photos) == 2
+    assert curator.write() == (2, []) and b">dog<" in photo.with_suffix(".jpg.xmp").read_bytes()
+    curator.rescan()
+    assert curator.listed("Noël/été.jpg") == ([], ["dog"])
+    assert curator.undo() == (2, []) and digests(photos) == before
+
+
+@pytest.mark.parametrize(("name", "is_followed"), [("IMG_12-edited.jpg", True), ("IMG_13.jpg", False)])
+def test_without_times_only_its_name_tells_an_edit_from_the_next_frame(curator, library, photos, name, is_followed):
+    save_clip(photos / "IMG_12.jpg", 5)
+    curator.say(IMG_12=True)
+    (photos / "IMG_12.jpg").unlink()
+    ImageEnhance.Brightness(clip(5)).enhance(0.95).save(photos / name)
+    curator.rescan()
+    assert (name in curator.answers()) == is_followed == (not following.questions(library))
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "taken"),
+    [
+        ("IMG-20210314-WA0003.jpg", {}, "2021-03-14T00:00:00"),
+        ("PXL_20210314_101112345.jpg", {}, "2021-03-14T10:11:12"),
+        ("Screenshot 2021-03-14 at 1.11.12 PM.jpg", {}, "2021-03-14T13:11:12"),
+        ("signal-2021-03-14-101112.jpg", {}, "2021-03-14T10:11:12"),
+        ("20210314101112.jpg", {}, "2021-03-14T10:11:12"),
+        ("1965-07-02 wedding.jpg", {36868: "2019:01:01 09:00:00"}, "1965-07-02T00:00:00"),
+        ("IMG-20210314.jpg", {36868: "2021:03:14 09:00:00"}, "2021-03-14T09:00:00"),
+        ("IMG-20210314.jpg", {36867: "2020:01:01 09:00:00"}, "2020-01-01T09:00:00"),
+        ("a.jpg", {36868: "2019:01:01 09:00:00"}, "2019-01-01T09:00:00"),
+        ("a.jpg", {272: "N95", 306: "2008:01:01 09:00:00"}, "2008-01-01T09:00:00"),
+        ("a.jpg", {272: "N95", 305: "GIMP 2.10", 306: "2020:01:01 09:00:00"}, None),
+        ("5120210314_8f3c_o.jpg", {}, None),
+        ("e20210314fa9c0de77b1.jpg", {}, None),
+        ("IMG_20211345.jpg", {}, None),
+    ],
+)
+def test_a_date_is_read_from_wherever_it_stands(photos, name, fields, taken):
+    exif = Image.Exif()
+    for field, value in fields.items():
+        (exif.get_ifd(0x8769) if field > 0x8000 else exif)[field] = value
+    assert decode.read_metadata(save_clip(photos / name, 1, exif=exif)).capture_of(name).taken == taken
+
+
+CAPTIONS = [
+    "海滩，日落",
+    "東京タワーの夜",
+    "서울에서 바다",
+    "พระอาทิตย์ตกที่ทะเล",
+    "समुद्र तट",
+    "Třeboň Łódź Straße",
+    "koln cathedral",
+]
+SEARCHES = [
+    ("日落", "海"),
+    ("東京", "ﾀﾜｰ"),
+    ("서울", "바다"),
+    ("อาทิตย์", "ทะเล"),
+    ("समुद्र",),
+    ("trebon", "lodz", "strasse"),
+]
+SEARCHES += [("Köln",)]
+
+
+def test_a_search_needs_no_accents_and_no_spaces(library, photos, task):
+    for number, caption in enumerate(CAPTIONS, 1):
+        save_clip(photos / f"{number}.jpg", number)
+        (photos / f"{number}.jpg.json").write_text(f'{{"description": "{caption}"}}', "utf-8")
+    importing.import_folder(library, photos, task)
+    paths = dict(library.catalogue.photo_paths())
+    for number, texts in enumerate(SEARCHES, 1):
+        for text in texts:
+            assert [paths[photo] for photo in searching.find(library, text, task).photos] == [f"{number}.jpg"], text
+    assert not searching.find(library, "cat", task).photos
