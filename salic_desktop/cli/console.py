@@ -70,6 +70,16 @@ def open_library(path: Path, writable: bool = True) -> "Library":
     return Library(path, writable, tell=teller(path))
 
 
+def open_to_list(path: Path) -> "Library":
+    """For writing if nobody else has it, so that a listing which takes long to work out is kept for the next time."""
+    from salic_desktop.errors import SalicError
+
+    try:
+        return open_library(path)
+    except SalicError:
+        return open_library(path, writable=False)
+
+
 def teller(library: Path) -> Callable[["Notice"], None]:
     def tell(notice: "Notice") -> None:
         command = system.command_line("salic", "restore", library, notice.backup, "--merge")

@@ -70,8 +70,8 @@ def next_step(row: Row) -> str:
 
 
 def headline(rows: Sequence[Row], edited: int = 0) -> str:
-    """`edited` counts the owner's edits that have not been written."""
-    edits = edited and trn(edited, "1 edit of yours is not written yet.", "{n:,} edits of yours are not written yet.")
+    """`edited` counts the photos whose edits have not been written."""
+    edits = edited and trn(edited, "1 edited photo waits for a write.", "{n:,} edited photos wait for a write.")
     return sentences(_progress(rows), edits)
 
 

@@ -131,8 +131,8 @@ def is_among(keyword: str, texts: Iterable[str]) -> bool:
 def written(tags: Iterable[Tag]) -> list[str]:
     """The keywords that this app wrote, and that are still there."""
     tags = list(tags)
-    in_files = from_sources(tags, SIDECAR, EMBEDDED)
-    marks = (text for text, source in tags if source == WRITTEN and Tag(text, TAKEN_OUT) not in tags)
+    marks = [text for text, source in tags if source == WRITTEN and Tag(text, TAKEN_OUT) not in tags]
+    in_files = from_sources(tags, SIDECAR, EMBEDDED) if marks else []
     return [mark for mark in marks if is_marked(mark) or is_among(mark, in_files)]
 
 

@@ -1,5 +1,6 @@
 """Bytes to text, and the form in which two spellings of a tag or path are the same."""
 
+import functools
 import re
 import unicodedata
 from typing import NamedTuple
@@ -45,6 +46,7 @@ def tidy(text: str) -> str:
     return " ".join(CONTROL_CHARACTERS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
+@functools.lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
     """`Dog` and `dog` fold together; `Kaunas` and `Kaūnas` do not."""
     return tidy(text).lower()

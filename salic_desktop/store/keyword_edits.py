@@ -74,8 +74,8 @@ class KeywordEdits:
         return {pixels for (packed,) in rows for pixels in json.loads(packed)}
 
     def unwritten(self) -> int:
-        """How many have been made since the last write, counting each photo."""
-        sql = "SELECT total(json_array_length(pixels)) FROM keyword_edits WHERE NOT undone AND NOT was_written"
+        """How many photos have been edited since the last write."""
+        sql = "SELECT count(DISTINCT value) FROM keyword_edits, json_each(pixels) WHERE NOT undone AND NOT was_written"
         return int(self._db.value(sql))
 
     def note_written(self) -> None:

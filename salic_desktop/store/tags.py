@@ -125,10 +125,13 @@ class Tags:
                  WHERE words.text = ? AND weight >= ? AND photo IS NOT NULL"""
         return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
 
-    def some_photos_with(self, word: str, count: int) -> list[int]:
+    def some_photos_with(self, word: str, count: int, text: str | None = None) -> list[int]:
+        """With a `text`, only those that have the word in that very keyword."""
         sql = """SELECT DISTINCT photo FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
-                 WHERE words.text = ? AND weight = 1 AND status = 'ok' LIMIT ?"""
-        return [photo for (photo,) in self._db.rows(sql, word, count)]
+                 WHERE words.text = ?1 AND weight = 1 AND status = 'ok'
+                 AND (?3 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE tags.file = files.id AND tags.text = ?3))
+                 LIMIT ?2"""
+        return [photo for (photo,) in self._db.rows(sql, word, count, text)]
 
     def paths_beside(self, word: str, sources: Iterable[str]) -> list[tuple[int, str]]:
         """Photo and text, for the hierarchical keywords of the files that have that word."""

@@ -37,7 +37,7 @@ COMMANDS = [
     "export scores LIB word1 OUT.csv",
     "tag LIB 0000/IMG_0000001.jpg --add dog",
     "keyword LIB word9 --rename Words|nine",
-    "write-tags LIB word1 --dry-run",
+    "write-tags LIB word1 --json",
     "rescan LIB",
     "backup LIB OUT.salic",
 ]
@@ -55,7 +55,7 @@ def timings(program, library):
     shutil.rmtree(folder := SCRATCH / "commands", ignore_errors=True)
     folder.mkdir()
     names = {"LIB": shutil.copy(library, folder / "copy.salic"), "ANSWERS": folder / "answers.csv"}
-    subprocess.run([program, "rescan", names["LIB"]], capture_output=True)  # any upgrade is not what is timed
+    subprocess.run([program, "concepts", names["LIB"]], capture_output=True)  # any upgrade is not what is timed
     for command in COMMANDS:
         words = [names.get(word, word) for word in command.split()]
         started = time.perf_counter()
@@ -81,7 +81,7 @@ if __name__ == "__main__":
     runs = {f"{size:,}": (SALIC, with_originals(size)) for size in options.sizes}
     runs |= {"given": (SALIC, options.library)} if options.library else {}
     runs |= {"baseline": (options.baseline, options.library)} if options.baseline else {}
-    columns = [list(timings(*run)) for run in runs.values()]
-    print(f"{'seconds':42}", *(f"{name:>8}" for name in runs))
-    for command, *times in zip(COMMANDS, *columns, strict=True):
-        print(f"{command.replace(' LIB', ''):42}", *(f"{one:>8}" for one in times))
+    for name, run in runs.items():
+        print(f"{name}, in seconds:")
+        for command, taken in zip(COMMANDS, timings(*run), strict=True):
+            print(taken, command.replace(" LIB", ""), flush=True)

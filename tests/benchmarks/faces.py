@@ -21,7 +21,7 @@ from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import finding_faces, importing
 from salic_desktop.workflows.teach import adopting, deciding, editing, rounds
 
-PHOTOS, FAMILY, ROUNDS = 100_000, 12, 6
+PHOTOS, FAMILY, ROUNDS = 100_000, 12, 3
 
 
 def finding(folder):
@@ -58,12 +58,15 @@ def teaching():
         with library.history.step("People") as step:
             for one in people:
                 step.put(one._replace(kind="person"))
-        for number in [0, 1, 2] * ROUNDS:
+        for number in list(range(FAMILY)) * ROUNDS:
             concept = library.concepts.get(people[number].id)
-            times.append(seconds(lambda concept=concept: rounds.next_page(library, concept, task)))
-            page = rounds.open_page(library, concept)
+            taken = seconds(lambda concept=concept: rounds.next_page(library, concept, task))
+            if not (page := rounds.open_page(library, concept)):
+                continue
+            times.append(taken)
             deciding.answer(library, concept, {item.photo: item.photo in photos_of[number] for item in page})
-    print(f"a round: the first {times[0]:.1f} s; then median {median(times[1:]):.2f} s, worst {max(times[1:]):.2f} s")
+    first, *later = times
+    print(f"the first round {first:.1f} s; {len(later)} more: median {median(later):.2f} s, worst {max(later):.2f} s")
 
 
 if __name__ == "__main__":

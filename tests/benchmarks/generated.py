@@ -1,6 +1,7 @@
 """Large made-up libraries for the benchmarks, kept in the temporary folder between runs."""
 
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -51,7 +52,8 @@ def link_originals(library):
         for file in library.catalogue.files():
             if not (path := root / file.path).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.hardlink_to(large / f"{file.id % LARGE_COUNT + 1}.jpg")
+                # A new link changes the time of every other, so only the large libraries, which share theirs, link.
+                (os.link if root.name == "originals" else shutil.copy)(large / f"{file.id % LARGE_COUNT + 1}.jpg", path)
         for found in scan.scan(root, Task()).photos:
             file = library.catalogue.file_at(1, found.path)
             library.catalogue.save_file(
@@ -66,7 +68,7 @@ def library_of(size):
         (draft := path.with_suffix(".draft")).unlink(missing_ok=True)
         with Library.open_or_create(draft) as library:
             _fill(library, size)
-            photos, concept = np.arange(1, 2000), concepts.create(library, "word1")
+            photos, concept = np.arange(1, min(size, 2000)), concepts.create(library, "word1")
             deciding.answer(
                 library, concept, {int(p): side for side in (True, False) for p in photos[shows(photos) == side][:10]}
             )
@@ -101,7 +103,7 @@ def _fill(library, size, is_careful=False):
     random, db = np.random.default_rng(0), library.db
     directions = random.standard_normal((things, WIDTH), np.float32) / WIDTH**0.5
     regions = _some_regions(random, directions[0])
-    folder = library.catalogue.add_folder(SCRATCH / "originals").id
+    folder = library.catalogue.add_folder(SCRATCH / ("originals" if size == 100_000 else f"originals-{size}")).id
     pictures = [decode.thumbnail(clip(number).resize((320, 240))) for number in range(1, 201)]
     db.write_many("INSERT INTO words VALUES (?, ?)", [(word, f"word{word}") for word in range(1, WORDS + 1)])
     library.tags.save_meanings((f"word{word}", random.normal(size=WIDTH) / WIDTH**0.5) for word in range(1, WORDS + 1))
@@ -130,10 +132,11 @@ def _fill(library, size, is_careful=False):
             ]
             db.write_many("INSERT INTO regions VALUES (?, ?)", stored)
             files = [(id, folder, f"{id // 500:04}/IMG_{id:07}.jpg") for id in ids.tolist()]
-            columns = "id, folder, path, photo, status, reason, width, height, digest, stamp, sidecar_stamp"
+            columns = "id, folder, path, photo, status, reason, width, height, digest, stamp, sidecar_stamp, pixels"
             db.write_many(
-                f"INSERT INTO files ({columns}) VALUES (?1, ?2, ?3, ?1, 'ok', '', 4000, 3000, ?1, '', '')", files
+                f"INSERT INTO files ({columns}) VALUES (?1, ?2, ?3, ?1, 'ok', '', 4000, 3000, ?1, '', '', ?1)", files
             )
+            db.write_many("INSERT INTO appearances (pixels, photo) VALUES (?1, ?1)", [(id,) for id in ids.tolist()])
             db.write_many("INSERT OR IGNORE INTO file_words VALUES (?, ?, 1)", sorted(links))
             if size <= 100_000:
                 db.write_many("INSERT OR IGNORE INTO tags VALUES (?, 'csv', 'word' || ?)", links)

@@ -94,7 +94,7 @@ class MergesDialog(Dialog):
         self._count.setText(trn(len(self.merges), "This is the last.", "{n:,} are left."))
         for name, strip, keyword in zip(self._names, self._strips, merge[:2], strict=True):
             name.setText(words.shown(keyword))
-            strip.show_photos(tags.some_photos_with(fold(leaf_of(keyword)), SHOWN))
+            strip.show_photos(tags.some_photos_with(fold(leaf_of(keyword)), SHOWN, keyword))
 
     def _swap(self) -> None:
         merge = self.merges[0]

@@ -58,6 +58,7 @@ class KeywordsTab(Tab):
         self.filter.returnPressed.connect(self.take_focus)
         self.table.activated.connect(lambda index: self.opened.emit(self.table.row_at(index)))
         self.table.selectionModel().selectionChanged.connect(self._show_buttons)
+        self.table.selectionModel().currentChanged.connect(self.focus_moved)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.addActions(
             [actions[name] for name in ("rename_keyword", "show_photos", "adopt", "edit_concept", "delete_concept")]

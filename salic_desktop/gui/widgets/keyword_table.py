@@ -4,9 +4,25 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QRect, QStringListModel, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QMimeData,
+    QModelIndex,
+    QRect,
+    QStringListModel,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from salic_desktop.gui import theme
 from salic_desktop.gui.basics import complete_from, show_as_rows, tip
@@ -37,7 +53,9 @@ ORDERS: dict[int, Callable[[Row], Any]] = {
     NUMBERS[3]: lambda row: -row.pending,
     NUMBERS[4]: lambda row: -(row.right or 0),
 }
-ROW_HEIGHT, PICTURE_WIDTH, PICTURES_SHOWN, INDENT, NARROWEST_NAME = 42, 50, 4, 20, 170
+ROW_HEIGHT, PICTURE_WIDTH, PICTURES_SHOWN, INDENT = 42, 50, 4, 20
+NARROWEST_NAME, WIDEST_NAME = 170, 320
+BEING_LEARNT = 1e7  # counts for more than any number of missing tags
 TOP = QModelIndex()
 
 
@@ -121,12 +139,14 @@ class _Names(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, blank, indented = self._table.row_at(index), QStyleOptionViewItem(option), QStyleOptionViewItem(option)
         blank.rect.setWidth(INDENT * (row.key.count("|") + 1))
+        blank.state &= ~QStyle.StateFlag.State_HasFocus
         super().paint(painter, blank, index.sibling(index.row(), PICTURES))
         indented.rect.setLeft(blank.rect.right() + 1)
         super().paint(painter, indented, index)
         if row.is_branch:
             arrow = "▸" if row.key in self._table.closed else "▾"
-            painter.setPen(QColor(theme.colours().muted))
+            is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
+            painter.setPen(option.palette.highlightedText().color() if is_selected else QColor(theme.colours().muted))
             painter.drawText(
                 blank.rect.adjusted(blank.rect.width() - INDENT, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, arrow
             )
@@ -178,13 +198,17 @@ class KeywordTable(QTableView):
         header.resizeSection(PICTURES, PICTURES_SHOWN * PICTURE_WIDTH)
         header.resizeSection(NEXT, 40 * self.fontMetrics().averageCharWidth())
         self._widths = sum(map(header.sectionSize, range(PICTURES, len(COLUMNS))))
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        header.setStretchLastSection(True)
         session.thumbnails.arrived.connect(self._repaint)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """On a narrow screen, the pictures make way for the keyword's name."""
         super().resizeEvent(event)
-        self.setColumnHidden(PICTURES, self.viewport().width() < NARROWEST_NAME + self._widths)
+        room = self.viewport().width() - self._widths
+        self.setColumnHidden(PICTURES, is_narrow := room < NARROWEST_NAME)
+        self.setColumnWidth(
+            NAME, min(max(room + is_narrow * PICTURES_SHOWN * PICTURE_WIDTH, NARROWEST_NAME), WIDEST_NAME)
+        )
 
     def _repaint(self) -> None:
         if self.isVisible():
@@ -262,7 +286,7 @@ class KeywordTable(QTableView):
         else:
             hidden = tuple(f"{key}|" for key in self.closed)
             rows = [row for row in self.rows if not row.key.startswith(hidden)]
-        model, current = self._model, self.current
+        model, current, was_selected = self._model, self.current, self.selectionModel().hasSelection()
         if [row.key for row in rows] == [row.key for row in model.rows]:
             model.rows = rows
             self.viewport().update()
@@ -270,8 +294,10 @@ class KeywordTable(QTableView):
         model.beginResetModel()
         model.rows = rows
         model.endResetModel()
-        if current:
+        if current and was_selected:
             self.go_to(current.key)
+        if rows and not self.current:  # current, for the keys, but not selected, or A would take it alone
+            self.selectionModel().setCurrentIndex(model.index(0, NAME), QItemSelectionModel.SelectionFlag.NoUpdate)
 
     def go_to(self, key: str) -> None:
         for place in (place for place, row in enumerate(self.in_sight) if row.key == key):
@@ -279,10 +305,10 @@ class KeywordTable(QTableView):
 
 
 def _as_tree(rows: list[Row], order: Callable[[Row], Any] | None) -> list[Row]:
-    """Each branch is followed by its children. With no `order`, those with most to gain come first."""
+    """Each branch is followed by its children. With no `order`, those being learnt or most lacking come first."""
     children, worth = defaultdict[str, list[Row]](list), defaultdict[str, float](float)
     for row in sorted(rows, key=lambda row: -row.key.count("|")):
-        worth[row.key] += row.found + row.lacking + bool(row.concept)
+        worth[row.key] += row.found + row.lacking + BEING_LEARNT * bool(row.concept)
         worth[_parent_of(row)] += worth[row.key]
         children[_parent_of(row)].append(row)
 

@@ -13,9 +13,9 @@ MOST_COMPARED = 2000  # the commonest keywords
 OTHER_PLURALS = "e", "n", "en", "er", "x"  # these also make other words, so the photos or the meaning must agree
 SHORTEST_MISSPELT, RARER = 5, 0.5  # letters; and how much rarer a misspelling is, at least
 AGREES, SAME_MEANING = 0.3, 0.55  # cosines: of mean pictures or meanings that do not speak against a spelling; of words
-LOOKS_SIMILAR, LOOKS_THE_SAME = 0.6, 0.93  # of mean pictures
-FEWEST_TO_LOOK_ALIKE, FEWEST_TO_TELL_SIBLINGS = 5, 30  # photos; words
-SIBLINGS = 0.17  # 27 translations and synonyms gave at most 0.18, and six kinds of one animal or vessel 0.22 or more
+LOOKS_THE_SAME, FEWEST_TO_LOOK_ALIKE = 0.93, 5  # the cosine of mean pictures; photos
+SAME_PHOTOS = 0.87  # nine in ten keywords, split in two at random, reach this with themselves
+USUALLY_WITHIN = 0.7  # stands in for a keyword with one photo, and is high so that one photo proves little
 MOST_TOGETHER = 0.2  # of the rarer one's photos. An owner who often writes both means two things
 
 
@@ -38,7 +38,8 @@ def doubles(pool: Pool, words: Sequence[str], are_things: Sequence[bool]) -> Ite
     columns = {word: column for column, word in enumerate(pool.words)}
     carried = (pool.tags[:, [columns[word] for word in words]] == 1).astype(np.float32)
     counts, together = carried.sum(axis=0), (carried.T @ carried).toarray()
-    looks, meanings = _cosines(carried.T @ pool.features), _meanings(pool, words)
+    sums = carried.multiply(1 / pool.lengths[:, None]).T @ pool.features
+    looks, same, meanings = _cosines(sums), _sameness(sums, counts), _meanings(pool, words)
     places, misspelt = {word: place for place, word in enumerate(words)}, _one_letter_apart(words)
     for place, word in enumerate(words):
         is_apart = together[place, :place] <= MOST_TOGETHER * counts[place]
@@ -55,22 +56,20 @@ def doubles(pool: Pool, words: Sequence[str], are_things: Sequence[bool]) -> Ite
         found += [(other, Why.SPELLING) for other in slips if are_things[place] and looks[place, other] >= AGREES]
         if are_things[place] and place:
             is_free = is_apart & np.array(are_things[:place])
-            is_same = is_free & (meanings[place, :place] >= SAME_MEANING) & (looks[place, :place] >= LOOKS_SIMILAR)
-            nearest = int((meanings[place, :place] * is_same).argmax())
-            if is_same.any() and not _are_siblings(meanings, place, nearest):
-                found.append((nearest, Why.MEANING))
+            is_same = is_free & (meanings[place, :place] >= SAME_MEANING) & (same[place, :place] >= SAME_PHOTOS)
+            found += [(int((meanings[place, :place] * is_same).argmax()), Why.MEANING)] * bool(is_same.any())
             is_alike = is_free & (looks[place, :place] >= LOOKS_THE_SAME) & (counts[place] >= FEWEST_TO_LOOK_ALIKE)
             found += [(int((looks[place, :place] * is_alike).argmax()), Why.PHOTOS)] * bool(is_alike.any())
         for other, why in [(other, why) for other, why in found if other is not None and other < place][:1]:
             yield Double(word, words[other], why)
 
 
-def _are_siblings(meanings: np.ndarray, first: int, second: int) -> bool:
-    """“Wolf” and “fox” are near the same other words far more than near each other. “Hund” and “dog” are not."""
-    others = np.delete(meanings[[first, second]], [first, second], axis=1)
-    if others.shape[1] < FEWEST_TO_TELL_SIBLINGS:
-        return False
-    return bool(_cosines(others - others.mean(axis=1, keepdims=True))[0, 1] - meanings[first, second] > SIBLINGS)
+def _sameness(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """How alike two keywords' photos are, as a share of how alike each one's own are. A wolf is not quite a fox."""
+    products, pairs = sums @ sums.T, counts * (counts - 1)
+    within = np.where(pairs > 0, (products.diagonal() - counts) / np.maximum(pairs, 1), USUALLY_WITHIN).clip(0.02)
+    scale = np.maximum(counts, 1) * np.sqrt(within)
+    return products / np.outer(scale, scale)
 
 
 def _cosines(vectors: np.ndarray) -> np.ndarray:

@@ -18,12 +18,12 @@ ANSWER_COLUMNS += ["side", "p_v", "p_t", "p_vt", "probability", "standing"]
 def photos(library: Library) -> Iterator[Record]:
     tags, place = library.tags.by_file(), _Places(library)
     for file in library.catalogue.files():
-        its_own = [Tag(*tag) for tag in tags.get(file.id or 0, [])]
+        its_own = list(map(Tag._make, tags.get(file.id or 0, ())))
         yield {
             "file": file.name,
             **place(file.folder),
-            "tags": keywords(its_own),
-            "written": written(its_own),
+            "tags": keywords(its_own) if its_own else [],
+            "written": written(its_own) if its_own else [],
             "width": file.width,
             "height": file.height,
             "status": file.state,

@@ -11,11 +11,11 @@ from salic_desktop.encoders.model_files import FACE_MODELS, ModelMissing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import remember_names
+from salic_desktop.library.parallel import in_parallel
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos import decode
 from salic_desktop.task import Task
 from salic_desktop.wording import tr
-from salic_desktop.workflows.ingest.reading import in_parallel
 
 FEWEST_MEANINGS, MOST_MEANINGS = 500, 50_000  # rarer words still match by spelling
 COMMIT_EVERY = 64

@@ -11,6 +11,7 @@ from salic_desktop.encoders.model_files import ModelMissing
 from salic_desktop.errors import SalicError
 from salic_desktop.face_format import FACE
 from salic_desktop.library.handle import Library
+from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.metadata import Metadata
@@ -18,7 +19,6 @@ from salic_desktop.photos.text import fold
 from salic_desktop.photos.xmp.face_regions import FaceRegion
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.workflows.ingest.reading import in_parallel
 
 COMMIT_EVERY = 32
 

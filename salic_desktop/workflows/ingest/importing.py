@@ -9,6 +9,7 @@ from pathlib import Path
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.library.importing_now import ImportingNow
+from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import catalogues, passing_over, scan, tables
 from salic_desktop.photos.names import is_raw
 from salic_desktop.photos.tags import KEYWORD_SOURCES
@@ -25,7 +26,7 @@ from salic_desktop.workflows.ingest import (
     ordering,
     recording,
 )
-from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading, in_parallel
+from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading
 from salic_desktop.workflows.sidecars import listening
 
 NO_TAGS = tr(

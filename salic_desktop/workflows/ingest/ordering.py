@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from salic_desktop.library.handle import Library
+from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
 from salic_desktop.photos.names import is_raw, on_disk
@@ -13,7 +14,6 @@ from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import file_tags
-from salic_desktop.workflows.ingest.reading import in_parallel
 
 COMMIT_EVERY = 50
 KEYWORD_FAVOUR = 3  # a photo with keywords is this many times as likely to be read next

@@ -1,15 +1,8 @@
 """The part of an import that runs on every core: a file to its tags, thumbnail and vector."""
 
-import contextlib
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
-
-from threadpoolctl import threadpool_limits
 
 from salic_desktop.encoders.registry import Encode, Encoded, encoder_named
 from salic_desktop.library.handle import Library
@@ -22,8 +15,6 @@ from salic_desktop.store.catalogue import SKIPPED, File, Folder
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import sameness
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 VERSION = 3  # of what is read from a file. Files read by an earlier one are read again, but not encoded again
 SAME_PICTURES_SINCE = 2  # and from this one on, not decoded again either
 
@@ -129,25 +120,3 @@ class Reader:
                     self._load_failure = error
                     raise
             return self._encode
-
-
-@contextlib.contextmanager
-def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Iterator[Result]]:
-    """Results in order, with only a few ahead of the consumer, so that memory does not grow with the library."""
-    workers = library.settings.readers
-    executor = ThreadPoolExecutor(workers)
-
-    def results() -> Iterator[Result]:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(executor.submit(work, item))
-            if len(pending) > 4 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-
-    try:
-        with threadpool_limits(1):
-            yield results()
-    finally:
-        executor.shutdown(cancel_futures=True)

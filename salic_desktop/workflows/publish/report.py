@@ -3,7 +3,6 @@
 import base64
 import io
 import itertools
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import date
@@ -14,7 +13,7 @@ import jinja2
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from salic_desktop import __version__
+from salic_desktop import __version__, system
 from salic_desktop.atomic import write_atomically
 from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
@@ -86,7 +85,7 @@ def _section(library: Library, comparisons: list[Comparison], with_photos: bool)
         "whole": whole,
         "differing": differing,
         "chart": _chart(draw, 1 + 0.25 * len(with_kappa)) if with_kappa else "",
-        "command": shlex.join(["salic", "compare", library.path.name, "--between", *whole.oracles]),
+        "command": system.command_line("salic", "compare", library.path.name, "--between", *whole.oracles),
     }
 
 

@@ -25,7 +25,9 @@ def suggested_merges(library: Library, task: Task) -> list[Merge]:
     """The surest first, and without those that the curator has turned down."""
     revision, stored = library.meta.merges
     if revision != (now := library.meta.revision):
-        library.meta.merges = [now, stored := _merges(library, task)]
+        stored = _merges(library, task)
+        if library.db.writable:
+            library.meta.merges = [now, stored]
     refused = set(map(tuple, library.meta.refused_merges))
     found = (Merge(keyword, into, Why(why), *counts) for keyword, into, why, *counts in stored)
     return [one for one in found if _pair(one) not in refused]
