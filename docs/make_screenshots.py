@@ -19,7 +19,7 @@ from salic_desktop.gui.app.window import MainWindow
 from salic_desktop.gui.widgets.photo_grid import CARDS_ACROSS_SCREEN
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.workflows.ingest import demo
-from salic_desktop.workflows.teach import concepts, label_files
+from salic_desktop.workflows.teach import label_files
 
 
 class Walk:
@@ -69,35 +69,24 @@ class Walk:
     def run(self) -> None:
         self.shoot("welcome")
         self.do("open_demo")
-        session = self.window.workspace.session
-        first = session.concept.id
-        self.do("tab_1")
-        session.select(concepts.create(session.library, "drink").id)
-        self.do("carry_on")
-        for number in range(5):
+        space = self.window.workspace
+        space.banners.welcome.hide()
+        for number in range(3):
             self.strike()
-            if number == 1:
+            if not number:
                 self.shoot("review")
-            self.answer(self.window.workspace.review.undecided)
+            self.answer(space.review.undecided)
             self.do("carry_on")
-        self.do("tab_5")
+        self.do("tab_3")
         self.shoot("gain")
-        self.do("delete_concept")
-        session.select(first)
-        self.do("tab_1")
-        session.said.emit("")
-        for _ in range(3):
-            self.answer(20)
-            self.do("next_round")
-        for number, name in (2, "photos"), (3, "audit"), (4, "training-set"), (6, "compare"):
-            self.do(f"tab_{number}")
-            self.shoot(name)
+        self.do("tab_2")
+        space.photos.search.setText("fruit")
+        self.settle()
+        space.photos.reveal(space.photos.grid.photos[2:3])
+        self.shoot("photos")
+        self.do("compare")
+        self.shoot("compare")
         self.do("tab_0")
-        for _ in range(12):
-            self.do("carry_on")
-            truth = self.truth()
-            session.answer({item.photo: truth[item.photo] for item in session.page})
-            self.do("tab_0")
         self.shoot("keywords")
         self.shoot_dialog("write_tags", "write-tags")
         self.window.close()

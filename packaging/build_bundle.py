@@ -52,7 +52,7 @@ def gather_licences(folder: Path) -> None:
 
 
 def main() -> None:
-    fetch_models(PREPARED / "models", ["siglip", "dinov2"], progress())
+    fetch_models(PREPARED / "models", ["siglip", "dinov2"], progress(), with_faces=True)
     QImage(str(resource("icon.svg"))).save(str(PREPARED / "icon.png"))
     spec = HERE / "salic-desktop.spec"
     subprocess.check_call(

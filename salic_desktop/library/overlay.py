@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from salic_desktop.photos.edited_tags import OwnersEdit, as_read, with_edits
-from salic_desktop.photos.keyword_paths import Levels, levels
+from salic_desktop.photos.keyword_paths import Levels, leaf_of, levels
 from salic_desktop.photos.tags import Tag, words
+from salic_desktop.photos.text import fold
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keyword_edits import KeywordEdit
 
@@ -50,13 +51,13 @@ class Overlay:
         """By photo: those that stand, of keywords that end in that word."""
         logs = self._by_pixels
         pixels = [
-            one for one, log in logs.items() if any(not it.added and levels(it.keyword)[-1] == word for it in log)
+            one for one, log in logs.items() if any(not it.added and fold(leaf_of(it.keyword)) == word for it in log)
         ]
         return {
             photo: edit
             for photo, edits in self.of_each(self._store.pictures.with_any_of(pixels)).items()
             for edit in edits
-            if not edit.added and not edit.is_undoing and levels(edit.keyword)[-1] == word
+            if not edit.added and not edit.is_undoing and fold(leaf_of(edit.keyword)) == word
         }
 
     def catch_up(self) -> None:

@@ -1,4 +1,4 @@
-"""A concept's proposals, from what the library has stored about it. The only choice of a scorer is here."""
+"""A concept's proposals, from what the library has stored about it. Its scorer is chosen only here."""
 
 import itertools
 from collections.abc import Iterable

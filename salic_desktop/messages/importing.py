@@ -37,6 +37,12 @@ def about(report: ImportReport) -> str:
             "{n:,} photos have changed too much to be sure of.",
         ),
         about_passed_over(report.passed_over),
+        report.left
+        and trn(
+            report.left,
+            "1 file has left the library with its folder. Its answers are kept.",
+            "{n:,} files have left the library with their folders. Their answers are kept.",
+        ),
         *report.notes,
         report.advice,
     )

@@ -19,6 +19,7 @@ VIDEO_SUFFIXES = {"3gp", "avi", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg
 VIDEO_SUFFIXES |= {"3g2", "dv", "flv", "insv", "mod", "mxf", "ogv", "vob"}
 SIDECAR_SUFFIXES = {"xmp", "json", "txt"}
 UNDECODED, LATIN_1 = re.compile(r"[\ud800-\udfff]"), re.compile(r"[\x80-\xff]")
+ICLOUD_STUB = re.compile(r"\.(.+)\.icloud")  # all that an older macOS leaves of a file that it has sent to iCloud
 DARKTABLE_DUPLICATE = re.compile(r"(.*)_\d{2,4}(\.[^.]+)\.xmp")
 
 
@@ -40,6 +41,10 @@ def is_raw(name: str) -> bool:
 
 def caseless(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
+
+
+def unstubbed(name: str) -> str:
+    return found[1] if name[0] == "." and (found := ICLOUD_STUB.fullmatch(name)) else name
 
 
 def storable(path: str) -> str:

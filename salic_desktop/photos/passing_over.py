@@ -19,7 +19,7 @@ MARKERS = {".nomedia", "cachedir.tag"}  # files by which a folder says that it h
 
 
 class Choice(NamedTuple):
-    """The owner's patterns. One with a / is a path below the scanned folder, and any other is a folder's name."""
+    """The owner's patterns. Each is the end of a folder's path, unless a ./ ties it to the scanned folder."""
 
     excluded: tuple[str, ...] = ()
     included: tuple[str, ...] = ()  # read, though they look like the system's
@@ -48,7 +48,7 @@ def is_unremarkable(folder: str) -> bool:
 
 
 def _tidy(pattern: str) -> str:
-    return storable(pattern.strip()).replace("\\", "/").removeprefix("./").rstrip("/")
+    return storable(pattern.strip()).replace("\\", "/").rstrip("/")
 
 
 def _without(patterns: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
@@ -63,8 +63,9 @@ def _matches(patterns: tuple[str, ...], root: Path, folder: str) -> bool:
     path, whole = caseless(folder), caseless(f"{storable(root.as_posix()).rstrip('/')}/{folder}")
     for pattern in map(caseless, patterns):
         glob = pattern.replace("[", "[[]").removeprefix("**/").removesuffix("/**").removesuffix("/*")
-        if fnmatch.fnmatchcase(path, glob) or fnmatch.fnmatchcase(path, f"*/{glob}"):
-            return True
-        if "/" in pattern and f"/{whole}".endswith(f"/{pattern}"):  # a whole path, or one typed from a folder above
+        is_tied = pattern.startswith(("./", "/"))
+        globs = [glob.partition("/")[2]] if is_tied else [glob, f"*/{glob}"]
+        is_whole = whole == pattern or ("/" in pattern[1:] and whole.endswith(f"/{pattern}"))  # from a folder above
+        if is_whole or any(fnmatch.fnmatchcase(path, one) for one in globs):
             return True
     return False

@@ -1,10 +1,10 @@
-"""Finding the photos in a folder, and each one's sidecars, without opening them."""
+"""Finding the photos in a folder, and each one's sidecars. Only a file with an odd suffix is opened."""
 
 import hashlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from salic_desktop.photos.names import (
     has_photo_suffix,
     storable,
     suffix_of,
+    unstubbed,
 )
 from salic_desktop.task import Task
 
@@ -37,7 +38,6 @@ APPLE_ADVICE = (
     "Export Unmodified Originals, with “Export IPTC as XMP”, and import that folder"
 )
 FLICKR_RECORD = re.compile(r"photo_(\d+)\.json")
-IN_ICLOUD = re.compile(r"\.(.+)\.icloud")
 
 
 class Found(NamedTuple):
@@ -54,7 +54,7 @@ class Scan:
     unreadable: dict[str, str] = field(default_factory=dict)
     videos: int = 0
     passed_over: list[str] = field(default_factory=list)  # folders, each ending in /
-    stubs: list[str] = field(default_factory=list)  # photos of which an older macOS has left only the name
+    stubs: list[str] = field(default_factory=list)  # photos with an iCloud stub, which no opening would download
 
 
 def file_stamp(file: os.DirEntry[str] | Path) -> str:
@@ -65,6 +65,11 @@ def file_stamp(file: os.DirEntry[str] | Path) -> str:
 def changed_at(sidecar_stamp: str) -> str:
     """A retag may keep a file's size and modification time, but not this."""
     return sidecar_stamp.partition(";")[0]
+
+
+def sizes_and_times(stamp: str, sidecar_stamp: str) -> list[str]:
+    """Without the change times, which going to the cloud moves too."""
+    return [stamp, *(one.rpartition(":")[0] for one in sidecar_stamp.split(";")[1:])]
 
 
 def last_modified(stamp: str, sidecar_stamp: str) -> float:
@@ -85,7 +90,7 @@ def is_in_cloud(path: Path) -> bool:
     try:
         return system.is_placeholder(path.stat())
     except OSError:
-        return False
+        return path.with_name(f".{path.name}.icloud").exists()
 
 
 def scan(root: Path, task: Task, choice: passing_over.Choice | None = None) -> Scan:
@@ -102,7 +107,11 @@ def scan(root: Path, task: Task, choice: passing_over.Choice | None = None) -> S
             # Links go last, so that a folder reached both ways keeps its real name.
             put = waiting.append if system.is_link(entry) else waiting.appendleft
             put((f"{prefix}{storable(entry.name)}/", Path(entry)))
-    walk.result.photos = [walk.found(*photo) for photo in walk.photos]
+    for found in (walk.found(*photo) for photo in walk.photos):
+        if walk.stubs.isdisjoint(found.sidecars):
+            walk.result.photos.append(found)
+        else:
+            walk.result.stubs.append(found.path)
     return walk.result
 
 
@@ -112,6 +121,7 @@ class _Walk:
         self.photos: list[tuple[str, str, int, list[str]]] = []
         self._stamps: dict[str, str] = {}  # of every sidecar
         self._in_cloud: set[str] = set()
+        self.stubs: set[str] = set()  # of sidecars
         self._takeout, self._flickr = takeout.Records(), dict[str, str]()
 
     def add_folder(self, folder: Path, prefix: str) -> list[os.DirEntry[str]]:
@@ -140,7 +150,7 @@ class _Walk:
         return named
 
     def _add_entries(
-        self, entries: dict[str, os.DirEntry[str]], prefix: str, changed_at: Callable[[os.DirEntry[str]], int]
+        self, entries: dict[str, os.DirEntry[str]], prefix: str, change_time_of: Callable[[os.DirEntry[str]], int]
     ) -> list[os.DirEntry[str]]:
         subfolders, photos, known = [], [], len(self._stamps)
         for name, entry in entries.items():
@@ -149,22 +159,28 @@ class _Walk:
                 if entry.is_dir():
                     subfolders += [entry] * self._enters(path, entry)
                 elif name[0] == ".":
-                    if (original := IN_ICLOUD.fullmatch(name)) and has_photo_suffix(original[1]):
-                        self.result.stubs.append(prefix + original[1])
+                    self._add_stub(prefix, unstubbed(name), entries)
                 elif suffix in VIDEO_SUFFIXES:
                     self.result.videos += 1
                 elif suffix in SIDECAR_SUFFIXES and entry.is_file():
-                    self._add_sidecar(path, f"{self._stamp(path, entry)}:{changed_at(entry)}")
+                    self._add_sidecar(path, f"{self._stamp(path, entry)}:{change_time_of(entry)}")
                 elif _is_photo(entry, suffix):
-                    photos.append((name, self._stamp(path, entry), changed_at(entry)))
+                    photos.append((name, self._stamp(path, entry), change_time_of(entry)))
             except OSError as error:
                 if suffix in PHOTO_SUFFIXES:
                     self.result.unreadable[path] = storable(describe(error))
-        beside = Neighbours(entries) if len(self._stamps) > known else None
+        beside = Neighbours(map(unstubbed, entries)) if len(self._stamps) > known else None
         for name, stamp, changed in photos:
             own = [prefix + sidecar for sidecar in beside.sidecars(name)] if beside else []
             self.photos.append((prefix + name, stamp, changed, own))
         return subfolders[::-1]
+
+    def _add_stub(self, prefix: str, name: str, beside: Container[str]) -> None:
+        if name not in beside and has_photo_suffix(name):
+            self.result.stubs.append(prefix + name)
+        elif name not in beside and suffix_of(name) in SIDECAR_SUFFIXES:
+            self.stubs.add(prefix + name)
+            self._add_sidecar(prefix + name, "")
 
     def _enters(self, path: str, folder: os.DirEntry[str]) -> bool:
         is_systems = passing_over.is_systems(folder) and not self._choice.includes(self._root, path)

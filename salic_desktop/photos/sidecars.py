@@ -9,6 +9,7 @@ from typing import Any
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import capture
 from salic_desktop.photos.metadata import Metadata, from_xmp
+from salic_desktop.photos.scan import is_in_cloud
 from salic_desktop.photos.tags import CAPTION, SIDECAR, Tag
 from salic_desktop.photos.text import decode_text, read_text
 
@@ -19,7 +20,9 @@ EXIFTOOL_FIELDS |= dict.fromkeys(["Keywords", "Subject", "HierarchicalSubject", 
 EXIFTOOL_FIELDS |= dict.fromkeys(["PersonInImage", "RegionName", "RegionPersonDisplayName"], SIDECAR)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, may_download: bool = False) -> bytes:
+    if not may_download and is_in_cloud(path):
+        raise SalicError("it is only in the cloud")
     if path.stat().st_size > MAX_BYTES:
         raise SalicError(f"it is over the limit of {MAX_BYTES // 1_000_000} MB")
     return path.read_bytes()
@@ -32,13 +35,13 @@ def content_of(path: Path) -> bytes | None:
         return None
 
 
-def read(paths: list[Path]) -> tuple[Metadata, Metadata]:
+def read(paths: list[Path], may_download: bool = False) -> tuple[Metadata, Metadata]:
     """What outranks the photo, and what only fills its gaps: a photo manager puts a corrected time in its XMP."""
     found = {True: Metadata(), False: Metadata()}
     for path in paths:
         suffix = path.suffix.lower()
         try:
-            said = READERS[suffix](read_bytes(path))
+            said = READERS[suffix](read_bytes(path, may_download))
         except (SalicError, OSError, ValueError, RecursionError) as error:
             said = Metadata(problems=[f"its sidecar {path.name} was not read: {describe(error)}"])
         found[suffix == ".xmp"] += said
@@ -50,8 +53,8 @@ def around(embedded: Metadata, said: tuple[Metadata, Metadata]) -> Metadata:
     return replace(said[0] + embedded + said[1], tags=embedded.tags + said[0].tags + said[1].tags)
 
 
-def read_with(embedded: Metadata, paths: list[Path]) -> Metadata:
-    return around(embedded, read(paths))
+def read_with(embedded: Metadata, paths: list[Path], may_download: bool = False) -> Metadata:
+    return around(embedded, read(paths, may_download))
 
 
 def _json(content: bytes) -> Metadata:

@@ -4,6 +4,7 @@ import shutil
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFileDialog
 from samples import csv_rows, photo_ids, save_clip
 
 from salic_desktop.encoders.registry import BEST, LIGHT
@@ -121,3 +122,18 @@ def test_a_library_with_no_tags_offers_to_add_some_and_an_import_does_not_interr
     driver.press("Return")
     driver.settle()
     assert driver.session.library.tags.word_counts() == [("pets", 12)]
+
+
+def test_a_folder_is_passed_over_and_read_again_from_the_folders_dialog(driver, library, dog, photos, monkeypatch):
+    save_clip(photos / "old" / "9.jpg", 9)
+    (photos / "film.mp4").touch()
+    library.close()
+    driver.window.open_path(library.path)
+    driver.settle()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(photos / "old"))
+    for row, control, count in (0, "exclude", 6), (1, "include", 7):
+        driver.window.command_actions["show_folders"].trigger()
+        driver.dialog().folders.selectRow(row)
+        getattr(driver.dialog(), control).click()
+        driver.settle()
+        assert driver.session.library.catalogue.count_readable() == count and "1 video" in driver.session.notice

@@ -228,3 +228,33 @@ def test_the_command_line_edits_and_renames(desk, photos, capsys):
     assert main(["tag", path, "d.jpg", "nothing.jpg", "--add", "x"]) == 1 and "nothing.jpg" in capsys.readouterr().err
     assert main(["keyword", path, "Hunde", "--rename", "dog"]) == 0 and "3 photos" in capsys.readouterr().err
     assert main(["write-tags", path, "--yes"]) == 0 and lists(photos / "d.jpg.xmp")[0] in ("dog", ["dog"])
+
+
+def test_a_path_that_was_added_and_removed_again_leaves_the_bare_word(desk, photos):
+    edit(desk, "c", add=["Toys|dog"])
+    edit(desk, "c", remove=["Toys|dog"])
+    desk.write(), desk.rescan()
+    assert tags(desk, "c") == lists(photos / "c.jpg.xmp")[0] == ["dog"]
+
+
+def test_removing_a_path_does_not_hide_the_same_word_inside_the_photo(desk, photos):
+    (photos / "a.jpg.xmp").write_bytes(packet(["Hund"], ["Spielzeug|Hund"]))
+    desk.rescan()
+    edit(desk, "a", remove=["Spielzeug|Hund"])
+    assert desk.write() == (1, []) and lists(photos / "a.jpg.xmp")[:2] == [["Hund"], ["Hund"]]
+    desk.rescan()
+    assert "Spielzeug|Hund" not in tags(desk, "a") and desk.write() == (0, [])
+
+
+def test_a_keyword_may_move_to_where_another_moves_from(desk, photos):
+    (photos / "d.jpg.xmp").write_bytes(packet(["US", "New York"], ["US|New York", "US|New York|New York"]))
+    desk.rescan()
+    rename(desk, "US|New York", "US")
+    desk.write(), desk.rescan()
+    assert "US|New York" in tags(desk, "d") and "US|New York|New York" not in tags(desk, "d")
+
+
+def test_the_removal_of_a_keyword_with_a_slash_is_remembered(desk):
+    edit(desk, "d", add=["AC/DC"])
+    edit(desk, "d", remove=["AC/DC"])
+    assert list(desk.library.overlay.removals_of("ac/dc")) == [photo_ids(desk.library)["d.jpg"]]

@@ -63,7 +63,7 @@ def test_excluding_a_folder_loses_no_answer(curator, library, photos, encoded):
     curator.say(a=False, b=True)
     before = curator.answers(), curator.listed("drop/b.jpg")
     folders.choose(library, exclude=["drop"])
-    assert curator.rescan().missing == 0 and list(by_file(library)) == ["keep/a.jpg"]
+    assert "1 file has left" in about(curator.rescan()) and list(by_file(library)) == ["keep/a.jpg"]
     assert curator.write() == (0, [])
     folders.choose(library, include=["Drop"])
     curator.rescan()
@@ -116,6 +116,26 @@ def test_a_photo_that_icloud_leaves_as_a_stub_is_not_missing(curator, photos):
     curator.say(a=True)
     (photos / "a.jpg").rename(photos / ".a.jpg.icloud")
     assert curator.rescan().missing == 0 and curator.answers() == {"a.jpg": True}
+
+
+@pytest.mark.parametrize("is_stub", [False, True])
+def test_a_sidecar_in_the_cloud_is_neither_opened_nor_taken_for_absent(curator, photos, cloud, is_stub):
+    save_clip(photos / "a.jpg", 1)
+    (sidecar := photos / "a.xmp").write_bytes(packet(["Oma"]))
+    curator.say(a=True)
+    sidecar.rename(photos / ".a.xmp.icloud") if is_stub else cloud(sidecar)
+    before = digests(photos)
+    assert curator.rescan().passed_over.in_cloud == 0 and curator.listed("a.jpg")[0] == ["Oma"]
+    written, problems = curator.write()
+    assert written == 0 and "only in the cloud" in problems[0] and digests(photos) == before
+    (photos / "a.txt").write_text("Opa")
+    assert is_stub or curator.rescan().passed_over.in_cloud == 1
+
+
+def test_a_dot_ties_a_pattern_to_the_top(photos, task):
+    for folder in "raw", "2019/raw":
+        save_clip(photos / folder / "a.jpg", 1)
+    assert [one.path for one in scan.scan(photos, task, Choice(("./raw",))).photos] == ["2019/raw/a.jpg"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")

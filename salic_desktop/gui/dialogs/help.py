@@ -11,7 +11,8 @@ from salic_desktop.wording import tr
 ABOUT = tr(
     "SALIC Desktop {version}, under the MIT licence.\n\nIt builds on “SALIC: Social Active Learning for Image "
     "Classification” and the paper on predicting its gain, both by Chatzilari, Nikolopoulos, Kompatsiaris and "
-    "Kittler.\n\nModels: DINOv2 (Meta), SigLIP (Google) and all-MiniLM-L6-v2 (Sentence Transformers).\n\nThe "
+    "Kittler.\n\nModels: DINOv2 (Meta), SigLIP (Google), all-MiniLM-L6-v2 (Sentence Transformers), and "
+    "YuNet and SFace (OpenCV Zoo).\n\nThe "
     "demo's pictures are from the Open Clip Art Library. Their keywords were thinned, to be as patchy as a real "
     "library's.",
     version=__version__,

@@ -7,7 +7,7 @@ changed on purpose. Without it, the edit has yet to be made, or was saved over.
 from collections.abc import Iterator, Sequence
 
 from salic_desktop.photos.edited_tags import OwnersEdit
-from salic_desktop.photos.keyword_paths import is_same
+from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, without_echoes
 from salic_desktop.photos.xmp.keywords import HIERARCHY, LISTS, SUBJECT, TAGS_LIST
 from salic_desktop.photos.xmp.lists import KeywordLists
 from salic_desktop.photos.xmp.record import Claim, keyword_mark
@@ -56,12 +56,27 @@ def _carrying_out(sidecar: Sidecar, sightings: Sequence[Sighting], edit: OwnersE
     if edit.in_sidecar or is_copied:
         for one in claimed:
             yield Edit("", one.claim, False, Kind.UNRECORDED if one.state == State.UNRECORDED else Kind.CLAIMED)
-    is_listed = sidecar.unclaimed.mentions(edit.keyword) and (edit.in_sidecar or is_copied)
+    is_listed = _lists_it(sidecar.unclaimed, edit.keyword) and (edit.in_sidecar or is_copied)
     would_show = is_in_photo and not any(sidecar.lists[name] for name in LISTS) and not sidecar.record.origin
     if is_listed or would_show:
         yield Edit("", stamp, False, Kind.EDITED)
     elif edit.in_sidecar or (is_in_photo and sidecar.record.origin):
         yield Edit("", stamp, False, Kind.STAMP)
+
+
+def _lists_it(lists: KeywordLists, keyword: str) -> bool:
+    """A bare word is a keyword of its own, and does not go with a path that was never here."""
+    return lists.mentions(keyword) and (
+        is_flat(keyword) or any(is_same(one, keyword) for one in (*lists.paths, *lists[SUBJECT]))
+    )
+
+
+def word_that_stays(edit: Edit, wants: Wants) -> str | None:
+    """The last word of a path that is taken off, if the photo itself has that word as a keyword."""
+    word = leaf_of(edit.keyword)
+    is_its_own = not is_flat(edit.keyword) and word in without_echoes(wants.embedded)
+    is_removed = any(is_same(one.keyword, word) and not one.added for one in wants.edited)
+    return word if is_its_own and not is_removed and not edit.added and edit.kind == Kind.EDITED else None
 
 
 def _is_stamped(sidecar: Sidecar, edit: OwnersEdit) -> bool:

@@ -235,6 +235,8 @@ class Outcome:
     def _carry_out(self, edit: Edit) -> None:
         stamp = None if self._wants.undo else Stamp(edit.added, edit.claim.time)
         self._sidecar.carry_out(edit.keyword, stamp, edit.added if edit.kind == Kind.EDITED else None)
+        if not self._wants.undo and (word := owners_edits.word_that_stays(edit, self._wants)):
+            self._sidecar.lists.add(word)
         is_the_photos = self._sidecar.record.origin and edit.keyword in self._wants.embedded
         if self._wants.undo and edit.added and edit.kind == Kind.EDITED and is_the_photos:
             self._sidecar.take_for_copy(edit.keyword)

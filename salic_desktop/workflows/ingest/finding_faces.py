@@ -114,6 +114,8 @@ def _names(library: Library, photo: int, faces: np.ndarray) -> dict[int, str]:
 
 def _regions(library: Library, file: File) -> list[FaceRegion]:
     path, embedded, orientation = library.locate(file), Metadata(), 1
+    if not library.is_as_read(file):
+        return []
     with contextlib.suppress(SalicError):
         embedded, orientation = decode.inspect(path, lambda photo: (photo.metadata(), photo.orientation))
     usual = path.with_name(f"{path.name}.xmp"), path.with_suffix(".xmp"), path.with_suffix(".XMP")

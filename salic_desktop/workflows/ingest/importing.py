@@ -41,7 +41,7 @@ FIRST_WORDS = 100  # whose meaning is read before the photos
 @dataclass
 class PassedOver:
     videos: int = 0
-    in_cloud: int = 0  # photos that have never been read
+    in_cloud: int = 0  # photos that have not been read as they are now
     folders: list[str] = field(default_factory=list)
 
 
@@ -57,6 +57,7 @@ class ImportReport:
     read: int = 0
     unchanged: int = 0
     missing: int = 0
+    left: int = 0  # their folder is now passed over
     copies: int = 0
     skipped: int = 0
     tagged_from_csv: int = 0
@@ -172,14 +173,17 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
     changed = [photo for photo in found.photos if known.pop(photo.path, None) != photo.stamp + photo.sidecar_stamp]
     # One that has gone to the cloud stays as it was last read.
     in_cloud = {*found.stubs, *(photo.path for photo in changed if photo.is_in_cloud and not options.download)}
-    changed = [photo for photo in changed if photo.path not in in_cloud]
     unread = len(in_cloud - listed)
+    unread += sum(_has_news(library, folder, photo) for photo in changed if photo.path in in_cloud)
+    changed = [photo for photo in changed if photo.path not in in_cloud]
     report.unchanged += len(found.photos) + len(found.stubs) - len(changed) - unread
     if changed:
         library.meta.import_unfinished = True
     unwanted = tuple(found.passed_over)
+    leaving = [path for path in known if path.startswith(unwanted)]
+    report.left += len(leaving)
     with library.transaction():
-        library.catalogue.remove_files(folder.id, (path for path in known if path.startswith(unwanted)))
+        library.catalogue.remove_files(folder.id, leaving)
         library.catalogue.mark_missing(folder.id, known.keys() - in_cloud)
         for path, reason in found.unreadable.items():
             recording.skip(library, folder, path, reason)
@@ -196,6 +200,12 @@ def _update_folder(library: Library, folder: Folder, task: Task, report: ImportR
             catalogue_tags.read_all(library, task, again=True)
         encoding.encode_words(library, task, FIRST_WORDS)
     _read(library, Reader(library, folder, task, options.everything), changed, task, report)
+
+
+def _has_news(library: Library, folder: Folder, photo: scan.Found) -> bool:
+    file = library.catalogue.file_at(folder.id, photo.path)
+    now = scan.sizes_and_times(photo.stamp, photo.sidecar_stamp)
+    return file is not None and scan.sizes_and_times(file.stamp, file.sidecar_stamp) != now
 
 
 def _read(library: Library, reader: Reader, changed: list[scan.Found], task: Task, report: ImportReport) -> None:

@@ -26,7 +26,11 @@ def list_photos(library: Library, folder: Folder, new: list[Found], task: Task) 
 
     def peek(found: Found) -> tuple[Found, tuple[int, int] | None, Metadata]:
         size, embedded = decode.peek(on_disk(folder.path / found.path))
-        return found, size, sidecars.read_with(embedded, [on_disk(folder.path / name) for name in found.sidecars])
+        return (
+            found,
+            size,
+            sidecars.read_with(embedded, [on_disk(folder.path / name) for name in found.sidecars], found.is_in_cloud),
+        )
 
     with in_parallel(library, peek, new) as headers:
         for done in range(0, len(new), COMMIT_EVERY):

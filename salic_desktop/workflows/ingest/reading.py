@@ -44,7 +44,7 @@ class Reader:
 
     def read(self, found: Found) -> Reading:
         reading = Reading(found, on_disk(self.folder.path / found.path))
-        said = sidecars.read([on_disk(self.folder.path / name) for name in found.sidecars])
+        said = sidecars.read([on_disk(self.folder.path / name) for name in found.sidecars], found.is_in_cloud)
         before, orientation = self._library.catalogue.file_at(self.folder.id, found.path), said[0].orientation
         try:
             reading.digest = (

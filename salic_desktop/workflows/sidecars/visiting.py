@@ -11,7 +11,7 @@ from typing import NamedTuple
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import scan, sidecars
 from salic_desktop.photos.edited_tags import OwnersEdit
-from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of
+from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of, unstubbed
 from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.wording import tr
@@ -97,7 +97,7 @@ class Visitor:
             names = os.listdir(folder)  # noqa: PTH208  (a Path for each name takes far longer)
         except FileNotFoundError:
             names = []
-        return folder, Neighbours(names), scan.is_in_apple_library(folder)
+        return folder, Neighbours(map(unstubbed, names)), scan.is_in_apple_library(folder)
 
     def visit(self, files: Sequence[File]) -> PhotoVisit:
         """What the owner did in one sidecar holds for the photo's others."""

@@ -125,7 +125,7 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
     moved = {text: target for text, target in targets.items() if target and target != text}
     gaining = defaultdict(list)
     for its in planned.photos.values():
-        for target in {moved[text] for text in its.owners if text in moved}.difference(its.owners):
+        for target in {moved[text] for text in its.owners if text in moved}.difference(set(its.owners) - moved.keys()):
             gaining[target].append(its)
     name = leaf_of(planned.old)
     with library.history.step(

@@ -57,7 +57,7 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport], is
 
     def done(report: importing.ImportReport) -> None:
         if not is_asked_for:
-            session.said.emit(import_words.about(report) if report.read or report.notes else "")
+            session.said.emit(import_words.about(report) if report.read or report.left or report.notes else "")
             return
         session.said.emit(import_words.about(report))
         if session.concept is None and space.photos.is_being_browsed:
