@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from salic_desktop.learning.keywords.doubles import Why
+from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure.keyword_rows import Next, Row
 from salic_desktop.workflows.teach.proposing import roughly
@@ -29,6 +30,7 @@ def about_renaming(planned: Renaming) -> str:
         )
     return sentences(
         first,
+        "/" in leaf_of(planned.new) and tr("To put it below another keyword, type | in place of /."),
         planned.written and trn(planned.written, "1 written tag follows.", "{n:,} written tags follow."),
         planned.conflicts
         and trn(
@@ -42,7 +44,7 @@ def about_renaming(planned: Renaming) -> str:
 def why_merge(why: Why) -> str:
     return {
         Why.PLACE: tr("It is the same word, without its branch."),
-        Why.PLURAL: tr("One is the plural of the other."),
+        Why.PLURAL: tr("One seems to be the plural of the other."),
         Why.SPELLING: tr("They are spelt almost alike."),
         Why.MEANING: tr("They seem to mean the same."),
         Why.PHOTOS: tr("Their photos look alike."),

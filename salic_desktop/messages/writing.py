@@ -18,8 +18,8 @@ def about(plan: Plan) -> str:
         confirmed
         and trn(
             confirmed,
-            "It includes 1 keyword of your own that you confirmed.",
-            "It includes {n:,} keywords of your own that you confirmed.",
+            "1 of the tags is yours already, but is not in its sidecar yet.",
+            "{n:,} of the tags are yours already, but are not in their sidecars yet.",
         ),
         files[REFRESH]
         and trn(

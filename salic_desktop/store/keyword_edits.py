@@ -42,7 +42,7 @@ class KeywordEdits:
         return self._db.meta("edits_mark")
 
     def _now(self) -> int:
-        return max(time.time_ns() // 10**6, int(self._db.value("SELECT max(time) FROM keyword_edits") or 0) + 1)
+        return max(time.time_ns() // 10**6, self.latest_time() + 1)
 
     def reserve(self, keyword: str, added: bool, pixels: Iterable[str], in_sidecar: bool = True) -> KeywordEdit:
         """One that is still undone, so that a step of history can make it and take it back."""
@@ -73,10 +73,14 @@ class KeywordEdits:
             self._db.write("DELETE FROM unapplied_edits")
         return {pixels for (packed,) in rows for pixels in json.loads(packed)}
 
-    def unwritten(self) -> int:
-        """How many photos have been edited since the last write."""
-        sql = "SELECT count(DISTINCT value) FROM keyword_edits, json_each(pixels) WHERE NOT undone AND NOT was_written"
-        return int(self._db.value(sql))
+    def photos_edited_since(self, time: int) -> int:
+        """Taking off a keyword that no sidecar has may need no write, and is not counted."""
+        sql = """SELECT count(DISTINCT value) FROM keyword_edits, json_each(pixels)
+                 WHERE time > ? AND (NOT undone OR was_written) AND (added OR in_sidecar)"""
+        return int(self._db.value(sql, time))
+
+    def latest_time(self) -> int:
+        return int(self._db.value("SELECT max(time) FROM keyword_edits") or 0)
 
     def note_written(self) -> None:
         for edit in KEYWORD_EDITS.select(self._db, "NOT undone AND NOT was_written"):

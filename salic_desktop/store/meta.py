@@ -69,6 +69,7 @@ class Meta:
     manager = _Entry("")  # the curator's photo manager, once they have said
     marked_style = _Entry(0)
     unfinished_write = _Entry(0)  # the batch of a write to sidecars that was interrupted
+    edits_written = _Json[list[tuple[int, int]]]([])  # each write with no failure, and the latest edit before it
     finds_faces = _Entry(0)  # the owner has asked for it
     has_unused_faces = _Entry(0)  # some were found since the last revision
     news = _Entry("")  # what an upgrade changed, until the curator has been told

@@ -94,6 +94,13 @@ class Tags:
         parts = self._db.slices("files", sql, json.dumps(list(sources)), size=5000)
         return sum((Counter(dict(rows)) for rows in parts), Counter())
 
+    def written_and_read_back(self) -> Counter[str]:
+        """Of `spellings`, how many are the app's own, which a rescan has found in the sidecars."""
+        sql = """SELECT text, count(*) FROM tags AS mark WHERE source = 'written' AND EXISTS
+                 (SELECT 1 FROM tags WHERE file = mark.file AND text = mark.text AND source = 'sidecar')
+                 GROUP BY text"""
+        return Counter(dict(self._db.rows(sql)))
+
     def files_with(self, sources: Iterable[str]) -> set[int]:
         sql = """SELECT DISTINCT file FROM tags WHERE file BETWEEN ?1 AND ?2
                  AND source IN (SELECT value FROM json_each(?3))"""

@@ -196,3 +196,10 @@ def test_the_manual_lists_exactly_the_real_commands_and_options():
     for name, command in commands(salic):
         options = {flag for one in command.params for flag in (*one.opts, *one.secondary_opts) if flag.startswith("--")}
         assert set(re.findall(r"--[a-z-]+", documented[name])) == options, name
+
+
+def test_doubles_are_listed_also_while_the_window_has_the_library(demo, capsys):
+    assert main(["merges", str(demo.path), "--json"]) == 0
+    assert ("icons", "icon") in {
+        (one["keyword"], one["into"]) for one in map(json.loads, capsys.readouterr().out.splitlines())
+    }

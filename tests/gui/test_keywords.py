@@ -102,7 +102,7 @@ def test_a_branch_is_moved_in_place_after_a_preview(desk):
     desk.press("F2")
     type_in(desk, "Natur|Tiere")
     desk.press("Return")
-    assert "6 photos" in choose(desk, "Rename") and keywords_of(desk, 5) == {"Natur|Tiere|Katze"}
+    assert "6 photos" in choose(desk, "Move") and keywords_of(desk, 5) == {"Natur|Tiere|Katze"}
     assert desk.space.keywords.table.current.path == "Natur|Tiere"
     desk.press("Ctrl+Z")
     assert keywords_of(desk, 5) == {"Tiere|Katze"}
@@ -114,7 +114,7 @@ def test_a_row_dropped_on_another_is_moved_or_merged(desk):
     rows = {row.key: row for row in table.rows}
     table.dropped.emit(rows["käse"], rows["tiere"])
     choose(desk, "Move it below")
-    choose(desk, "Rename")
+    choose(desk, "Move")
     assert keywords_of(desk, 10) == {"Tiere|Käse"}
 
 

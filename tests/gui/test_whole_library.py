@@ -34,6 +34,7 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
     app.press("Ctrl+0")
     app.settle()
 
+    came_from = app.session.concept.id
     app.press("Ctrl+T")
     dialog = app.dialog()
     app.settle()
@@ -47,7 +48,7 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
     app.settle()
     app.press("Ctrl+Return")
     assert "look for updated XMP files" in app.dismiss() and app.session.library.meta.manager == "darktable"
-    assert len(app.session.library.sidecar_journal.batches()) == 1
+    assert len(app.session.library.sidecar_journal.batches()) == 1 and app.session.concept.id == came_from
 
     app.press("Ctrl+0")
     app.settle()

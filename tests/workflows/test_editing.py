@@ -14,6 +14,7 @@ from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.browse import keyword_panel, searching
 from salic_desktop.workflows.ingest import encoding, file_tags, importing
+from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.publish import handing_over
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import concepts, deciding, editing, proposing, refreshing, renaming, rounds, tidying
@@ -258,3 +259,19 @@ def test_the_removal_of_a_keyword_with_a_slash_is_remembered(desk):
     edit(desk, "d", add=["AC/DC"])
     edit(desk, "d", remove=["AC/DC"])
     assert list(desk.library.overlay.removals_of("ac/dc")) == [photo_ids(desk.library)["d.jpg"]]
+
+
+def test_edits_wait_until_a_write_has_carried_them_out_and_again_after_its_undo(desk, photos):
+    edit(desk, "cd", add=["lake"])
+    (photos / "d.jpg.xmp").write_bytes(b"<broken")
+    assert desk.write()[1] and keyword_rows.edited_photos(desk.library) == 2
+    (photos / "d.jpg.xmp").unlink()
+    assert desk.write() == (1, []) and keyword_rows.edited_photos(desk.library) == 0
+    desk.undo()
+    assert keyword_rows.edited_photos(desk.library) == 2
+
+
+def test_a_row_counts_no_written_tag_as_the_owners(desk):
+    desk.say(a=True, d=True)
+    desk.write(), desk.rescan()
+    assert {row.key: row.photos for row in keyword_rows.rows(desk.library)}["dog"] == 1

@@ -33,6 +33,7 @@ from salic_desktop.workflows.teach.proposing import Proposed
 KEYS = tr("Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes.")
 ALL_WRITTEN = tr("Every tag that was found is in the sidecars already.")
 NONE_YET = tr("No photo would be tagged yet. Close this, and press Continue.")
+ONLY_SIDECARS = tr("A removal is shown only where a sidecar has the keyword.")
 DOUBT = "doubt"
 EDITS = Concept(0, tr("Your own edits"))  # stands in the list beside the concepts
 MARKS = {ADD: (tr("+ Add"), "yes"), REMOVE: (tr("− Remove"), "no"), DOUBT: (tr("? In doubt, stays"), "overridden")}
@@ -57,6 +58,7 @@ class WriteTagsDialog(Dialog):
         self._rules: dict[Concept, tuple[float | None, float | None]] = {}  # that were changed here
         self._plan: planning.Plan | None = None
         self._actions: dict[Concept, dict[int, str]] = {}  # what happens to each photo, in the order shown
+        self._came_from = session.concept
         self._answers = 0  # given here, and so to be taken back from here
         self.summary, self.files = label(look="heading", wrap=True), label(look="muted", wrap=True)
         for words in self.summary, self.files:
@@ -205,7 +207,7 @@ class WriteTagsDialog(Dialog):
         self._listed = list(dict.fromkeys([*self._listed, *ranked]))  # each keeps its place
         self.list.setVisible(not self._is_for_one or len(self._listed) > 1)
         self.list.blockSignals(True)
-        self.list.set_rows([(concept.name[:18], f"{counts[concept]:,}") for concept in self._listed])
+        self.list.set_rows([(concept.name[:18], self._count_of(concept)) for concept in self._listed])
         self.list.selectRow(max(self.list.currentRow(), 0))
         self.list.blockSignals(False)
         waiting = [sum(map(self._is_new, choice.to_check)) for choice in choices.values()]
@@ -213,6 +215,12 @@ class WriteTagsDialog(Dialog):
         self.look.setText(tr("Check {sum:,} more (C)", sum=sum(waiting)))
         self.look.setVisible(self._after is not None and bool(waiting))
         self._show_concept(afresh)
+
+    def _count_of(self, concept: Concept) -> str:
+        """Those that were found come apart, so that the number agrees with the sentence above them."""
+        changes = self._actions.get(concept, {}).keys()
+        found = len(changes & set(self._choices[concept].photos)) if concept in self._choices else 0
+        return " + ".join(f"{count:,}" for count in (found, len(changes) - found) if count) or "0"
 
     def _show_concept(self, afresh: bool) -> None:
         """After an answer every photo keeps its place: one that drops out is dimmed, and a new one goes last."""
@@ -257,8 +265,10 @@ class WriteTagsDialog(Dialog):
 
     def _show_edits(self) -> None:
         count = len(self._edited)
-        edited = trn(count, "You have edited the keywords of 1 photo.", "You have edited the keywords of {n:,} photos.")
-        self.summary.setText(edited if count else tr("No tag needs a change."))
+        edited = trn(
+            count, "Your edits change the sidecar of 1 photo.", "Your edits change the sidecars of {n:,} photos."
+        )
+        self.summary.setText(sentences(edited, ONLY_SIDECARS) if count else tr("No tag needs a change."))
         self.grid.empty_text = NONE_YET
         self.grid.set_photos(list(self._edited))
         if self.grid.photos and self.grid.current is None:
@@ -304,6 +314,8 @@ class WriteTagsDialog(Dialog):
     def done(self, result: int) -> None:
         self._session.aside.drop()
         self._session.changed.disconnect(self._follow)
+        if self._came_from and self._came_from != self._session.concept:
+            self._session.select(self._came_from.id)
         super().done(result)
 
 

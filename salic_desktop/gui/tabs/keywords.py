@@ -35,7 +35,9 @@ class _Listing(NamedTuple):
 
 
 def _list(library: Library) -> _Listing:
-    return _Listing(keyword_rows.rows(library), library.keyword_edits.unwritten(), len(library.results.unnamed_faces()))
+    return _Listing(
+        keyword_rows.rows(library), keyword_rows.edited_photos(library), len(library.results.unnamed_faces())
+    )
 
 
 class KeywordsTab(Tab):

@@ -11,8 +11,8 @@ from salic_desktop.workflows.ingest import demo, following
 from salic_desktop.workflows.teach import annotators
 
 WELCOME = tr(
-    "Few of these pictures have the keyword “clothing”. Click those on the wrong side and press Enter. Then look at "
-    "Gain, and write the tags: these are scratch copies."
+    "Few of these drawings had the keyword “clothing”, and the first answers have been given for you. Click those on "
+    "the wrong side and press Enter. Then look at Gain, and write the tags."
 )
 REFRESH = 1500  # ms, during an import
 OFFER = tr("The new “Best” encoder finds small things, points at them, and reads any language. Every answer is kept.")
@@ -96,6 +96,8 @@ class Banners(QWidget):
         self.new.say(
             trn(new, "1 photo is new since last time.", "{n:,} photos are new since last time.") if new else ""
         )
+        if library.sidecar_journal.latest_batch():
+            self.welcome.hide()
         self._show_annotator()
 
     def _show_annotator(self) -> None:

@@ -133,9 +133,9 @@ class KeywordPanel(QWidget):
             offer.setVisible(place < len(keywords))
             if place < len(keywords):
                 name = offer.fontMetrics().elidedText(
-                    shown(keywords[place]), Qt.TextElideMode.ElideLeft, self.width() - 70
+                    shown(keywords[place]), Qt.TextElideMode.ElideLeft, self.width() - 100
                 )
-                offer.setText(literal(f"+ {name}  ({place + 1})"))
+                offer.setText(literal(tr("+ {name}  (key {number})", name=name, number=place + 1)))
 
     def go_to_list(self) -> None:
         if first := self.list.topLevelItem(len(self.entries) - 1):

@@ -39,7 +39,7 @@ Role = Qt.ItemDataRole
 COLUMNS = {
     tr("Keyword"): tr("In your own spelling. F2 renames it, and dragging it onto another moves or merges it."),
     tr("Some photos"): "",
-    tr("Have it"): tr("How many photos have the keyword, or one below it."),
+    tr("Have it"): tr("How many photos have the keyword from you, or one below it."),
     tr("Found"): tr("How many more photos the app has found for it."),
     tr("Written"): tr("How many of those have it in their sidecars."),
     tr("Pending"): tr("How many would get it at the next write."),
@@ -71,7 +71,7 @@ def _cell(row: Row, column: int) -> str:
         count = (row.photos, row.found, row.written, row.pending)[column - NUMBERS[0]]
         return f"{count:,}" if count else ""
     if column == NUMBERS[-1]:
-        return "" if row.right is None else f"≥ {row.right:.0%}"
+        return "" if row.right is None else f"≥ {min(row.right, 0.99):.0%}"
     return next_step(row) if column == NEXT else ""
 
 

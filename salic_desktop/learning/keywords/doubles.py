@@ -9,6 +9,7 @@ import numpy as np
 from salic_desktop.learning.evidence import joined_forms, singular_and_plural
 from salic_desktop.learning.pool import Pool
 
+RULES = 1  # raise it when they change, so that stored suggestions are worked out again
 MOST_COMPARED = 2000  # the commonest keywords
 OTHER_PLURALS = "e", "n", "en", "er", "x"  # these also make other words, so the photos or the meaning must agree
 SHORTEST_MISSPELT, RARER = 5, 0.5  # letters; and how much rarer a misspelling is, at least

@@ -64,7 +64,8 @@ def rows(library: Library) -> list[Row]:
     concepts = {concept: spellings.owners_keyword(concept) for concept in library.concepts.all()}
     ideas = [keyword.spelling for keyword in surveyed.values() if not keyword.photos]
     counts, spelt = defaultdict[str, int](int), dict[str, str]()
-    for path, count in *spellings.photos.most_common(), *((path, 0) for path in (*concepts.values(), *ideas)):
+    owners = spellings.photos - library.tags.written_and_read_back()
+    for path, count in *owners.most_common(), *((path, 0) for path in (*concepts.values(), *ideas)):
         parts = path.split("|")
         for depth in range(1, len(parts) + 1):
             spelt.setdefault(key := fold(branch := "|".join(parts[:depth])), branch)
@@ -126,3 +127,8 @@ def _of_concept(library: Library, concept: Concept, row: Row) -> Row:
         examples=row.examples or tuple(photos[-EXAMPLES:]),
         right=None if low is None else proposing.whole_percent(low) / 100,
     )
+
+
+def edited_photos(library: Library) -> int:
+    """How many wait for a write."""
+    return library.keyword_edits.photos_edited_since(max((time for _, time in library.meta.edits_written), default=0))

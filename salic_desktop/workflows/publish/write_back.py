@@ -28,6 +28,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     batch = library.meta.unfinished_write or library.sidecar_journal.latest_batch() + 1
     if planned.to_visit:
         library.keyword_edits.note_written()
+    latest_edit = library.keyword_edits.latest_time()
     expected = {change.sidecar: change for change in planned.changes}
     written, problems = 0, list(planned.problems)
     for start in range(0, len(planned.to_visit), COMMIT_EVERY):
@@ -45,6 +46,8 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
         written, problems = written + len(visits) - len(failures), problems + failures
     with library.transaction():
         library.meta.unfinished_write = 0
+        if not problems and latest_edit:
+            library.meta.edits_written = [*library.meta.edits_written, (batch, latest_edit)]
         if planned.covers_all and not problems:
             library.meta.seen_up_to = library.pictures.latest()
     return written, list(dict.fromkeys(problems))
@@ -96,6 +99,7 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
         for start in range(0, len(ids), COMMIT_EVERY):
             task.report("Restoring sidecars", start, len(ids))
             has_moved_on |= undoer.take_back(journal.entries(ids[start : start + COMMIT_EVERY]))
+        library.meta.edits_written = [one for one in library.meta.edits_written if one[0] < batch]
         if has_moved_on or not ids:
             break
     return undoer.restored, list(undoer.problems.values())

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from salic_desktop.learning.keywords.doubles import MOST_COMPARED, Why, doubles
+from salic_desktop.learning.keywords.doubles import MOST_COMPARED, RULES, Why, doubles
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
@@ -24,7 +24,7 @@ class Merge(NamedTuple):
 def suggested_merges(library: Library, task: Task) -> list[Merge]:
     """The surest first, and without those that the curator has turned down."""
     revision, stored = library.meta.merges
-    if revision != (now := library.meta.revision):
+    if revision != (now := f"{library.meta.revision} by {RULES}"):
         stored = _merges(library, task)
         if library.db.writable:
             library.meta.merges = [now, stored]

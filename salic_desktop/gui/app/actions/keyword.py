@@ -14,6 +14,7 @@ from salic_desktop.workflows.browse import keyword_panel
 from salic_desktop.workflows.measure.keyword_rows import Next, Row
 
 MOST_PASTED = 100
+HOW_TO_RENAME = tr("Type a new name, or Animals|Dog to move it, or another keyword to merge them. Dragging works too.")
 TREE, PHOTOS = Menu(), Menu()
 
 
@@ -31,6 +32,7 @@ def has_row(space: Workspace) -> bool:
 def rename_keyword(space: Workspace) -> None:
     if space.tab is space.keywords:
         space.keywords.table.rename_current()
+        space.session.said.emit(HOW_TO_RENAME)
     else:
         space.actions_by_name["edit_concept"].trigger()
 
