@@ -50,7 +50,11 @@ def of_keyword(library: Library, path: str, rows: np.ndarray, task: Task) -> Kin
     if path not in loaded.kinds:
         word = fold(leaf_of(path))
         is_marked = word in people.faces_of(library, task).named if library.meta.finds_faces else False
-        loaded.kinds[path] = _guesser(library, task)(rows, _among_siblings(library, path, task), is_marked)
+        guess = _guesser(library, task)
+        kind = guess(rows, _among_siblings(library, path, task), is_marked)
+        if kind == Kind.THING and guess.runs_of_days(rows) and _stands_among_occasions(library, path, task):
+            kind = Kind.OCCASION
+        loaded.kinds[path] = kind
     return loaded.kinds[path]
 
 
@@ -89,16 +93,30 @@ def _guesser(library: Library, task: Task) -> KindGuesser:
     return KindGuesser(loaded.pool, loaded.whereabouts.days, lambda: loaded.occasions, faces, vocabulary)
 
 
-def _among_siblings(library: Library, path: str, task: Task) -> Reading:
-    """“Rose” is a person beside Anna and Paul, whatever their parent is called."""
+def _siblings(library: Library, path: str, task: Task) -> list[str]:
     loaded, (above, _, word) = library.loaded(task), fold(path).rpartition("|")
-    own = _reading(library, word)
     if not above:
-        return own
+        return []
     if loaded.children is None:
         loaded.children = spellings_of(library).children
-    siblings = [_reading(library, other) for other in loaded.children.get(above, [])[:MOST_SIBLINGS] if other != word]
+    return [other for other in loaded.children.get(above, [])[:MOST_SIBLINGS] if other != word]
+
+
+def _among_siblings(library: Library, path: str, task: Task) -> Reading:
+    """“Rose” is a person beside Anna and Paul, whatever their parent is called."""
+    own = _reading(library, fold(leaf_of(path)))
+    siblings = [_reading(library, other) for other in _siblings(library, path, task)]
     return Reading(*np.mean([own, np.mean(siblings, axis=0)], axis=0)) if len(siblings) >= FEWEST_SIBLINGS else own
+
+
+def _stands_among_occasions(library: Library, path: str, task: Task) -> bool:
+    """“Castles” on two photos is a trip, if most keywords beside it prove to be trips by their own photos."""
+    loaded, guess = library.loaded(task), _guesser(library, task)
+    theirs = [
+        guess(loaded.rows(set(library.tags.photos_with([word], 1))), _reading(library, word))
+        for word in _siblings(library, path, task)
+    ]
+    return 2 * theirs.count(Kind.OCCASION) > len(theirs)
 
 
 def _reading(library: Library, word: str) -> Reading:

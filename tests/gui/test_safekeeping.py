@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 from samples import clip, labelled, save_clip
 
@@ -93,6 +94,8 @@ def test_a_deleted_concept_comes_back_from_the_menu(app):
         app.window.command_actions[name].trigger()
     app.finish_job()
     app.window.command_actions["restore_concept"].trigger()
+    table = app.dialog().table
+    table.setCurrentItem(table.findItems(concept.name, Qt.MatchFlag.MatchExactly)[0])
     app.press("Return")
     assert (app.session.concept, app.session.labels) == (concept, labels)
 

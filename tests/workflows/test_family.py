@@ -18,7 +18,7 @@ from salic_desktop.workflows.browse.subjects import subjects_of
 from salic_desktop.workflows.ingest import finding_faces, importing
 from salic_desktop.workflows.measure import gains, overview
 from salic_desktop.workflows.publish import exporting, planning, write_back
-from salic_desktop.workflows.teach import adopting, concepts, deciding, naming, proposing, rounds, scheduling
+from salic_desktop.workflows.teach import adopting, concepts, deciding, editing, naming, proposing, rounds, scheduling
 
 
 @pytest.fixture
@@ -182,3 +182,14 @@ def test_a_keyword_that_nothing_predicts_gets_no_looks_and_no_ticks(demo_path, t
         rounds.next_page(demo, whim, task)
         page = rounds.open_page(demo, whim)
         assert page and not any(one.positive for one in page) and proposals_for(demo, whim, task).count == 0
+
+
+def test_a_word_on_two_photos_of_one_day_is_a_trip_beside_other_trips(library, photos, task):
+    save_trips(photos)
+    importing.import_folder(library, photos, task)
+    ids = photo_ids(library)
+    for keyword, album, count in ("Trips|Rügen", "2016/Ostsee", 12), ("Trips|Castles", "2011/Urlaub", 2):
+        editing.edit(library, [ids[f"{album}/{place:02}.jpg"] for place in range(count)], [keyword])
+    editing.edit(library, [ids[f"2021/Urlaub/{place:02}.jpg"] for place in range(2)], ["Things|Towers"])
+    castles, towers = adopting.adopt(library, ["castles", "towers"], task)
+    assert [kinds.kind_of(library, one, task) for one in (castles, towers)] == [Kind.OCCASION, Kind.THING]

@@ -220,7 +220,7 @@ def test_a_photo_is_not_tagged_unseen_with_two_concepts_that_exclude_each_other(
 def test_what_is_found_and_what_is_written_add_up(demo, task):
     choices = proposing.for_writing(demo, demo.concepts.all(), task)
     counts = re.fullmatch(
-        r"Adds (\d+) tags.* includes (\d+) keywords .*", writing.about(planning.plan(demo, choices, task))
+        r"Adds (\d+) tags.* (\d+) of the tags are yours .*", writing.about(planning.plan(demo, choices, task))
     )
     assert int(counts[1]) - int(counts[2]) == sum(len(choice.photos) for choice in choices.values())
 

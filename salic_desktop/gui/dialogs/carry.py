@@ -16,13 +16,13 @@ from salic_desktop.workflows import carrying
 class CarryDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, source: Path, carried: Callable[[], object]) -> None:
         if not (names := carrying.on_offer(source)):
-            raise SalicError(tr("{name} has no concept.", name=source.name))
-        super().__init__(parent, tr("Bring a concept"), tr("Bring it"))
+            raise SalicError(tr("{name} has learnt no keyword.", name=source.name))
+        super().__init__(parent, tr("Bring a keyword"), tr("Bring it"))
         self._session, self._source, self._carried = session, source, carried
         self.names = QComboBox()
-        self.names.setAccessibleName(tr("Concept"))
+        self.names.setAccessibleName(tr("Keyword"))
         self.names.addItems(names)
-        self.form.addRow(tr("Concept"), self.names)
+        self.form.addRow(tr("Keyword"), self.names)
         self.add_note(tr("What it has learnt comes with it. It tags nothing here until your answers have checked it."))
 
     def submit(self) -> None:

@@ -25,7 +25,7 @@ class BackupsDialog(Dialog):
         self._rows: list[tuple[object, ...]] = [
             (one.time, one.concepts, f"{one.answers:,}", one.kind) for one in backups
         ]
-        self.table = Table(tr("Backups"), [tr("Time"), tr("Concepts"), tr("Answers"), tr("Kind")])
+        self.table = Table(tr("Backups"), [tr("Time"), tr("Keywords"), tr("Answers"), tr("Kind")])
         self.merge = button(tr("Add its answers"), lambda: self._use(merge), "primary")
         self.restore = button(tr("Go back to it"), lambda: self._use(restore))
         note = tr(
@@ -59,10 +59,10 @@ class BackupsDialog(Dialog):
 
 class DeletedConceptsDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, tr("Restore a deleted concept"), tr("Restore"))
+        super().__init__(parent, tr("Restore a keyword that was stopped"), tr("Restore"))
         self._session, store = session, session.library.concepts
         self._concepts = store.deleted()
-        self.table = Table(tr("Deleted concepts"), [tr("Concept"), tr("Yes"), "No"])
+        self.table = Table(tr("Stopped keywords"), [tr("Keyword"), tr("Yes"), tr("No")])
         self.table.set_rows([(concept.name, *store.label_counts(concept.id)[:2]) for concept in self._concepts])
         self.table.selectRow(0)
         self.table.doubleClicked.connect(self.accept)

@@ -64,7 +64,7 @@ class WriteTagsDialog(Dialog):
         for words in self.summary, self.files:
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
-        self.list = Table(tr("Concepts"), [tr("Keyword"), tr("Changes")])
+        self.list = Table(tr("Keywords"), [tr("Keyword"), tr("Changes")])
         self.list.setFixedWidth(210)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         leave_keys_with_photos(self.list)

@@ -170,7 +170,7 @@ class GainTab(Tab):
         names = [one.concept.name for one in measured]
         diagonal = Series(tr("As predicted"), ends, ends, colour=-1, dashed=True, size=0)
         self.scatter.show_series(
-            [diagonal, Series(tr("Concept"), predicted, actual, low, high, names, line=False)], named_points=True
+            [diagonal, Series(tr("Keyword"), predicted, actual, low, high, names, line=False)], named_points=True
         )
         curves = cumulative_gain(predicted, actual).items()
         self.cumulative.show_series(

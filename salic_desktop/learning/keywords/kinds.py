@@ -94,20 +94,25 @@ class KindGuesser:
         directions = vocabulary.directions - vocabulary.directions.mean(axis=0)
         return self._pool.fits(rows[:: 1 + len(rows) // MOST_COMPARED], directions)
 
-    def _is_occasion(self, rows: np.ndarray, reading: Reading) -> bool:
+    def runs_of_days(self, rows: np.ndarray) -> tuple[int, int] | None:
+        """How many runs those photos come in, and how many are dated. None if they are scattered, or mostly undated."""
         days = np.sort(self._days[rows])
         days = days[np.isfinite(days)]
         if 2 * len(days) < len(rows) or len(days) < 2:
-            return False
+            return None
         runs = 1 + int((np.diff(days) > 2 * policy.NEXT_DAY).sum())
-        if len(days) < policy.PHOTOS_TO_A_RUN * runs:
+        return (runs, len(days)) if len(days) >= policy.PHOTOS_TO_A_RUN * runs else None
+
+    def _is_occasion(self, rows: np.ndarray, reading: Reading) -> bool:
+        if (found := self.runs_of_days(rows)) is None:
             return False
+        runs, dated = found
         occasions = self._occasions()
         its_own = np.unique(occasions.of[rows])
         # Each occasion is here for having one photo with the keyword, so only the others can tell.
         keyworded = occasions.count(self._pool.keyworded)[its_own].sum()
         agreement = (len(rows) - len(its_own) + 2) / (max(keyworded, len(rows)) - len(its_own) + 2)
-        is_confined = runs <= policy.FEW_RUNS and len(days) >= 2 * policy.PHOTOS_TO_A_RUN * runs
+        is_confined = runs <= policy.FEW_RUNS and dated >= 2 * policy.PHOTOS_TO_A_RUN * runs
         if reading.occasion >= 0.5:
             return agreement >= policy.USUAL_AGREEMENT / 2 or is_confined
         is_by_time = agreement >= policy.USUAL_AGREEMENT or (is_confined and reading.thing < 0.5)

@@ -203,7 +203,7 @@ def restore_concept(space: Workspace) -> None:
     if space.session.library.concepts.deleted():
         DeletedConceptsDialog(space, space.session).open()
     else:
-        tell(space, tr("No concept has been deleted."))
+        tell(space, tr("No keyword has been stopped."))
 
 
 @MENU.action(

@@ -70,7 +70,7 @@ def smaller(space: Workspace) -> None:
 @VIEW.action(
     tr("Whole pictures in a round"),
     "W",
-    hint=tr("In place of the part that speaks most for the concept"),
+    hint=tr("In place of the part that speaks most for the keyword"),
     when=lambda space: space.tab is space.review,
     checked=lambda space: space.review.shows_whole,
 )
