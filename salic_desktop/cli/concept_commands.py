@@ -14,6 +14,7 @@ from salic_desktop.cli.console import (
     library_argument,
     open_concept,
     open_library,
+    open_to_list,
     progress,
     say,
     say_how_much_is_read,
@@ -127,10 +128,12 @@ def concepts(library: Path, as_json: bool) -> None:
     from salic_desktop.learning.tagging.next_round import Stage
     from salic_desktop.library.spellings import Spellings
     from salic_desktop.workflows.measure import overview
-    from salic_desktop.workflows.teach import proposing
+    from salic_desktop.workflows.teach import proposing, refreshing
 
-    with open_library(library, writable=False) as opened:
+    with open_to_list(library) as opened:
         say_how_much_is_read(opened)
+        if opened.db.writable:
+            refreshing.refresh(opened, opened.concepts.all(), progress())
         records, spellings = [], Spellings(opened)
         for one in overview.standings(opened):
             choice, written = (

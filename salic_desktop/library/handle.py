@@ -137,13 +137,13 @@ class Library(Store):
         """A file on disk that still shows the photo, if there is one."""
         return next((self.locate(file) for file in self.catalogue.files_of(photo) if self.is_as_read(file)), None)
 
-    def decoded(self, photo: int, side: int) -> "Image | None":
+    def decoded(self, photo: int, side: int, roughly: bool = False) -> "Image | None":
         """From its original, if that is at hand and can be read."""
         from salic_desktop.photos import decode  # slow to load, and most commands show no photo
 
         for file in filter(self.is_as_read, self.catalogue.files_of(photo)):
             with contextlib.suppress(SalicError):
-                return decode.decode(self.locate(file), side, file.orientation).picture
+                return decode.decode(self.locate(file), side, file.orientation, roughly).picture
         return None
 
     def is_as_read(self, file: File) -> bool:

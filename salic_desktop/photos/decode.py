@@ -53,9 +53,12 @@ class Decoded:
         return hashlib.sha256(content).hexdigest()[:32]
 
 
-def decode(path: Path, side: int = THUMBNAIL_SIDE, orientation: int | None = None) -> Decoded:
-    """The photo, shrunk towards `side` pixels on its long edge. A sidecar's `orientation` outranks its own."""
-    return inspect(path, lambda photo: _decode(photo, side, orientation))
+def decode(path: Path, side: int = THUMBNAIL_SIDE, orientation: int | None = None, roughly: bool = False) -> Decoded:
+    """The photo, shrunk towards `side` pixels on its long edge. A sidecar's `orientation` outranks its own.
+
+    If `roughly` will do, it may be up to twice that, which spares a JPEG any resizing.
+    """
+    return inspect(path, lambda photo: _decode(photo, side, orientation, roughly))
 
 
 def inspect(path: Path, look: Callable[[Opened], Result]) -> Result:
@@ -96,10 +99,10 @@ def from_thumbnail(content: bytes) -> Image.Image:
     return Image.open(io.BytesIO(content)).convert("RGB")
 
 
-def _decode(photo: Opened, side: int, orientation: int | None) -> Decoded:
+def _decode(photo: Opened, side: int, orientation: int | None, roughly: bool) -> Decoded:
     metadata = photo.metadata()  # first, since Pillow forgets a TIFF's as it loads it
     image = photo.image or _developed(photo)
-    picture, unseen = _shrunk(image, side)
+    picture, unseen = _shrunk(image, side, roughly)
     if photo.is_mended and mending.lacks_much(picture):
         raise Unreadable("it is truncated")
     if not photo.raw and image.format in MANY_FRAMES and (frames := getattr(image, "n_frames", 1)) > 1:
@@ -124,13 +127,14 @@ def _developed(photo: Opened) -> Image.Image:
         return Image.open(io.BytesIO(photo.path.read_bytes()), formats=["JXL"])
 
 
-def _shrunk(image: Image.Image, side: int) -> tuple[Image.Image, bytes]:
+def _shrunk(image: Image.Image, side: int, roughly: bool = False) -> tuple[Image.Image, bytes]:
     """The picture, and its transparency if it has any."""
     scale = min(1, max(side / max(image.size), MIN_SHORT_SIDE / min(image.size)), 8 * side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     # A progressive JPEG needs memory for all its coefficients, however small the draft.
     full_pixels = image.width * image.height
     image.draft(None, size)
+    size = image.size if roughly and image.width < 2 * size[0] else size
     pixels = full_pixels if image.info.get("progressive") else image.width * image.height
     with _huge_turn if pixels > HUGE_PIXELS else contextlib.nullcontext():
         image.load()

@@ -85,9 +85,9 @@ def _search_all(library: Library, photos: list[int], task: Task) -> None:
     find = FaceFinder(library.settings.models(), task)
 
     def search(photo: int) -> tuple[int, np.ndarray, dict[int, str]] | None:
-        if (picture := library.decoded(photo, READ_SIDE)) is None:
+        if (picture := library.decoded(photo, READ_SIDE, roughly=True)) is None:
             return None
-        faces = find(picture, lambda: library.decoded(photo, CLOSER_SIDE))
+        faces = find(picture, lambda: library.decoded(photo, CLOSER_SIDE, roughly=True))
         return photo, faces, _names(library, photo, faces)
 
     with in_parallel(library, search, photos) as results:
