@@ -1,6 +1,6 @@
 """A file's tags with the owner's edits laid over them. A removed tag is kept under another source, for undo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, passes_through
@@ -35,8 +35,8 @@ def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
     return [Tag(tag.text, REMOVED + tag.source) if tag in hidden else tag for tag in tags] + list(dict.fromkeys(typed))
 
 
-def _is_echo(flat: Tag, paths: Iterable[Tag]) -> bool:
-    return any(path.source == flat.source and passes_through(path.text, flat.text) for path in paths)
+def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:
+    return bool(paths) and any(path.source == flat.source and passes_through(path.text, flat.text) for path in paths)
 
 
 def _is_edited_away(tag: Tag, edits: Sequence[OwnersEdit]) -> bool:

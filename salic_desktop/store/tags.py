@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 import numpy as np
 
@@ -54,15 +54,20 @@ class Tags:
         db, files = self._db, json.dumps(list(by_file))
         with db.transaction():
             db.note_tags_edited()
-            for table in "tags", "file_words":
-                db.write(f"DELETE FROM {table} WHERE file IN (SELECT value FROM json_each(?))", files)
-            rows = [(file, *tag) for file, (tags, _) in by_file.items() for tag in tags]
-            db.write_many("INSERT OR IGNORE INTO tags (file, text, source) VALUES (?, ?, ?)", rows)
+            rows = {(file, *tag) for file, (tags, _) in by_file.items() for tag in tags}
+            self._make_equal("tags", "file, text, source", files, rows)
             words = json.dumps(list({word for _, its_words in by_file.values() for word in its_words}))
             db.write("INSERT OR IGNORE INTO words (text) SELECT value FROM json_each(?)", words)
             ids = dict(db.rows("SELECT text, id FROM words WHERE text IN (SELECT value FROM json_each(?))", words))
-            links = [(file, ids[word], weight) for file, (_, its) in by_file.items() for word, weight in its.items()]
-            db.write_many("INSERT INTO file_words (file, word, weight) VALUES (?, ?, ?)", links)
+            links = {(file, ids[word], weight) for file, (_, its) in by_file.items() for word, weight in its.items()}
+            self._make_equal("file_words", "file, word, weight", files, links)
+
+    def _make_equal(self, table: str, columns: str, files: str, wanted: Set[tuple]) -> None:
+        """An edit changes few of a file's rows, so only those are written."""
+        db = self._db
+        present = set(db.rows(f"SELECT {columns} FROM {table} WHERE file IN (SELECT value FROM json_each(?))", files))
+        db.write_many(f"DELETE FROM {table} WHERE ({columns}) = (?, ?, ?)", sorted(present - wanted))
+        db.write_many(f"INSERT OR IGNORE INTO {table} ({columns}) VALUES (?, ?, ?)", sorted(wanted - present))
 
     def photos_with_keywords(self) -> list[int]:
         sql = """SELECT json_group_array(photo) FROM files WHERE id BETWEEN ?1 AND ?2 AND photo IS NOT NULL
