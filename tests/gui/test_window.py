@@ -317,7 +317,7 @@ def test_deleting_every_concept_leaves_keywords_and_is_undone(app):
 def test_the_layout_fits_a_small_laptop_and_controls_have_names(app):
     for number in "01236":
         app.press(f"Ctrl+{number}")
-        assert app.window.minimumSizeHint().width() <= 1300 and app.window.minimumSizeHint().height() <= 680
+        assert app.window.minimumSizeHint().width() <= 1090 and app.window.minimumSizeHint().height() <= 600
     controls = [
         one for kind in (QAbstractItemView, QComboBox, QLineEdit, QSlider) for one in app.space.findChildren(kind)
     ]

@@ -21,6 +21,7 @@ from salic_desktop.gui.widgets.side_panel import SidePanel
 from salic_desktop.wording import tr
 
 PLACES: tuple[type[Tab], ...] = KeywordsTab, ReviewTab, PhotosTab, GainTab
+NARROWEST_PLACE = 780  # pixels
 MESSAGE_TIME = 10_000  # ms
 
 
@@ -85,6 +86,7 @@ class Workspace(QWidget):
         for index, (part, stretch) in enumerate(((self._stack, 4), (self.side, 1))):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(index, stretch)
+        self._stack.setMinimumWidth(NARROWEST_PLACE)  # or Keywords, which has no side panel, would set it for all
         self.splitter.setSizes([1066, 300])
         if state := theme.preferences().value("side panel"):
             self.splitter.restoreState(state)

@@ -31,7 +31,7 @@ class OraclePair(QWidget):
             choice.activated.connect(self.changed)
         self.pooled.toggled.connect(self.changed)
         leave_keys_with_photos(self.first, self.second, self.pooled)
-        choices = row(label(tr("Compare")), self.first, label("with"), self.second, self.pooled, STRETCH, *controls)
+        choices = row(label(tr("Compare")), self.first, label(tr("with")), self.second, self.pooled, STRETCH, *controls)
         self.setLayout(column(self.sentence, self.worth, choices))
 
     @property
