@@ -153,9 +153,9 @@ class Library(Store):
     def stamp_if_as_read(self, file: File, path: Path) -> str:
         """Empty also for one that is only in the cloud, which nothing but an import that is told to may download."""
         with contextlib.suppress(OSError):
-            if system.is_placeholder(path.stat()):
+            if system.is_placeholder(status := path.stat()):
                 return ""
-            if (stamp := scan.file_stamp(path)) == file.stamp:
+            if (stamp := scan.stamp_of(status)) == file.stamp:
                 return "" if file.status == REPLACED else stamp
             has_same_size = stamp.partition(":")[0] == file.stamp.partition(":")[0]
             return stamp if has_same_size and scan.file_digest(path) == file.digest else ""

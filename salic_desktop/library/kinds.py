@@ -52,7 +52,7 @@ def of_keyword(library: Library, path: str, rows: np.ndarray, task: Task) -> Kin
         is_marked = word in people.faces_of(library, task).named if library.meta.finds_faces else False
         guess = _guesser(library, task)
         kind = guess(rows, _among_siblings(library, path, task), is_marked)
-        if kind == Kind.THING and guess.runs_of_days(rows) and _stands_among_occasions(library, path, task):
+        if kind == Kind.THING and guess.runs_of_days(rows) and _stands_among_occasions(library, path, guess, task):
             kind = Kind.OCCASION
         loaded.kinds[path] = kind
     return loaded.kinds[path]
@@ -109,9 +109,9 @@ def _among_siblings(library: Library, path: str, task: Task) -> Reading:
     return Reading(*np.mean([own, np.mean(siblings, axis=0)], axis=0)) if len(siblings) >= FEWEST_SIBLINGS else own
 
 
-def _stands_among_occasions(library: Library, path: str, task: Task) -> bool:
+def _stands_among_occasions(library: Library, path: str, guess: KindGuesser, task: Task) -> bool:
     """“Castles” on two photos is a trip, if most keywords beside it prove to be trips by their own photos."""
-    loaded, guess = library.loaded(task), _guesser(library, task)
+    loaded = library.loaded(task)
     theirs = [
         guess(loaded.rows(set(library.tags.photos_with([word], 1))), _reading(library, word))
         for word in _siblings(library, path, task)

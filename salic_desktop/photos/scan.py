@@ -57,8 +57,11 @@ class Scan:
     stubs: list[str] = field(default_factory=list)  # photos with an iCloud stub, which no opening would download
 
 
-def file_stamp(file: os.DirEntry[str] | Path) -> str:
-    status = file.stat()
+def file_stamp(file: Path) -> str:
+    return stamp_of(file.stat())
+
+
+def stamp_of(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
@@ -189,9 +192,9 @@ class _Walk:
         return not is_unwanted
 
     def _stamp(self, path: str, entry: os.DirEntry[str]) -> str:
-        if system.is_placeholder(entry.stat()):
+        if system.is_placeholder(status := entry.stat()):
             self._in_cloud.add(path)
-        return file_stamp(entry)
+        return stamp_of(status)
 
     def _add_sidecar(self, path: str, stamp: str) -> None:
         self._stamps[path] = stamp

@@ -50,8 +50,8 @@ GIVEN: list[Table[Any]] = [
     KEYWORD_EDITS,
 ]
 KEPT_META: tuple[str, ...] = "encoder", "seed", "csv_tags", "waiting_csv_tags", "current_concept", "uid"
-KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered", "edits_mark", "refused_merges"
-KEPT_META += ("folder_patterns",)
+KEPT_META += "manager", "marked_style", "catalogues", "best_was_offered"
+KEPT_META += "edits_mark", "refused_merges", "folder_patterns"
 
 
 def folder_of(library: Path) -> Path:

@@ -55,9 +55,9 @@ def absorb_moved(library: Library, folder: Folder, found: list[Found], notes: li
         if (prefix := moved_to(library, other, new)) is not None:
             notes.append(
                 tr(
-                    "{path} has moved to {number}. If it is only unplugged, import it again.",
+                    "{path} has moved to {place}. If it is only unplugged, import it again.",
                     path=other.path,
-                    number=folder.path / prefix,
+                    place=folder.path / prefix,
                 )
             )
             with library.transaction():
