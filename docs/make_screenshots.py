@@ -34,7 +34,7 @@ class Walk:
         while time.monotonic() - quiet_since < 0.3:
             QApplication.processEvents()
             time.sleep(0.01)
-            if self.window.workspace and self.window.workspace.session.busy:
+            if self.window.is_between_libraries or (self.window.workspace and self.window.workspace.session.busy):
                 quiet_since = time.monotonic()
 
     def do(self, action: str) -> None:

@@ -3,6 +3,7 @@
 import functools
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QMessageBox,
+    QProgressDialog,
     QPushButton,
     QTableView,
     QTableWidget,
@@ -23,6 +25,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from salic_desktop.wording import tr
 
 STRETCH = None
 MEASURED_ROWS = 30  # a column is as wide as these need
@@ -202,3 +206,24 @@ def likelihood(probability: float) -> str:
 
 def points(gain: float) -> str:
     return f"{100 * gain:+.1f}".replace("-", "−")
+
+
+class WaitingBox(QProgressDialog):
+    """Appears if the work takes long."""
+
+    def __init__(self, window: QWidget, text: str, cancel: Callable[[], object] | None = None) -> None:
+        super().__init__(text, tr("Cancel"), 0, 0, window, minimumDuration=500, autoReset=False)
+        self.setValue(0)  # which starts its clock
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        if cancel:
+            self.canceled.connect(cancel)
+        else:
+            self.setCancelButton(None)
+
+    def then(self, go_on: Callable[[Any], object]) -> Callable[[Any], None]:
+        def close_and_go_on(outcome: Any) -> None:
+            self.reset()
+            self.deleteLater()
+            go_on(outcome)
+
+        return close_and_go_on

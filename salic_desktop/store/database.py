@@ -223,12 +223,16 @@ class Database:
         with self.turn(), contextlib.closing(sqlite3.connect(target)) as copy:
             self._db.conn.backup(copy, pages=COPIED_PAGES, progress=pause)
 
+    def close_own_connection(self) -> None:
+        """That of the thread which is never kept waiting. If another thread asks, it closes once it is let go of."""
+        own, self._impatient = self._impatient, None
+        if own and own[0] == threading.get_ident():
+            own[1].close()
+
     def close(self) -> None:
         with self._turn:
             self._db.close()
-            own, self._impatient = self._impatient, None
-            if own and own[0] == threading.get_ident():
-                own[1].close()
+            self.close_own_connection()
 
 
 def _explanation(error: sqlite3.Error, path: Path) -> SalicError | None:

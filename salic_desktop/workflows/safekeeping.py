@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from salic_desktop.errors import LibraryLost, SalicError
 from salic_desktop.library.handle import Library
-from salic_desktop.store import backups, copies, formats, merging, opening
+from salic_desktop.store import backups, copies, merging, opening
 from salic_desktop.store.contents import Store
 from salic_desktop.task import Task
 from salic_desktop.wording import sentences, tr, trn
@@ -97,10 +97,6 @@ def _install(source: Store, library: Path, task: Task) -> str:
         source.meta.is_automatic_backup and tr("Rescan it to read the photos again."),
         aside and tr("The file that was there is kept as “{name}”.", name=aside.name),
     )
-
-
-def needs_upgrade(library: Path) -> bool:
-    return opening.check_format(library) < len(formats.MIGRATIONS)
 
 
 def merge_into(library: Path, backup: Path) -> str:

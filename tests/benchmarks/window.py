@@ -83,7 +83,7 @@ def launch(path, launched):
     window = MainWindow()
     window.show()
     window.open_path(Path(path))
-    while window.workspace.session.thumbnails.busy or not window.windowHandle().isExposed():
+    while not window.workspace or window.workspace.session.thumbnails.busy or not window.windowHandle().isExposed():
         application.processEvents()
     application.processEvents()
     print(f"usable after {time.time() - float(launched):.2f} s")
@@ -207,7 +207,8 @@ def import_more(curator, folder):
 
     curator.open_tab(curator.space.photos)
     curator.window.start_import(ImportRequest(Path(folder), library=curator.session.library.path))
-    print(f"importing: longest stall {curator.settle():.0f} ms")
+    stall = curator.longest_stall(lambda: not curator.window.is_between_libraries and not curator.session.busy)
+    print(f"importing: longest stall {stall:.0f} ms")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
 
 

@@ -38,6 +38,17 @@ class Driver:
     def session(self):
         return self.space.session
 
+    def open(self, path, **options):
+        self.window.open_path(path, **options)
+        self.wait_for_library()
+
+    def close_library(self):
+        self.window.close_library()
+        self.wait_for_library()
+
+    def wait_for_library(self):
+        self.qtbot.waitUntil(lambda: not self.window.is_between_libraries, timeout=120_000)
+
     def activate(self, window):
         window.activateWindow()
         self.qtbot.waitUntil(window.isActiveWindow)
@@ -52,7 +63,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: not (self.space and self.session.is_saving), timeout=60_000)
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.window.rescue.lane.busy and not self.session.busy, timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.window.is_between_libraries and not self.session.busy, timeout=120_000)
 
     def finish_job(self):
         self.qtbot.waitUntil(
@@ -69,6 +80,7 @@ class Driver:
         assert isinstance(box, QMessageBox) and box.textFormat() == Qt.TextFormat.PlainText
         text = f"{box.text()}\n{box.detailedText()}"
         box.accept()
+        self.wait_for_library()
         return text
 
 
@@ -79,11 +91,11 @@ def styled(qapp):
 
 @pytest.fixture
 def never_writes(monkeypatch):
-    """Fails a test in which the window writes to an open library on its own thread."""
+    """Fails a test in which the window writes to a library on its own thread."""
     real, offenders = Database._begin_writing, []
 
     def begin_writing(db):
-        if db._impatient and db._impatient[0] == threading.get_ident():
+        if threading.current_thread() is threading.main_thread():
             callers = [frame.filename for frame in traceback.extract_stack()]
             offenders.extend(name for name in callers if "salic_desktop/gui" in name.replace("\\", "/"))
         real(db)
@@ -116,5 +128,5 @@ def _is_running(thread):
 @pytest.fixture
 def app(driver, demo_path):
     """The demo, open at its first round."""
-    driver.window.open_path(demo_path)
+    driver.open(demo_path)
     return driver

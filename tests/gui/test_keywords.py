@@ -23,7 +23,7 @@ def desk(driver, library, photos, task):
     for keyword, its in KEYWORDS.items():
         editing.edit(library, list(its), [keyword], [])
     library.close()
-    driver.window.open_path(library.path)
+    driver.open(library.path)
     driver.settle()
     return driver
 
@@ -138,7 +138,7 @@ from salic_desktop.gui.app.window import MainWindow
 app, window = QApplication([]), MainWindow()
 window.show()
 window.open_path(Path(sys.argv[1]))
-while window.workspace.session.busy:
+while not window.workspace or window.workspace.session.busy:
     QTest.qWait(20)
 print(window.workspace.session.concept.id, window.workspace.review.current, flush=True)
 window.command_actions["yes"].trigger()

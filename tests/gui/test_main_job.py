@@ -104,7 +104,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
 def test_a_library_with_no_tags_offers_to_add_some_and_an_import_does_not_interrupt_browsing(driver, photos):
     for number in range(1, 13):
         save_clip(photos / "pets" / f"{number}.jpg", number)
-    driver.window.open_path(photos, with_options=False)
+    driver.open(photos, with_options=False)
     driver.settle()
     ideas = driver.space.keywords
     assert ideas.isVisible() and "no tags" in ideas.note.text() and ideas.add_tags.isVisible()
@@ -128,7 +128,7 @@ def test_a_folder_is_passed_over_and_read_again_from_the_folders_dialog(driver, 
     save_clip(photos / "old" / "9.jpg", 9)
     (photos / "film.mp4").touch()
     library.close()
-    driver.window.open_path(library.path)
+    driver.open(library.path)
     driver.settle()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(photos / "old"))
     for row, control, count in (0, "exclude", 6), (1, "include", 7):

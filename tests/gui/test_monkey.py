@@ -51,7 +51,7 @@ def test_random_keys(app, qtbot, seed):
         else:
             app.press("Ctrl+2")
         qtbot.wait(chance.choice([1, 1, 1, 60]))
-    app.window.close_library()
+    app.close_library()
     for box in QApplication.topLevelWidgets():
         if isinstance(box, QMessageBox):
             box.accept()

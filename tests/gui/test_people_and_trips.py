@@ -11,7 +11,7 @@ from salic_desktop.workflows.ingest import importing
 def open_imported(driver, photos, task):
     with Library.open_or_create(path := photos.parent / "family.salic", "dinov2") as library:
         importing.import_folder(library, photos, task)
-    driver.window.open_path(path)
+    driver.open(path)
     driver.settle()
 
 

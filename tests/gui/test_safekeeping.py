@@ -27,14 +27,14 @@ def choose(driver, title):
 def test_a_renamed_folder_is_offered_its_old_library(driver, qtbot, photos):
     for number in range(1, 5):
         save_clip(photos / f"{number}.jpg", number)
-    driver.window.open_path(photos, with_options=False)
+    driver.open(photos, with_options=False)
     driver.settle()
     first = driver.session.library.path
     for asks in True, False:
-        driver.window.close_library()
+        driver.close_library()
         if asks:
             photos.rename(renamed := photos.with_name("Summer"))
-        driver.window.open_path(renamed, with_options=False)
+        driver.open(renamed, with_options=False)
         if asks:
             assert str(photos) in choose(driver, "Go on with that library")
         qtbot.waitUntil(lambda: driver.space is not None)
@@ -46,9 +46,9 @@ def test_a_renamed_folder_is_offered_its_old_library(driver, qtbot, photos):
 
 def test_a_damaged_library_is_offered_its_backup(app, qtbot, demo_path):
     app.press("Y")
-    app.window.close_library()
+    app.close_library()
     demo_path.write_bytes(b"rubbish")
-    app.window.open_path(demo_path)
+    app.open(demo_path)
     assert "backup of" in choose(app, "Restore it")
     qtbot.waitUntil(lambda: app.space is not None, timeout=60_000)
     assert "kept as" in app.dismiss() and len(app.session.labels) == 13 and app.space.banners.unread.isVisible()
@@ -68,9 +68,9 @@ def test_tampering_is_noticed_with_no_key_pressed(app, demo_path, how):
 def test_an_old_copy_is_offered_the_later_answers(app, qtbot, demo_path, tmp_path):
     older = shutil.copy(demo_path, tmp_path / "older")
     app.press("Y", "N")
-    app.window.close_library()
+    app.close_library()
     older.replace(demo_path)
-    app.window.open_path(demo_path)
+    app.open(demo_path)
     assert "lacks 2 answers" in choose(app, "Bring them back")
     qtbot.waitUntil(lambda: len(app.session.labels) == 14, timeout=60_000)
 
@@ -79,7 +79,7 @@ def test_a_photo_in_doubt_is_asked_about(driver, library, dog, photos):
     library.close()
     (retouched := clip(1)).paste("purple", (60, 60, 140, 140))
     retouched.save(photos / "1.jpg")
-    driver.window.open_path(library.path)
+    driver.open(library.path)
     driver.press("F5")
     driver.settle()
     assert driver.space.banners.in_doubt.isVisible()
@@ -103,7 +103,7 @@ def test_a_deleted_concept_comes_back_from_the_menu(app):
 def test_an_old_library_is_upgraded_and_offered_the_default_encoder_once(driver, qtbot, tmp_path):
     path = shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1.salic", tmp_path / "old.salic")
     for is_offered in True, False:
-        driver.window.open_path(path)
+        driver.open(path)
         qtbot.waitUntil(lambda: driver.space is not None, timeout=60_000)
         assert driver.space.banners.offer.isVisible() == is_offered and driver.session.library.encoder == "dinov2@1"
-        driver.window.close_library()
+        driver.close_library()

@@ -52,10 +52,10 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
 
     app.press("Ctrl+0")
     app.settle()
-    app.window.close_library()
+    app.close_library()
     monkeypatch.setattr(learner, "learn", None)
     monkeypatch.setattr("salic_desktop.library.handle.read_into_memory", None)
-    app.window.open_path(demo_path)
+    app.open(demo_path)
     app.settle()
     assert app.space.keywords.isVisible() and app.space.keywords.headline.text().startswith("Found ")
 
@@ -63,7 +63,7 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
 def test_opening_a_library_finds_its_new_photos(driver, library, dog, photos):
     library.close()
     save_clip(photos / "new.jpg", 9)
-    driver.window.open_path(library.path)
+    driver.open(library.path)
     driver.settle()
     assert driver.space.banners.new.text.text() == "1 photo is new since last time."
     driver.session.answer({7: True})
@@ -129,7 +129,7 @@ def test_photos_are_searched_by_folder_and_answered_together(driver, library, do
         save_clip(photos / "<b>park" / f"{number}.jpg", number, exif=taken_at(1 + (number == 9)))
     importing.rescan(library, task)
     library.close()
-    driver.window.open_path(library.path)
+    driver.open(library.path)
     driver.press("Ctrl+2")
     driver.settle()
     tab = driver.space.photos

@@ -367,12 +367,23 @@ def test_an_unexpected_error_is_shown_plainly_and_logged(app, monkeypatch):
 def test_closing_during_any_job_is_clean(app, qtbot, demo_path, keys):
     app.press("Y", keys)
     qtbot.wait(130)
-    app.window.close_library()
+    app.close_library()
     qtbot.wait(50)
     with Library(demo_path) as library:
         assert len(library.concepts.labels(concepts.named(library, "animal").id)) >= 13
 
 
+def test_a_library_asked_for_twice_opens_once_and_one_asked_for_at_quitting_is_let_go(driver, demo_path):
+    driver.window.open_path(demo_path)
+    driver.open(demo_path)
+    assert driver.session.library.path == demo_path
+    driver.window.close_library()
+    driver.window.open_path(demo_path)
+    driver.quit()
+    Library(demo_path).close()  # which its lock would forbid
+    driver.start()
+
+
 def test_a_library_in_use_is_refused_with_a_message(driver, demo):
-    driver.window.open_path(demo.path)
+    driver.open(demo.path)
     assert "in use" in driver.dismiss() and driver.space is None

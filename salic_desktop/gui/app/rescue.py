@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from salic_desktop.errors import LibraryLost, SalicError
 from salic_desktop.gui import failures
+from salic_desktop.gui.app.opener import Opener
 from salic_desktop.gui.app.workspace import Workspace
-from salic_desktop.gui.basics import ask, tell
+from salic_desktop.gui.basics import WaitingBox, ask, tell
 from salic_desktop.gui.dialogs.restore import BackupsDialog
 from salic_desktop.gui.state.jobs import Done, Lane, Work
 from salic_desktop.gui.state.session import EVERYTHING
@@ -23,6 +24,7 @@ WATCH_INTERVAL = 2000  # ms between looks at the library's file
 
 class Shell(Protocol):
     workspace: Workspace | None
+    opener: Opener
 
     def open_path(self, path: Path) -> None: ...
 
@@ -34,7 +36,7 @@ class Rescue(QObject):
 
     def __init__(self, window: QWidget, shell: Shell) -> None:
         super().__init__(window)
-        self._window, self._shell, self.lane = window, shell, Lane(self)
+        self._window, self._shell, self.lane = window, shell, Lane(self, before=shell.opener.catch_up)
         self._dealing_with: Path | None = None
         # Queued, since they may come in the middle of a key press or of painting.
         self.noticed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
@@ -81,7 +83,11 @@ class Rescue(QObject):
         path = self._dealing_with = error.path
         if path == self._open_path:
             self._shell.close_library()
-        if backups := safekeeping.automatic(path):
+        self._shell.opener.run(lambda: safekeeping.automatic(path), lambda backups: self._offer_latest(error, backups))
+
+    def _offer_latest(self, error: LibraryLost, backups: list[safekeeping.Backup]) -> None:
+        path = error.path
+        if backups:
             latest, cause = backups[0], str(error) if path.exists() else tr("{path} is gone.", path=path)
             has = trn(
                 latest.answers,
@@ -121,17 +127,6 @@ class Rescue(QObject):
         self.wait_for(tr("Restoring…"), lambda task: safekeeping.restore(library, backup, task), done, failed)
 
     def wait_for(self, text: str, work: Work, done: Done, failed: Callable[[Exception], object]) -> None:
-        """Work that no open library owns. A progress box appears if it takes long."""
-        box = QProgressDialog(text, tr("Cancel"), 0, 0, self._window, minimumDuration=500)
-        box.setWindowModality(Qt.WindowModality.WindowModal)
-        box.canceled.connect(self.lane.cancel)
-
-        def closing(then: Callable[[Any], object]) -> Callable[[Any], None]:
-            def close_and_go_on(outcome: Any) -> None:
-                box.reset()
-                box.deleteLater()
-                then(outcome)
-
-            return close_and_go_on
-
-        self.lane.start(work, closing(done), closing(failed))
+        """Work that no open library owns."""
+        box = WaitingBox(self._window, text, self.lane.cancel)
+        self.lane.start(work, box.then(done), box.then(failed))

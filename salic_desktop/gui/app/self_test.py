@@ -5,7 +5,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -25,7 +24,7 @@ def self_test() -> int:
         window = MainWindow()
         window.show()
         try:
-            _walk(window, demo.unpack())
+            _walk(window)
         except Exception as error:
             surprises.append(error)
         finally:
@@ -45,12 +44,13 @@ def _wait(what: str, until: Callable[[], object]) -> None:
             raise TimeoutError(what)
 
 
-def _walk(window: MainWindow, library: Path) -> None:
-    window.open_path(library)
+def _walk(window: MainWindow) -> None:
+    window.open_demo()
     _wait("the demo did not open", lambda: window.workspace)
     assert window.workspace is not None
     space, session, actions = window.workspace, window.workspace.session, window.command_actions
     assert session.concept is not None
+    library = session.library.path
     truth, _ = label_files.read_labels(session.library, library.with_name(demo.TRUE_LABELS), session.concept.name)
     _wait("no round was open", lambda: session.round)
     first = session.round.number if session.round else 1

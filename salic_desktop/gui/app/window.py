@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget
 from salic_desktop.gui import failures, theme
 from salic_desktop.gui.app.actions import concept, export, keyword, library, photo, study, view
 from salic_desktop.gui.app.actions.action import Action
+from salic_desktop.gui.app.opener import Opener
 from salic_desktop.gui.app.rescue import Rescue
 from salic_desktop.gui.app.welcome import Welcome, recent_libraries, remember_library
 from salic_desktop.gui.app.workspace import Workspace
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace: Workspace | None = None
         self.settings = Settings()
+        self.opener = Opener(self)
         self.rescue = Rescue(self, self)
         self.command_actions: Actions = {}
         self._of_workspace = [
@@ -68,6 +70,10 @@ class MainWindow(QMainWindow):
         with failures.reporting():
             self.settings = Settings.load()
         jobs.share_the_cores(self.settings.workers)
+
+    @property
+    def is_between_libraries(self) -> bool:
+        return self.opener.busy or self.rescue.lane.busy
 
     def _make(self, action: Action[Any]) -> QAction:
         made = self.command_actions[action.name] = action.make(self)
@@ -123,15 +129,16 @@ class MainWindow(QMainWindow):
         self.close_library()
 
     def open_demo(self) -> None:
-        with failures.reporting():
-            self._open(demo.unpack())
+        self.opener.run(demo.unpack, self._open)
 
     def reopen_last(self) -> None:
         if last := theme.preferences().value("last"):
             path = Path(str(last))
             # One that was deleted has a backup to offer. One on an unplugged drive will be back.
-            if path.is_file() or (path.parent.is_dir() and safekeeping.automatic(path)):
-                self.open_path(path)
+            self.opener.run(
+                lambda: path.is_file() or (path.parent.is_dir() and safekeeping.automatic(path)),
+                lambda is_worth_it: self.open_path(path) if is_worth_it else None,
+            )
 
     def open_path(self, path: Path, with_options: bool = True) -> None:
         with failures.reporting():
@@ -177,11 +184,12 @@ class MainWindow(QMainWindow):
             )
 
     def _import_into(self, path: Path, request: ImportRequest) -> None:
-        with failures.reporting():
+        def create() -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 Library.create(path, request.encoder)
-            self._open(path, lambda space: library.start_import(space, request))
+
+        self.opener.run(create, lambda _: self._open(path, lambda space: library.start_import(space, request)))
 
     def _ask_to_import(self, folder: Path | None = None) -> None:
         if folder or (chosen := QFileDialog.getExistingDirectory(self, tr("Choose a folder of photos"))):
@@ -194,21 +202,17 @@ class MainWindow(QMainWindow):
             self.open_path(Path(name))
 
     def _open(self, path: Path, then: Callable[[Workspace], object] = lambda _: None) -> None:
-        if safekeeping.needs_upgrade(path):  # which copies the whole file
-            self.rescue.wait_for(
-                tr("Upgrading the library…"),
-                lambda _: Library(path).close(),
-                lambda _: self._open(path, then),
-                failures.report,
-            )
-        else:
-            then(self._workspace_of(path))
-
-    def _workspace_of(self, path: Path) -> Workspace:
         if self.workspace and self.workspace.session.library.path == path.resolve():
-            return self.workspace
-        # First, so that a refusal leaves the open library open.
-        opened = Library(path, settings=self.settings, tell=self.rescue.noticed.emit)
+            then(self.workspace)
+            return
+        # The open library is closed only afterwards, so that a refusal leaves it open.
+        self.opener.open(
+            path,
+            lambda: Library(path, settings=self.settings, tell=self.rescue.noticed.emit),
+            lambda opened: then(self._show_library(opened)),
+        )
+
+    def _show_library(self, opened: Library) -> Workspace:
         self.close_library()
         session = None
         try:
@@ -217,7 +221,10 @@ class MainWindow(QMainWindow):
             workspace = Workspace(session, self.command_actions, photo_menu)
             session.show(EVERYTHING)
         except BaseException:
-            (session or opened).close()
+            if session:
+                self.opener.close(session)
+            else:
+                self.opener.run(opened.close)
             raise
         self.workspace = workspace
         workspace.keywords.opened.connect(lambda row: concept.open_row(workspace, row))
@@ -232,7 +239,7 @@ class MainWindow(QMainWindow):
         self._screens.setCurrentIndex(self._screens.addWidget(workspace))
         workspace.tab.take_focus()
         workspace.show_current_photo()
-        self.setWindowTitle(f"{literal_title(path.stem)} — SALIC Desktop")
+        self.setWindowTitle(f"{literal_title(opened.path.stem)} — SALIC Desktop")
         remember_library(opened.path)
         theme.preferences().setValue("last", str(opened.path))
         return workspace
@@ -245,8 +252,7 @@ class MainWindow(QMainWindow):
                     dialog.reject()
             workspace.remember()
             self._screens.removeWidget(workspace)
-            workspace.session.close()
-            workspace.session.deleteLater()
+            self.opener.close(workspace.session)
             workspace.deleteLater()
         self._show_action_states()
         self.welcome.refresh()
@@ -260,6 +266,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         theme.preferences().setValue("geometry", self.saveGeometry())
-        self.rescue.lane.close()
         self.close_library()
+        self.hide()  # a job may take a moment to end
+        self.rescue.lane.close()
+        self.opener.finish()
         super().closeEvent(event)

@@ -107,12 +107,18 @@ class Lane(QObject):
             self._running.stale = True
             self._running.task.cancel()
 
-    def close(self) -> None:
-        """Returns once no thread is running: destroying one that is would abort the process."""
+    def stop(self) -> None:
         self._closed = True
         self.drop()
+
+    def wait(self) -> None:
+        """On any thread, once it is stopped. Destroying a thread that still runs would abort the process."""
         if self._running:
             self._running.wait()
+
+    def close(self) -> None:
+        self.stop()
+        self.wait()
 
     def _begin(self) -> None:
         if self._waiting and not self._running:
@@ -122,13 +128,13 @@ class Lane(QObject):
             self._running.start()
 
     def _finish(self) -> None:
+        if self._closed:  # another thread may be waiting for the job, so it must not be deleted
+            return
         job, self._running = self._running, None
         assert job is not None
         job.wait()
         job.deleteLater()
         result, error, job.result, job.error = job.result, job.error, None, None
-        if self._closed:
-            return
         if not self._timer.isActive():
             self._begin()
         self.busy_changed.emit(self.busy)

@@ -353,14 +353,20 @@ class Session(QObject):
         self.said.emit(self.notice)
         self.changed.emit(Changes())
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """On the window's thread, which then hears no more from it."""
         self._turned.stop()
         for lane in self._lanes:
-            lane.drop()
+            lane.stop()
+        self._writer.stop()
+        self.library.db.close_own_connection()
+
+    def close(self) -> None:
+        """On any thread, once it is stopped. It waits for the jobs to end."""
         for lane in self._lanes:
-            lane.close()
+            lane.wait()
         self.thumbnails.close()
-        self._writer.close()
+        self._writer.wait()
         self.library.close()
 
 

@@ -94,7 +94,6 @@ class _Loader(QThread):
         with self._wanted:
             self._stopping = True
             self._wanted.notify()
-        self.wait()
 
     def run(self) -> None:
         while True:
@@ -167,8 +166,9 @@ class Thumbnails(QObject):
         self._pixels = 0
 
     def close(self) -> None:
-        self._stored.stop()
-        self._originals.stop()
+        for loader in self._stored, self._originals:
+            loader.stop()
+            loader.wait()
 
     def _keep(self, key: Key, image: QImage) -> None:
         if key in self._cache:

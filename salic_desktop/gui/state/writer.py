@@ -37,10 +37,11 @@ class Writer(QThread):
         """For other workers, which must see every change that was asked for before them."""
         self._queue.join()
 
-    def close(self) -> None:
-        self._is_closed = True
-        self._queue.put(None)
-        self.wait()
+    def stop(self) -> None:
+        """What was asked for is still done, but the window hears no more of it."""
+        if not self._is_closed:
+            self._is_closed = True
+            self._queue.put(None)
 
     def run(self) -> None:
         while write := self._queue.get():
