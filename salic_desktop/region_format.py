@@ -24,6 +24,14 @@ def unpack(codes: np.ndarray) -> np.ndarray:
     return levels
 
 
+def means(codes: np.ndarray) -> np.ndarray:
+    """The same as `unpack(codes).mean(axis=1)`, for a few regions of each photo. Adding whole numbers is quicker."""
+    halves = [half.sum(axis=1, dtype=np.uint8) for half in (codes & 15, codes >> 4)]
+    levels = np.concatenate(halves, axis=-1) * np.float32(STEP / codes.shape[1])
+    levels -= MIDDLE * STEP
+    return levels
+
+
 def products(codes: np.ndarray, direction: np.ndarray) -> np.ndarray:
     """Photos × regions: the same as `unpack(codes) @ direction`, in pieces that stay in the processor's cache."""
     low, high = np.split(direction.astype(np.float32), 2)

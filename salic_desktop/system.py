@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import shlex
 import stat
 import struct
@@ -16,7 +17,24 @@ IS_WINDOWS, IS_MAC = sys.platform == "win32", sys.platform == "darwin"
 # Microsoft's “File Attribute Constants”: RECALL_ON_DATA_ACCESS, RECALL_ON_OPEN and OFFLINE. Apple's <sys/stat.h>.
 NOT_ON_THIS_DISK, SF_DATALESS = 0x400000 | 0x40000 | 0x1000, 0x40000000
 JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
+# Microsoft's “Maximum Path Length Limitation”, and “Naming Files, Paths, and Namespaces”.
+MAX_PATH, LONGEST_NAME, SIDECAR_ROOM = 260, 255, 24  # the last also holds the name of a scratch file
+RESERVED = re.compile(r"\\(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|\\|$)|[. ](\\|$)", re.IGNORECASE)
+VERBATIM = "\\\\?\\"
 PAUSES = 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6  # seconds. A virus scanner or a sync client lets go within a moment
+
+
+def reachable(path: Path, room: int = 0) -> Path:
+    """An absolute path in the form that opens it, with `room` for a name below it."""
+    return Path(windows_form(str(path), room)) if IS_WINDOWS else path
+
+
+def windows_form(path: str, room: int = 0) -> str:
+    """Windows takes a long path, or a name such as “Aux” or “Misc.” from a NAS, only if told to take it as it is."""
+    is_ordinary = len(path) + room + SIDECAR_ROOM < MAX_PATH and not RESERVED.search(path)
+    if is_ordinary or path.startswith(VERBATIM):
+        return path
+    return f"{VERBATIM}UNC{path[1:]}" if path.startswith("\\\\") else VERBATIM + path
 
 
 def is_placeholder(status: os.stat_result) -> bool:

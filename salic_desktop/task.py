@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from salic_desktop.errors import Cancelled
-from salic_desktop.wording import duration
+from salic_desktop.wording import duration, tr
 
 Item = TypeVar("Item")
 REPORT_INTERVAL = 0.1
@@ -21,8 +21,12 @@ class Progress:
     seconds_left: float | None
 
     def __str__(self) -> str:
-        text = f"{self.stage}: {self.done:,} of {self.total:,}" if self.total else self.stage
-        return text if self.seconds_left is None else f"{text}, {duration(self.seconds_left)} left"
+        text = self.stage
+        if self.total:
+            text = tr("{stage}: {done:,} of {total:,}", stage=self.stage, done=self.done, total=self.total)
+        if self.seconds_left is None:
+            return text
+        return tr("{progress}, {time} left", progress=text, time=duration(self.seconds_left))
 
 
 class Task:

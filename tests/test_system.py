@@ -14,6 +14,7 @@ from samples import save_clip
 
 from salic_desktop import atomic, system
 from salic_desktop.photos import scan
+from salic_desktop.photos.names import on_disk
 from salic_desktop.wording import tr
 
 on_windows = pytest.mark.skipif(not system.IS_WINDOWS, reason="it needs Windows")
@@ -78,3 +79,27 @@ def test_hidden_folders_are_passed_over_but_not_one_that_only_has_an_icon(photos
         assert ctypes.windll.kernel32.SetFileAttributesW(str(photos / name), attribute)
     (photos / "Holidays" / "desktop.ini").touch()
     assert [one.path for one in scan.scan(photos, task).photos] == ["Holidays/a.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (r"C:\Photos\Console\Auxerre\a.jpg", r"C:\Photos\Console\Auxerre\a.jpg"),
+        (r"C:\Photos\Misc.\a.jpg", r"\\?\C:\Photos\Misc.\a.jpg"),
+        (r"C:\Photos\con.jpg", r"\\?\C:\Photos\con.jpg"),
+        (r"\\nas\photos\Aux\a.jpg", r"\\?\UNC\nas\photos\Aux\a.jpg"),
+        (r"\\?\C:\Aux", r"\\?\C:\Aux"),
+        ("C:\\" + 240 * "x", "\\\\?\\C:\\" + 240 * "x"),
+    ],
+)
+def test_windows_is_told_to_take_long_and_reserved_names_as_they_are(path, expected):
+    assert system.windows_form(path) == expected
+
+
+def test_long_and_reserved_names_are_found(photos, task):
+    names = sorted(["Aux/1.jpg", "Misc./2.jpg", "/".join(3 * [90 * "x"]) + "/3.jpg"])
+    for name in names:
+        system.reachable(photos / name).parent.mkdir(parents=True)
+        system.reachable(photos / name).write_bytes(b"photo")
+    found = sorted(one.path for one in scan.scan(photos, task).photos)
+    assert found == names and all(on_disk(photos / name).read_bytes() == b"photo" for name in found)

@@ -271,7 +271,7 @@ def undo(library: Path, redo: bool) -> None:
         if not (name := opened.history.names()[redo]):
             raise SalicError(tr("There is nothing to redo.") if redo else tr("There is nothing to undo."))
         (opened.history.redo if redo else opened.history.undo)()
-    say(f"{'Redone' if redo else 'Undone'}: {name}")
+    say(tr("Redone: {step}", step=name) if redo else tr("Undone: {step}", step=name))
 
 
 COMMANDS = [label, labels, concept_, concepts, next_, suggest, run, enhance, undo]

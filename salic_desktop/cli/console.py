@@ -83,7 +83,11 @@ def open_to_list(path: Path) -> "Library":
 def teller(library: Path) -> Callable[["Notice"], None]:
     def tell(notice: "Notice") -> None:
         command = system.command_line("salic", "restore", library, notice.backup, "--merge")
-        say(f"{notice.text} To bring them back: {command}" if notice.backup else notice.text)
+        say(
+            tr("{notice} To bring them back: {command}", notice=notice.text, command=command)
+            if notice.backup
+            else notice.text
+        )
 
     return tell
 

@@ -69,7 +69,10 @@ def _report(library: "Library", report: "ImportReport") -> None:
 
     problems = [file for file in library.catalogue.files_with_problems() if file.reason]
     for file in problems[:MOST_PROBLEMS]:
-        say(f"{'Skipped' if file.status == 'skipped' else 'Imported'} {file.path}: {file.reason}")
+        if file.status == "skipped":
+            say(tr("Skipped {file}: {cause}", file=file.path, cause=file.reason))
+        else:
+            say(tr("Imported {file}: {cause}", file=file.path, cause=file.reason))
     say(
         sentences(
             about(report),

@@ -20,6 +20,8 @@ from salic_desktop.cli import (
 from salic_desktop.errors import Cancelled, LibraryLost, SalicError, describe
 from salic_desktop.wording import tr
 
+GARBAGE_THRESHOLD = 50_000  # a command makes a great many records, and few cycles
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
@@ -41,7 +43,7 @@ for _module in (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    gc.set_threshold(50_000)  # a command makes a great many records, and few cycles
+    gc.set_threshold(GARBAGE_THRESHOLD)
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")

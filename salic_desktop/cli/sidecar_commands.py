@@ -94,7 +94,11 @@ def write_tags(
                 say(problem)
             tags = some_of([f"“{keyword}”" for one, keyword in plan.keywords.items() if choices[one].photos])
             if plan.changes:
-                say(tr("Nothing has been written. Add --yes to write {value}.", value=tags or "this"))
+                say(
+                    tr("Nothing has been written. Add --yes to write {tags}.", tags=tags)
+                    if tags
+                    else tr("Nothing has been written. Add --yes to write this.")
+                )
             return
         managers.remember(opened, manager or opened.meta.manager, options.is_marked)
         written, problems = write_back.write(opened, plan, task)
@@ -125,7 +129,7 @@ def _list_doubted(plan: "Plan", names: dict[int, str]) -> None:
     if plan.doubts and not plan.options.withdraw:
         for concept, files in plan.doubted.items():
             for file in dict.fromkeys(files):
-                say(f"Written, but now in doubt: “{names[concept]}” on {file.path}")
+                say(tr("Written, but now in doubt: “{name}” on {file}", name=names[concept], file=file.path))
         count = trn(
             plan.doubts, "1 written tag would not be written today.", "{n:,} written tags would not be written today."
         )
@@ -158,7 +162,7 @@ def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
         )
         say(sentences(sidecars, tr("--remove-wrong takes it out.")))
     for line in plan.out_of_reach:
-        say(f"Out of this app's reach: {line}")
+        say(tr("Out of this app's reach: {problem}", problem=line))
     say(writing.about(plan))
     if plan.changes and not (is_named or library.meta.manager):
         say(tr("Photo manager, by a guess: {name}. Name yours with --manager.", name=plan.options.manager.name))

@@ -1,7 +1,6 @@
 """Fetching one file from Hugging Face. This is the only code that reaches the network."""
 
 import errno
-import urllib.request
 from pathlib import Path
 
 from salic_desktop import system
@@ -49,6 +48,8 @@ def download(repository: str, revision: str, name: str, size: int, target: Path,
 
 
 def _cause(error: Exception) -> str:
+    import urllib.request  # slow to load
+
     has_proxy = {"all", "http", "https"} & set(urllib.request.getproxies())
     route = "through this machine's proxy" if has_proxy else "to the internet"
     return f"the connection {route} failed: {describe(error)}"

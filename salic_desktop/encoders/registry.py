@@ -126,7 +126,7 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
 BEST = Encoder(
     "siglip",
     3,
-    "Best (SigLIP 2): finds small things, and understands names and descriptions in any language",
+    tr("Best (SigLIP 2): finds small things, and understands names and descriptions in any language"),
     _siglip2,
     TextModel("siglip2", _siglip2_text, ("{}",)),  # English words around a name would not suit every language
     _siglip2_meanings,
@@ -137,16 +137,16 @@ BEST = Encoder(
     model_files=(SIGLIP2_TOKENIZER,),
 )
 LIGHT = Encoder(
-    "dinov2", 1, "Light (DINOv2): quicker, and needs more answers", _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9
+    "dinov2", 1, tr("Light (DINOv2): quicker, and needs more answers"), _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9
 )
 # A name alone means its first entry.
 ENCODERS = [
     BEST,
     LIGHT,
-    Encoder("fisher", 1, "Fisher vectors: the paper's hand-made features, far less accurate", _fisher(16)),
-    Encoder("fisher-256", 1, "Fisher vectors at the paper's size: 655 kB a photo", _fisher(256)),
-    _earlier_siglip(2, "SigLIP, the earlier Best: whole pictures only, and English"),
-    _earlier_siglip(1, "SigLIP, first version: the same, but slower"),
+    Encoder("fisher", 1, tr("Fisher vectors: the paper's hand-made features, far less accurate"), _fisher(16)),
+    Encoder("fisher-256", 1, tr("Fisher vectors at the paper's size: 655 kB a photo"), _fisher(256)),
+    _earlier_siglip(2, tr("SigLIP, the earlier Best: whole pictures only, and English")),
+    _earlier_siglip(1, tr("SigLIP, first version: the same, but slower")),
 ]
 DEFAULT_ENCODER = BEST.name
 

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from sentencepiece import SentencePieceProcessor
 
 from salic_desktop import region_format
 from salic_desktop.encoders.model_files import SIGLIP2_TOKENIZER, SIGLIP2_WEIGHTS, ModelFolder, picture_graph
 from salic_desktop.encoders.registry import Encoded
 from salic_desktop.encoders.runtime import session, unit
+from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.encoders.vit import patches_of
 from salic_desktop.region_format import GRID, REGIONS, WIDTH
-from salic_desktop.shipped import VOCABULARY, resource
 from salic_desktop.task import Task
 
 PICTURES, TEXT, TOKEN_TABLE = picture_graph(3), "text-2.onnx", "tokens-2.npy"
@@ -67,10 +68,8 @@ class Text:
     """A text as a direction among the pictures and their regions."""
 
     def __init__(self, models: ModelFolder, task: Task) -> None:
-        from sentencepiece import SentencePieceProcessor
-
         _, graph, table, tokenizer = _files(models, task)
-        self._tokenizer = SentencePieceProcessor(model_proto=tokenizer.read_bytes())
+        self._tokenizer = _tokenizer_at(tokenizer)
         self._table = np.load(table, mmap_mode="r")  # a text needs a few of its 256,000 rows
         self._session = session(graph)
 
@@ -84,7 +83,11 @@ class Text:
         return unit(self(word) - _usual_word())
 
 
+@functools.lru_cache(maxsize=1)
+def _tokenizer_at(path: Path) -> SentencePieceProcessor:
+    return SentencePieceProcessor(model_proto=path.read_bytes())
+
+
 @functools.cache
 def _usual_word() -> np.ndarray:
-    with np.load(resource(VOCABULARY)) as vocabulary:
-        return np.asarray(vocabulary["siglip2"].mean(axis=0, dtype=np.float32))
+    return common_subjects("siglip2").vectors.mean(axis=0)

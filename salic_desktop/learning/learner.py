@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -46,9 +47,12 @@ class Learner:
     labels: Labels
     tuning: Tuning = DEFAULT
 
-    @cached_property
+    @property
     def fit(self) -> Fit:
-        return learn(self.pool, self.topic, self.labels, self.tuning)
+        # In Python 3.11 cached_property has one lock for all learners, so that no two could train at once.
+        if "_fit" not in vars(self):
+            vars(self)["_fit"] = learn(self.pool, self.topic, self.labels, self.tuning)
+        return cast(Fit, vars(self)["_fit"])
 
     @cached_property
     def naming(self) -> Naming:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from salic_desktop.learning.pointing import Box, vector_within
-from salic_desktop.region_format import PACKED, WIDTH, products, unpack
+from salic_desktop.region_format import PACKED, WIDTH, means, products, unpack
 
 BEST = 2  # regions that speak for a photo: one alone is too often a fluke, and more drown a small thing
 FEW = 200  # photos that are enough to tell what is usual
@@ -15,17 +15,20 @@ PIECE = 500  # photos that are unpacked at once
 
 def best_mean(codes: np.ndarray, focus: np.ndarray) -> np.ndarray:
     """For each photo, the mean of the regions that lie furthest along `focus`."""
-    means = np.empty((len(codes), len(focus)), np.float32)
+    result = np.empty((len(codes), len(focus)), np.float32)
     for start in range(0, len(codes), PIECE):
         piece = codes[start : start + PIECE]
         chosen = np.argpartition(-products(piece, focus), BEST, axis=1)[:, :BEST]
-        means[start : start + PIECE] = unpack(piece[np.arange(len(piece))[:, None], chosen]).mean(axis=1)
-    return means
+        result[start : start + PIECE] = means(piece[np.arange(len(piece))[:, None], chosen])
+    return result
 
 
 def as_packed(stored: Iterable[bytes]) -> np.ndarray:
     """A photo that has none, as just after a change of encoder, gets blank ones."""
-    return np.frombuffer(b"".join(one or bytes(PACKED.itemsize) for one in stored), PACKED)
+    joined = bytearray()  # a join would hold them all twice
+    for one in stored:
+        joined += one or bytes(PACKED.itemsize)
+    return np.frombuffer(joined, PACKED)
 
 
 class Regions:

@@ -11,7 +11,6 @@ from salic_desktop import system
 from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
 from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
-from salic_desktop.library.loaded import Loaded, read_into_memory
 from salic_desktop.library.overlay import Overlay
 from salic_desktop.library.settings import Settings
 from salic_desktop.library.sitting import Sitting
@@ -26,6 +25,8 @@ from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from salic_desktop.library.loaded import Loaded
 
 
 class Library(Store):
@@ -89,8 +90,10 @@ class Library(Store):
     def encoder(self) -> str:
         return self.meta.encoder
 
-    def loaded(self, task: Task, afresh: bool = False) -> Loaded:
+    def loaded(self, task: Task, afresh: bool = False) -> "Loaded":
         """The vectors and tags in memory. They are read again when they change, but not for each step of an import."""
+        from salic_desktop.library.loaded import read_into_memory  # slow to load, and a listing needs no learner
+
         if (seen := self._seen_by.get(task)) and not afresh:
             return seen  # one piece of work sees one pool, whatever the import adds meanwhile
         importing = self.importing
@@ -110,7 +113,7 @@ class Library(Store):
                 self._seen_by.pop(task, None)
             return self._loaded
 
-    def _is_time_to_load(self, loaded: Loaded) -> bool:
+    def _is_time_to_load(self, loaded: "Loaded") -> bool:
         importing = self.importing
         return importing is None or importing.is_worth_loading(loaded.pool.size, self._encoded_when_loaded)
 
@@ -120,8 +123,8 @@ class Library(Store):
             return ""
         total = self.catalogue.count_readable()
         return tr(
-            "{number:,} of {total:,} photos have been read so far, and every figure speaks only of those.",
-            number=total - unread,
+            "{read:,} of {total:,} photos have been read so far, and every figure speaks only of those.",
+            read=total - unread,
             total=total,
         )
 

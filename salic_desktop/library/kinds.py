@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.keywords.kinds import Kind, KindGuesser, Reading, Vocabulary
 from salic_desktop.library import people
@@ -13,7 +14,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings, spellings_of
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
-from salic_desktop.shipped import VOCABULARY, WORD_KINDS, resource
+from salic_desktop.shipped import WORD_KINDS, resource
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.task import Task
 from salic_desktop.wording import sentences, tr
@@ -41,7 +42,7 @@ def _by_examples(library: Library, concept: Concept, task: Task) -> Kind:
     """A new name is a person if its first examples say so. A few examples are often of one day, whatever they show."""
     labels = library.concepts.labels(concept.id).values()
     photos = [one.photo for one in labels if one.value and one.source == PERSON and not one.round]
-    reading = _reading(library, people.word_of(concept))
+    reading = _reading(library, concept.word)
     return Kind.PERSON if _guesser(library, task).is_name(library.loaded(task).rows(photos), reading) else Kind.THING
 
 
@@ -135,6 +136,5 @@ def _word_kinds() -> dict[str, np.ndarray]:
 
 @functools.cache
 def _vocabulary(text_model: str) -> Vocabulary:
-    with np.load(resource(VOCABULARY)) as vocabulary:
-        groups = (np.isin(vocabulary["names"], list(names)) for names in (PETS, HUMANS))
-        return Vocabulary(vocabulary[text_model].astype(np.float32), *groups)
+    names, vectors = common_subjects(text_model)
+    return Vocabulary(vectors, np.isin(names, list(PETS)), np.isin(names, list(HUMANS)))

@@ -27,6 +27,7 @@ from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Label
 from salic_desktop.store.contents import Store
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 SAMPLE_VALUES = 250_000_000  # a gigabyte
 FEWEST_EXTENDED, MOST_EXTENDED, GROWTH = 10_000, 300_000, 1.2
@@ -119,14 +120,13 @@ def read_into_memory(store: Store, task: Task, earlier: Loaded | None = None) ->
 
 def _tags(store: Store, photos: np.ndarray) -> tuple[sparse.csr_array, list[str], np.ndarray | None]:
     """Photos × words, the words, and their meanings."""
-    links = store.tags.word_weights()
+    of_photos, of_words, weights = store.tags.word_weights()
     names, meanings = store.tags.words(), store.tags.meanings()
-    if not (encoded := np.isin(links[:, 0].astype(int), photos)).all():
-        links = links[encoded]
-    used, columns = np.unique(links[:, 1], return_inverse=True)
-    words = [names[int(word)] for word in used]
-    places = np.searchsorted(photos, links[:, 0].astype(int)).astype(np.int32), columns.astype(np.int32)
-    tags = sparse.csr_array((links[:, 2], places), shape=(len(photos), len(words)))
+    is_encoded = np.isin(of_photos, photos)
+    used, columns = np.unique(of_words[is_encoded], return_inverse=True)
+    words = [names[word] for word in used.tolist()]
+    places = np.searchsorted(photos, of_photos[is_encoded]).astype(np.int32), columns.astype(np.int32)
+    tags = sparse.csr_array((weights[is_encoded], places), shape=(len(photos), len(words)))
     if not (meanings and words):
         return tags, words, None
     unknown = np.zeros_like(next(iter(meanings.values())))
@@ -142,7 +142,7 @@ def _all_vectors(store: Store, task: Task) -> tuple[np.ndarray, np.ndarray, Redu
     if width > WIDE:
         reduction = Reduction.of(store.pictures.sample(min(REDUCTION_SAMPLE, SAMPLE_VALUES // width)))
     photos, vectors = store.pictures.vectors(
-        lambda done, total: task.report("Loading photos", done, total), store.catalogue.unlisted_photos(), reduction
+        lambda done, total: task.report(tr("Loading photos"), done, total), store.catalogue.unlisted_photos(), reduction
     )
     return photos, vectors, reduction
 

@@ -2,13 +2,14 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from salic_desktop.library.handle import Library
+from salic_desktop.task import Task
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -34,3 +35,10 @@ def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterabl
             yield results()
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def each_in_parallel(
+    library: Library, task: Task, step: str, work: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
+    with in_parallel(library, work, items) as results:
+        return [result for _, result in zip(task.each(step, items), results, strict=True)]

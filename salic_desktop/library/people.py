@@ -35,13 +35,9 @@ def faces_of(library: Library, task: Task) -> Faces:
     return loaded.faces
 
 
-def word_of(concept: Concept) -> str:
-    return fold(leaf_of(concept.keyword) or concept.name)
-
-
 def carriers(library: Library, concept: Concept, task: Task) -> np.ndarray:
     """For each photo: has it the concept's keyword? Family|Anna is not Friends|Anna."""
-    loaded, word = library.loaded(task), word_of(concept)
+    loaded, word = library.loaded(task), concept.word
     photos = set(library.tags.photos_with(joined_forms(word), 1))
     if not is_flat(concept.keyword):
         paths = [one for one in library.tags.paths_beside(word, KEYWORD_SOURCES) if fold(leaf_of(one[1])) == word]
@@ -59,7 +55,7 @@ def identity_of(library: Library, concept: Concept, task: Task, labels: Iterable
     if labels is None and (kept := loaded.identities.get(concept.id)) and kept[0] == basis:
         return kept[1]
     given = list(relatives.labels(library, concept).values() if labels is None else labels)
-    faces, carries, word = faces_of(library, task), carriers(library, concept, task), word_of(concept)
+    faces, carries, word = faces_of(library, task), carriers(library, concept, task), concept.word
     in_regions = [face for face, name in faces.names.items() if name == word and carries[faces.rows[face]]]
     in_boxes = [faces.in_box(row, box) for row, box in drawn_boxes(library, loaded, concept, given).items()]
     marked = np.concatenate([NO_ROWS, np.array(in_regions, int), *in_boxes])

@@ -1,19 +1,25 @@
 """The survey of a library's keywords, and how far its answers have borne that out."""
 
+import functools
+
 import numpy as np
 
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.scores import log_odds
 from salic_desktop.library.handle import Library
+from salic_desktop.library.parallel import each_in_parallel
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 
 def survey_for(library: Library, task: Task) -> Survey:
     loaded = library.loaded(task)
     with loaded.surveying:
         if loaded.survey is None:
-            loaded.survey = Survey(loaded.pool, lambda done, total: task.report("Learning the keywords", done, total))
+            loaded.survey = Survey(
+                loaded.pool, functools.partial(each_in_parallel, library, task, tr("Learning the keywords"))
+            )
     return loaded.survey
 
 

@@ -1,12 +1,15 @@
 """What a file's name says: whether it is a photo, and which photo a sidecar belongs to."""
 
 import contextlib
+import functools
 import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+
+from salic_desktop import system
 
 RAW_SUFFIXES = {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "fff", "gpr", "iiq", "k25", "kdc", "mef", "mos"}
 RAW_SUFFIXES |= {"mrw", "nef", "nrw", "orf", "ori", "pef", "raf", "raw", "rw2", "rwl", "sr2", "srf", "srw", "x3f"}
@@ -56,10 +59,15 @@ def storable(path: str) -> str:
 
 
 def on_disk(path: Path) -> Path:
+    """A stored path, as the system will open it."""
+    return system.reachable(unstored(path))
+
+
+def unstored(path: Path) -> Path:
     """The way back from `storable`."""
     if str(path).isascii() or not LATIN_1.search(str(path)) or path == path.parent or os.path.lexists(path):
         return path
-    parent = on_disk(path.parent)
+    parent = unstored(path.parent)
     with contextlib.suppress(UnicodeError):
         original = os.fsdecode(path.name.encode("latin-1"))
         if UNDECODED.search(original) and os.path.lexists(parent / original):
@@ -79,6 +87,13 @@ class Neighbours:
             self._by_stem[caseless(stem_of(name))].append(name)
             if (found := DARKTABLE_DUPLICATE.fullmatch(name)) and stem_of(name) not in self._names:
                 self._duplicates[found[1] + found[2]].append(name)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Neighbours":
+        try:
+            return cls(map(unstubbed, os.listdir(folder)))  # noqa: PTH208  (a Path for each name takes far longer)
+        except FileNotFoundError:
+            return cls([])
 
     def long(self, photo: str, suffix: str = "xmp") -> list[str]:
         """As IMG.jpg.xmp, and darktable's IMG_01.jpg.xmp for a duplicate. IMG.JPG may be another photo."""
@@ -104,3 +119,17 @@ class Neighbours:
     def sidecars(self, photo: str) -> list[str]:
         found = (self.long(photo, suffix) + self.short(photo, suffix) for suffix in ("xmp", "txt", "json"))
         return list(dict.fromkeys(name for names in found for name in names))
+
+
+class XmpFinder:
+    """It lists each folder once, so it serves for one pass over the library."""
+
+    def __init__(self) -> None:
+        self._in_folder = functools.cache(Neighbours.in_folder)
+
+    def __call__(self, photo: Path) -> list[Path]:
+        """Every XMP sidecar that is read for it. None, if its folder cannot be listed."""
+        with contextlib.suppress(OSError):
+            beside = self._in_folder(photo.parent)
+            return [photo.with_name(name) for name in beside.sidecars(photo.name) if suffix_of(name) == "xmp"]
+        return []

@@ -23,6 +23,7 @@ from salic_desktop.photos.names import (
     unstubbed,
 )
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 # A file with an ordinary suffix is taken at its word, since opening one in a cloud folder would download it.
 ORDINARY_SUFFIX = re.compile(r"(?!bak|bin|chk|dat|file|img|old|orig)(?=.*[a-z])[a-z0-9]{1,5}")
@@ -98,18 +99,19 @@ def is_in_cloud(path: Path) -> bool:
 
 def scan(root: Path, task: Task, choice: passing_over.Choice | None = None) -> Scan:
     walk, seen = _Walk(root, choice or passing_over.Choice()), set()
-    waiting, real_root = deque([("", root)]), root.resolve()
+    waiting = deque([("", real_root := root.resolve())])
     while waiting:
         prefix, folder = waiting.popleft()
-        folder = folder.resolve()
         if folder in seen or (prefix and real_root.is_relative_to(folder)):
             continue
         seen.add(folder)
-        task.report("Looking for photos")
-        for entry in walk.add_folder(folder, prefix):
-            # Links go last, so that a folder reached both ways keeps its real name.
-            put = waiting.append if system.is_link(entry) else waiting.appendleft
-            put((f"{prefix}{storable(entry.name)}/", Path(entry)))
+        task.report(tr("Looking for photos"))
+        for entry in walk.add_folder(system.reachable(folder, system.LONGEST_NAME), prefix):
+            below, path = f"{prefix}{storable(entry.name)}/", folder / entry.name
+            if system.is_link(entry):  # it goes last, so that a folder reached both ways keeps its real name
+                waiting.append((below, path.resolve()))
+            else:
+                waiting.appendleft((below, path))
     for found in (walk.found(*photo) for photo in walk.photos):
         if walk.stubs.isdisjoint(found.sidecars):
             walk.result.photos.append(found)

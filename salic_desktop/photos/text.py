@@ -54,7 +54,7 @@ def fold(text: str) -> str:
 
 def searchable(text: str) -> str:
     """Folded, and without the accents of Latin and Greek letters, so that “koln” finds Köln."""
-    if text.isascii():
-        return fold(text)
+    if text.isascii() and text.isprintable():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", tidy(text)).casefold().translate(STROKED)
     return unicodedata.normalize("NFC", ACCENTED.sub(r"\1", letters))

@@ -143,17 +143,15 @@ class Catalogue:
 
     def surroundings(self) -> np.ndarray:
         """A row for each file: its photo, numbers for its directory and camera, its time in days, and its place."""
-        sql = f"""SELECT id, photo, folder || '/' || rtrim(path, replace(path, '/', '')), camera, julianday(taken),
-                  latitude, longitude FROM files
-                  WHERE id > ? AND photo IS NOT NULL AND {AT_ITS_PATH} ORDER BY id LIMIT ?"""
-        folders, cameras, pages, last = dict[str, int](), dict[str, int](), [np.zeros((0, 6))], 0
-        while rows := self._db.rows(sql, last, PAGE_ROWS):
-            page = [
-                (photo, folders.setdefault(folder, len(folders)), cameras.setdefault(camera, len(cameras)), *rest)
-                for _, photo, folder, camera, *rest in rows
-            ]
-            pages.append(np.array(page, float))
-            last = rows[-1][0]
+        sql = f"""SELECT photo, folder, path, camera, julianday(taken), latitude, longitude FROM files
+                  WHERE id BETWEEN ?1 AND ?2 AND +photo IS NOT NULL AND {AT_ITS_PATH} ORDER BY id"""
+        directories, cameras, pages = dict[tuple[int, str], int](), dict[str, int](), [np.zeros((0, 6))]
+        for rows in self._db.slices("files", sql):
+            photos, folders, paths, their_cameras, *times_and_places = zip(*rows, strict=True)
+            parents = zip(folders, [path.rpartition("/")[0] for path in paths], strict=True)
+            in_directory = [directories.setdefault(parent, len(directories)) for parent in parents]
+            by_camera = [cameras.setdefault(camera, len(cameras)) for camera in their_cameras]
+            pages.append(np.array([photos, in_directory, by_camera, *times_and_places], float).T)
         return np.concatenate(pages)
 
     def stamps(self, folder: int, reader: int) -> dict[str, str]:

@@ -239,12 +239,21 @@ def _explanation(error: sqlite3.Error, path: Path) -> SalicError | None:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return LibraryLost(path, tr("{name} is damaged. This app has not changed it.", name=path.name))
-    causes = {
-        sqlite3.SQLITE_FULL: "cannot grow because the disk is full. Free some space; earlier work is safe",
-        sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full, failing or unplugged. Earlier work is safe",
-        sqlite3.SQLITE_READONLY: "or its folder is read-only",
-        sqlite3.SQLITE_PERM: "or its folder is read-only",
-        sqlite3.SQLITE_CANTOPEN: "cannot be opened: check that it and its folder can be read and written",
-        sqlite3.SQLITE_BUSY: "is in use by another program. Close that first",
-    }
-    return SalicError(f"{path.name} {causes[code]}.") if code in causes else None
+    name = path.name
+    match code:
+        case sqlite3.SQLITE_FULL:
+            text = tr("{name} cannot grow because the disk is full. Free some space; earlier work is safe.", name=name)
+        case sqlite3.SQLITE_IOERR:
+            text = tr(
+                "{name} cannot be read or written: the disk is full, failing or unplugged. Earlier work is safe.",
+                name=name,
+            )
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+            text = tr("{name} or its folder is read-only.", name=name)
+        case sqlite3.SQLITE_CANTOPEN:
+            text = tr("{name} cannot be opened: check that it and its folder can be read and written.", name=name)
+        case sqlite3.SQLITE_BUSY:
+            text = tr("{name} is in use by another program. Close that first.", name=name)
+        case _:
+            return None
+    return SalicError(text)

@@ -12,7 +12,7 @@ from salic_desktop.store import copies, leftovers, merging, opening
 from salic_desktop.store.backups import Backups
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
-from salic_desktop.wording import tr, trn
+from salic_desktop.wording import sentences, tr, trn
 
 STILL_SECONDS, MOST_WAITS = 0.3, 200  # for another program to finish writing the file
 
@@ -102,7 +102,7 @@ class Keeper:
             if isinstance(error, LibraryLost) and error.path == self._path:
                 raise
             if not self._backups_failed:
-                self._tell(Notice(f"The automatic backup could not be made: {describe(error)}"))
+                self._tell(Notice(tr("The automatic backup could not be made: {cause}", cause=describe(error))))
             self._backups_failed = True
 
     def _check(self, writing: bool) -> None:
@@ -161,7 +161,9 @@ class Keeper:
             )
             with contextlib.suppress(SalicError), copies.open_backup(aside) as other:
                 is_ours_too = merging.shares_photos(self._store, other)
-                if is_ours_too and (count := merging.merge(self._store, other, "Bring in the other copy's answers")):
+                if is_ours_too and (
+                    count := merging.merge(self._store, other, tr("Bring in the other copy's answers"))
+                ):
                     text += " " + trn(
                         count, "1 answer that only it had came in.", "{n:,} answers that only it had came in."
                     )
@@ -185,8 +187,12 @@ class Keeper:
             if copies.is_sound(self._path):
                 with Store(opening.open_to_write(self._path)) as found:
                     if merging.shares_photos(found, latest):
-                        merging.merge(found, latest, "Put back the answers that were written over", their_settings=True)
+                        merging.merge(
+                            found, latest, tr("Put back the answers that were written over"), their_settings=True
+                        )
                         return tr("Every earlier answer has been put back.")
         aside = copies.install(latest, self._path)
-        kept = f" The other file is kept as “{aside.name}”." if aside else ""
-        return f"Every earlier answer has been put back, and a rescan reads the photos again.{kept}"
+        return sentences(
+            tr("Every earlier answer has been put back, and a rescan reads the photos again."),
+            aside and tr("The other file is kept as “{name}”.", name=aside.name),
+        )

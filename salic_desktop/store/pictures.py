@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from salic_desktop.store.database import PAGE_ROWS, Database, new_id
 from salic_desktop.wording import tr
 
 STORED = np.dtype("<f2")
+MOST_WAITING = 20  # batches of vectors that have been read, and not yet put in their place
 ENCODED = {"vectors": "vector", "regions": "packed"}  # the tables that an encoder fills, each with its column
 
 
@@ -17,8 +19,12 @@ def packed(vector: np.ndarray) -> bytes:
     return vector.astype(STORED).tobytes()
 
 
+def _as_stored(blobs: list[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(blobs), STORED).reshape(len(blobs), -1)
+
+
 def unpacked(blobs: list[bytes]) -> np.ndarray:
-    return np.frombuffer(b"".join(blobs), STORED).reshape(len(blobs), -1).astype(np.float32)
+    return _as_stored(blobs).astype(np.float32)
 
 
 class Pictures:
@@ -147,13 +153,18 @@ class Pictures:
         """The encoded photos' ids, ascending, and their vectors, each batch reduced as it is read."""
         room, unwanted, done = self.latest(), np.array(without, int), 0
         ids, matrix = np.empty(room, int), np.empty((0, 0), np.float32)
-        for photos, vectors in self.vector_batches():
-            progress(min(photos[0], room), room)
-            kept = ~np.isin(photos, unwanted) & np.less_equal(photos, room)  # an import may add some meanwhile
-            rows = reduce(vectors[kept]) if reduce else vectors[kept]
-            matrix = matrix if len(matrix) else np.empty((room, rows.shape[1]), np.float32)
-            ids[done : done + len(rows)], matrix[done : done + len(rows)] = np.array(photos)[kept], rows
-            done += len(rows)
+        with ThreadPoolExecutor(1) as widening:  # which takes as long as the reading, and can use another core
+            copies = []
+            for photos, vectors in self.vector_batches():
+                progress(min(photos[0], room), room)
+                kept = ~np.isin(photos, unwanted) & np.less_equal(photos, room)  # an import may add some meanwhile
+                rows = reduce(vectors[kept].astype(np.float32)) if reduce else vectors[kept]
+                matrix = matrix if len(matrix) else np.empty((room, rows.shape[1]), np.float32)
+                ids[done : done + len(rows)] = np.array(photos)[kept]
+                copies.append(widening.submit(np.copyto, matrix[done : done + len(rows)], rows))
+                done += len(rows)
+                while len(copies) > MOST_WAITING:
+                    copies.pop(0).result()
         return ids[:done], matrix[:done]
 
     def encoded(self) -> np.ndarray:
@@ -162,12 +173,13 @@ class Pictures:
         return np.array([photo for rows in self._db.slices("photos", sql, size=2000) for (photo,) in rows], int)
 
     def vector_batches(self) -> Iterator[tuple[list[int], np.ndarray]]:
+        """In 16 bits, as they are stored."""
         sql = "SELECT photo, vector FROM vectors WHERE photo BETWEEN ?1 AND ?2 ORDER BY photo"
         encoder = self._db.meta("encoder")
         for rows in self._db.slices("photos", sql):
             if self._db.meta("encoder") != encoder:
                 raise SalicError(tr("The library's encoder has just been changed. Try again."))
-            yield [photo for photo, _ in rows], unpacked([vector for _, vector in rows])
+            yield [photo for photo, _ in rows], _as_stored([vector for _, vector in rows])
 
     def begin_encoder(self, encoder: str) -> list[int]:
         """The photos still to encode. Their new vectors wait apart, so two encoders' never mix."""

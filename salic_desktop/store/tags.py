@@ -160,12 +160,15 @@ class Tags:
                  AND file NOT IN (SELECT file FROM tags WHERE source = 'taken out' AND text = ?1)"""
         return [photo for keyword in keywords for photo in json.loads(self._db.value(sql, keyword))]
 
-    def word_weights(self) -> np.ndarray:
-        """Rows of photo, word and weight. Copies of a photo pool their words."""
-        sql = f"""SELECT photo, word, max(weight) FROM files JOIN file_words ON file = files.id
-                  WHERE photo BETWEEN ?1 AND ?2 AND {LISTED} GROUP BY photo, word"""
-        values = itertools.chain.from_iterable(itertools.chain.from_iterable(self._db.slices("photos", sql)))
-        return np.fromiter(values, np.float32).reshape(-1, 3)  # exact for ids up to 16 million
+    def word_weights(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Photos, words and weights, in order. Copies of a photo pool their words, and the greatest weight counts."""
+        # As one number for each link and one row for each slice, since making rows takes most of the time.
+        sql = f"""SELECT group_concat((photo << 36) + (word << 10) + CAST(round(weight * 1000) AS INTEGER))
+                  FROM files JOIN file_words ON file = files.id WHERE photo BETWEEN ?1 AND ?2 AND {LISTED}"""
+        texts = (rows[0][0] for rows in self._db.slices("photos", sql, size=2000))
+        links = np.sort(np.fromstring(",".join(filter(None, texts)), np.int64, sep=","))
+        links = links[np.diff(links >> 10, append=-1) != 0]
+        return links >> 36, (links >> 10) % 2**26, (links % 2**10 / 1000).astype(np.float32)
 
     def words(self) -> dict[int, str]:
         sql = "SELECT id, text FROM words WHERE id BETWEEN ?1 AND ?2"

@@ -14,10 +14,10 @@ from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 
 KINDS = {
-    backups.LATEST: "the latest",
-    backups.HOURLY: "earlier",
-    backups.BEFORE_REMOVAL: "before labels were changed or removed",
-    backups.SET_APART: "before the library was replaced",
+    backups.LATEST: tr("the latest"),
+    backups.HOURLY: tr("earlier"),
+    backups.BEFORE_REMOVAL: tr("before labels were changed or removed"),
+    backups.SET_APART: tr("before the library was replaced"),
 }
 
 
@@ -56,7 +56,7 @@ def back_up(library: Library, target: Path, task: Task) -> None:
         nonlocal furthest
         furthest = max(furthest, done)
         # SQLite starts again whenever another process commits.
-        task.report("Copying the library" if done == furthest else "Starting again, as it changed", done, total)
+        task.report(tr("Copying the library") if done == furthest else tr("Starting again, as it changed"), done, total)
 
     copies.write_copy(library, target, report)
 
@@ -77,7 +77,7 @@ def restore(library: Path, backup: Path, task: Task) -> str:
         # An automatic backup has no pictures, so a sound library keeps its own. Opening it may renew the backups.
         kept = Store(opening.temporary_copy(source.db))
     with kept, Library(library) as opened:
-        merging.replace(opened, kept, "Restore a backup")
+        merging.replace(opened, kept, tr("Restore a backup"))
         return trn(
             _answers(opened),
             "The concepts are as the backup had them, with 1 answer. Undo takes this back.",
@@ -86,7 +86,7 @@ def restore(library: Path, backup: Path, task: Task) -> str:
 
 
 def _install(source: Store, library: Path, task: Task) -> str:
-    aside = copies.install(source, library, lambda done, total: task.report("Copying the backup", done, total))
+    aside = copies.install(source, library, lambda done, total: task.report(tr("Copying the backup"), done, total))
     return sentences(
         trn(
             _answers(source),
@@ -114,7 +114,7 @@ def bring_back(library: Library, backup: Path) -> str:
 
 def _merge(library: Library, source: Store) -> str:
     """Add the backup's answers that the library lacks, and keep its own."""
-    count = merging.merge(library, source, "Bring back a backup's answers", revive=True)
+    count = merging.merge(library, source, tr("Bring back a backup's answers"), revive=True)
     brought = trn(count, "Brought back 1 answer.", "Brought back {n:,} answers.")
     return sentences(brought, library.meta.import_unfinished and tr("Rescan to find their photos."))
 

@@ -6,6 +6,7 @@ A baseline must be able to open the library, so give one that it made.
 """
 
 import argparse
+import compileall
 import csv
 import json
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from generated import SCRATCH, library_of, link_originals
 
+import salic_desktop
 from salic_desktop.library.handle import Library
 
 SALIC = Path(sys.executable).with_name("salic")
@@ -78,6 +80,7 @@ if __name__ == "__main__":
     parser.add_argument("--library", type=Path)
     parser.add_argument("--baseline", type=Path)
     options = parser.parse_args()
+    compileall.compile_dir(Path(salic_desktop.__file__).parent, quiet=1)  # as an installer does
     runs = {f"{size:,}": (SALIC, with_originals(size)) for size in options.sizes}
     runs |= {"given": (SALIC, options.library)} if options.library else {}
     runs |= {"baseline": (options.baseline, options.library)} if options.baseline else {}

@@ -3,6 +3,7 @@
 python tests/benchmarks/whole_library.py
 """
 
+import gc
 import os
 import resource
 import shutil
@@ -18,6 +19,7 @@ import numpy as np
 from generated import KEYWORDS, SCRATCH, WIDTH, clip, keyworded_library, shows
 from rounds import seconds
 
+from salic_desktop.cli.main import GARBAGE_THRESHOLD
 from salic_desktop.encoders.registry import Encoded
 from salic_desktop.library import learners, surveys
 from salic_desktop.library.handle import Library
@@ -88,6 +90,7 @@ def add_photos(library, task):
 
 
 def measure(path):
+    gc.set_threshold(GARBAGE_THRESHOLD)  # as the command line does. The window collects between events
     copy, task = shutil.copy(path, SCRATCH / "copy.salic"), Task()
     with Library(copy) as library:
         print(f"loading: {seconds(lambda: library.loaded(task)):.1f} s")

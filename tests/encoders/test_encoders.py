@@ -85,6 +85,8 @@ def test_stored_regions_keep_their_products(seed):
     assert (stored["patches"] == patches).all()
     products = region_format.products(stored["codes"], direction)
     assert products == pytest.approx(region_format.unpack(stored["codes"]) @ direction, abs=1e-4)
+    few = stored["codes"][:, :2]
+    assert region_format.means(few) == pytest.approx(region_format.unpack(few).mean(axis=1), abs=1e-6)
     assert products[-1] == pytest.approx(vectors @ direction, abs=0.025)
 
 

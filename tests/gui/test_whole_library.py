@@ -54,7 +54,7 @@ def test_adopt_continue_and_write_them_all(app, monkeypatch, demo_path):
     app.settle()
     app.close_library()
     monkeypatch.setattr(learner, "learn", None)
-    monkeypatch.setattr("salic_desktop.library.handle.read_into_memory", None)
+    monkeypatch.setattr("salic_desktop.library.loaded.read_into_memory", None)
     app.open(demo_path)
     app.settle()
     assert app.space.keywords.isVisible() and app.space.keywords.headline.text().startswith("Found ")

@@ -10,6 +10,8 @@ from worlds import World
 from salic_desktop.learning.evidence import NO_LABELS, Labels, Source
 from salic_desktop.learning.measure.audit import doubtful_tags
 from salic_desktop.learning.measure.hindsight import Hindsight
+from salic_desktop.learning.model.fitting import HeldOut
+from salic_desktop.learning.model.linear import logistic
 from salic_desktop.learning.model.oracle import Naming, teach_oracle
 from salic_desktop.learning.model.picture_model import labels_only
 from salic_desktop.learning.scores import average_precision, fuse, sigmoid
@@ -89,6 +91,27 @@ def test_confirmed_photos_count_as_far_as_a_yes_can_be_trusted():
 
     likely, unlikely = answers(np.full(30, 3.0), True), answers(np.full(30, -1.5), True)
     assert bound(unlikely) + 0.2 < bound(unlikely._replace(leads=np.full(30, 2))) and bound(likely) > 0.95
+
+
+def test_no_more_photos_are_said_to_be_missing_than_there_are():
+    scores, yeses = np.linspace(4, 0, 500), answers(np.linspace(-2, 2, 24), True)
+    unbounded = Calibration(scores, yeses, yeses)
+    assert unbounded.figures(100).missing_high > 400 == replace(unbounded, lacking=524).figures(100).missing_high
+
+
+def test_an_answer_does_not_sway_its_own_impartial_score():
+    random = np.random.default_rng(0)
+    raw, values = random.normal(size=20), random.random(20) < 0.5
+
+    def first_scores(value):
+        said = Labels.of(np.arange(20), np.append(value, values[1:]))
+        shift = logistic(
+            np.column_stack([raw, np.ones(20)]), said.values, said.weights, np.array([1, 0]), np.array([1e-6, 2**0.5])
+        )[1]
+        return raw[0] + shift, HeldOut(said, raw + shift, raw).impartial_scores[0]
+
+    swayed, impartial = np.subtract(first_scores(True), first_scores(False))
+    assert swayed > 0.15 and abs(impartial) < 0.01
 
 
 def page_of(proposals, count=20):

@@ -3,6 +3,7 @@ import shutil
 from lxml import etree
 from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, save_dng
 
+from salic_desktop import system
 from salic_desktop.messages.proposals import about
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, write_back
@@ -49,6 +50,18 @@ def test_sidecars_are_previewed_merged_readable_by_exiftool_and_undone(library, 
     importing.rescan(library, task)
     assert [one["tags"] for one in by_file(library).values()] == [["embedded"], [], ["kept"]]
     assert write_back.undo(library, task) == (2, []) and digests(photos) == before
+
+
+def test_sidecars_are_written_and_undone_where_windows_needs_a_paths_long_form(library, photos, task):
+    near_the_limit = "y" * max(1, system.MAX_PATH - system.SIDECAR_ROOM - len(str(photos / "y.jpg")))
+    names = ["Misc./1.jpg", "/".join(3 * [90 * "x"]) + "/2.jpg", f"{near_the_limit}.jpg"]
+    paths = [system.reachable(photos / name) for name in names]
+    for number, path in enumerate(paths, 1):
+        save_clip(path, number)
+    assert write(library, teach(library, photos, task, names), task) == (3, [])
+    assert all(path.with_name(f"{path.name}.xmp").exists() for path in paths)
+    assert write_back.undo(library, task) == (3, [])
+    assert not any(path.with_name(f"{path.name}.xmp").exists() for path in paths)
 
 
 def test_a_later_no_takes_the_tag_off_and_undo_keeps_other_tools_edits(library, photos, task):

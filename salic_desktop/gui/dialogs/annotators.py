@@ -72,5 +72,9 @@ class SettleDialog(Dialog):
         concept, photo, said = self._queue[self._place]
         self.picture.show_photo(photo)
         self.question.setText(tr("Does it show “{name}”?", name=concept.name))
-        self.said.setText("   ·   ".join(f"{name}: {'yes' if value else 'no'}" for name, value in said.items()))
+        self.said.setText(
+            "   ·   ".join(
+                (tr("{name}: yes", name=name) if value else tr("{name}: no", name=name)) for name, value in said.items()
+            )
+        )
         self._count.setText(f"{self._place + 1} of {len(self._queue)}")

@@ -47,7 +47,7 @@ class WriteTagsDialog(Dialog):
         self._is_for_one = len(chosen) == 1 and after is None
         self._edited: dict[int, tuple[str, str]] = {}  # by photo: the keywords that it gains and loses
         title = (
-            tr("Write “{literal_title}” to sidecars", literal_title=literal_title(chosen[0].name))
+            tr("Write “{name}” to sidecars", name=literal_title(chosen[0].name))
             if self._is_for_one
             else tr("Write tags to sidecars")
         )

@@ -86,13 +86,17 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
         return Card(tr("↷ Skipped") * skipped, "muted" if skipped else "line", skipped, skipped, scores, caption)
     tone = "yes" if label.value else "no"
     if label.source == ORACLE:
-        return Card(f"{_word(label.value)} · oracle", tone, tentative=True, scores=scores, caption=caption)
+        return Card(
+            tr("{answer} · oracle", answer=_word(label.value)), tone, tentative=True, scores=scores, caption=caption
+        )
     if session.hides(photo):  # whether the oracle agreed would teach the rater what it thinks
         return Card(_word(label.value), tone, caption=caption)
     if suggestion and suggestion.positive != label.value:
-        return Card(f"{_word(label.value)} · overridden", "overridden", scores=scores, caption=caption)
-    how = " · in bulk" if label.source == BULK else " · accepted" if suggestion else ""
-    return Card(_word(label.value) + how, tone, scores=scores, caption=caption)
+        return Card(
+            tr("{answer} · overridden", answer=_word(label.value)), "overridden", scores=scores, caption=caption
+        )
+    how = tr("in bulk") if label.source == BULK else tr("accepted") if suggestion else ""
+    return Card(" · ".join(filter(None, (_word(label.value), how))), tone, scores=scores, caption=caption)
 
 
 def named_card(session: Session, photo: int) -> Card:

@@ -60,10 +60,10 @@ class OraclePair(QWidget):
 def _worth(oracle: str, worth: Worth) -> str:
     def points(gain: Interval, form: str) -> str:
         value, low, high = (format(100 * part, form).replace("-", "−") for part in gain)
-        return f"{value} ({low} to {high})"
+        return tr("{gain} ({low} to {high})", gain=value, low=low, high=high)
 
-    facts = [f"{seconds:.1f} s a label"] if (seconds := worth.seconds_a_label) else []
-    facts += [f"gain {points(gain, '+.2f')} a label"] if (gain := worth.gain_a_label) else []
+    facts = [tr("{seconds:.1f} s a label", seconds=seconds)] if (seconds := worth.seconds_a_label) else []
+    facts += [tr("gain {gain} a label", gain=points(gain, "+.2f"))] if (gain := worth.gain_a_label) else []
     facts += [f"{points(gain, '+.1f')} a minute"] if (gain := worth.gain_a_minute) else []
     title = oracles.title_of(oracle)
     return f"{title[0].upper()}{title[1:]}: {', '.join(facts)}." if facts else ""

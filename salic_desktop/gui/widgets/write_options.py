@@ -68,7 +68,7 @@ class Rule(QWidget):
     def _change(self) -> None:
         threshold = self.chosen[0]
         self.threshold.setVisible(bool(threshold))
-        self._value.setText(f"at least {threshold:.0%} likely" if threshold else "")
+        self._value.setText(tr("at least {threshold:.0%} likely", threshold=threshold) if threshold else "")
         self.changed.emit()
 
 

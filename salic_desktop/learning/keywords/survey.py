@@ -1,9 +1,9 @@
 """For every keyword at once: the chance that the owner would have written it on each photo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def _candidates(rows: np.ndarray, scores: Scores) -> _Found:
 
 
 class Survey:
-    def __init__(self, pool: Pool, progress: Callable[[int, int], object] = lambda *_: None) -> None:
+    def __init__(self, pool: Pool, each: Callable[[Callable[[int], Any], range], Iterable[Any]] = map) -> None:
+        """`each` maps the work over the blocks, in order, and may do so on several cores."""
         counts = np.bincount(pool.tags.indices[pool.tags.data == 1], minlength=len(pool.words))
         words = [word for word in np.argsort(-counts, kind="stable")[:MOST_KEYWORDS] if counts[word] >= FEWEST_PHOTOS]
         self.numbers = {pool.words[word]: number for number, word in enumerate(words)}  # by which it knows them
@@ -71,11 +72,8 @@ class Survey:
         self._regression = regression = Regression(pool, carried, self.keyworded)
         self._counts = np.diff(self._carriers.indptr)
         self._rarity = np.log((self._counts + 1) / (self.keyworded.sum() + 1)).astype(np.float32)
-        self.companies, parts = np.full(pool.size, Company.KEYWORDED, np.int8), []
-        for number, rows in enumerate(regression.blocks):
-            progress(number, len(regression.blocks))
-            parts.append(_candidates(rows, scores := regression.scores(number)))
-            self.companies[rows] = np.where(scores.company > 0, Company.IN_COMPANY, Company.ALONE)
+        self.companies = np.full(pool.size, Company.KEYWORDED, np.int8)
+        parts = list(each(self._survey_block, range(len(regression.blocks))))
         self.companies[self.keyworded] = Company.KEYWORDED
         found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -93,6 +91,11 @@ class Survey:
         order = np.argsort(found.keywords, kind="stable")
         self._found = Candidates(found.rows[order], self._log_odds(found)[order])
         self._starts = np.searchsorted(found.keywords[order], np.arange(len(words) + 1))
+
+    def _survey_block(self, number: int) -> _Found:
+        rows, scores = self._regression.blocks[number], self._regression.scores(number)
+        self.companies[rows] = np.where(scores.company > 0, Company.IN_COMPANY, Company.ALONE)
+        return _candidates(rows, scores)
 
     def _terms(self, found: _Found) -> list[np.ndarray]:
         inside, few = found.inside.clip(0, 1.1), 3 / (3 + found.company)

@@ -17,6 +17,7 @@ from salic_desktop.learning.scores import sigmoid
 from salic_desktop.learning.tuning import Tuning
 
 FOLDS, MOST_HELD_OUT = 4, 300
+SLOPE_DOUBT, SHIFT_DOUBT = 0.25, 1.0  # the deviations of a calibration's priors
 
 
 class HeldOut(NamedTuple):
@@ -25,6 +26,14 @@ class HeldOut(NamedTuple):
     labels: Labels
     scores: np.ndarray
     picture_scores: np.ndarray
+
+    @property
+    def impartial_scores(self) -> np.ndarray:
+        """All the answers also shift the calibration a little. One Newton step takes each one's own part back."""
+        chances, weights = sigmoid(self.scores), self.labels.weights
+        curvatures = weights * chances * (1 - chances)
+        precision = curvatures.sum() - curvatures + 1 / (2 * SHIFT_DOUBT**2)  # two calibrations each add a shift
+        return self.scores - weights * (self.labels.values - chances) / precision
 
 
 @dataclass(frozen=True)
@@ -135,6 +144,6 @@ def _held_out(
 def _calibration(scores: np.ndarray, tested: Labels, expected: list[float]) -> np.ndarray:
     """A slope for each column, and a shift."""
     features = np.column_stack([scores, np.ones(len(scores))])
-    mean, deviation = np.array([*expected, 0.0]), np.array([*(0.25 for _ in expected), 1.0])
+    mean, deviation = np.array([*expected, 0.0]), np.array([*(SLOPE_DOUBT for _ in expected), SHIFT_DOUBT])
     *slopes, shift = logistic(features, tested.values, tested.weights, mean, deviation)
     return np.array([*np.maximum(slopes, 0.1), shift])

@@ -128,6 +128,7 @@ class Calibration:
     beyond: float = 0  # how many more are expected among photos that cannot be proposed
     curves: Curves = field(default_factory=untested_curves)
     fewest: policy.Sampling = policy.UNTESTED_SAMPLING
+    lacking: float = np.inf  # how many photos lack the keyword at all
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -215,11 +216,16 @@ class Calibration:
         counts = np.array([weights.sum(), weights @ is_within, weights @ in_lower_half])
         return bool((counts >= self.fewest).all())
 
+    @cached_property
+    def _mean_precisions(self) -> np.ndarray:
+        """Of the confirmed photos with the best one, two, three… unseen ones."""
+        right = self.confirmed - self.weights @ self._slipped[0] + np.cumsum(self.chances)
+        return right / (self.confirmed + np.arange(1, len(self.scores) + 1))
+
     def likely(self, promise: float) -> int:
         """The most that would keep the promise on average: what more answers could yet vouch for."""
-        right = self.confirmed - self.weights @ self._slipped[0] + np.cumsum(self.chances)
-        precision = right / (self.confirmed + np.arange(1, len(self.scores) + 1))
-        return int(np.flatnonzero((precision >= promise) & (self.chances >= policy.LEAST_LIKELY)).max(initial=-1) + 1)
+        is_kept = (self._mean_precisions >= promise) & (self.chances >= policy.LEAST_LIKELY)
+        return int(np.flatnonzero(is_kept).max(initial=-1) + 1)
 
     def count_for(self, promise: float) -> int:
         """The most that can be proposed under the promise."""
@@ -268,7 +274,7 @@ class Calibration:
         easing = (policy.MISSING_ANSWERS / max(len(self.answered.scores), policy.MISSING_ANSWERS)) ** 0.5
         in_sight *= np.exp(-self.curves.missing_misfit * easing * outcome)
         missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)
-        return np.maximum(missing - outcome * np.sqrt(missing), 0)
+        return np.clip(missing - outcome * np.sqrt(missing), 0, self.lacking - self.confirmed - count)
 
     def _quantile(self, values: np.ndarray, share: float) -> float:
         order = np.argsort(values)

@@ -100,6 +100,7 @@ class Proposals:
             float(sigmoid(self.scores[self.withheld]).sum()) + scorer.overlooked,
             pretested_curves(scorer.prior) if scorer.prior else untested_curves(),
             scorer.prior.sampling if scorer.prior else policy.UNTESTED_SAMPLING,
+            int((~scorer.carries).sum()),
         )
 
     def probabilities(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:

@@ -19,7 +19,7 @@ from salic_desktop.photos.xmp.sightings import ABSENT, Sighting, State, look
 from salic_desktop.photos.xmp.wants import Edit, Kind, Wants
 
 
-class Found(NamedTuple):
+class FileNow(NamedTuple):
     content: bytes | None = None  # None where there is no sidecar
     modified: float = 0
 
@@ -41,14 +41,14 @@ def digest(content: bytes | None) -> str:
     return "" if content is None else hashlib.sha256(content).hexdigest()
 
 
-def reconcile(found: Found, seen: Seen, wants: Wants) -> "Outcome":
+def reconcile(found: FileNow, seen: Seen, wants: Wants) -> "Outcome":
     return Outcome(found, seen, wants)
 
 
 class Outcome:
     """The content is worked out only when it is asked for, since that may mean reading the photo."""
 
-    def __init__(self, found: Found, seen: Seen, wants: Wants) -> None:
+    def __init__(self, found: FileNow, seen: Seen, wants: Wants) -> None:
         self.found, self._seen, self._wants, self._vocabulary = found, seen, wants, wants.vocabulary
         self._sidecar = Sidecar(found.content)
         self.sightings = look(self._sidecar, seen.sightings, digest(found.content) == seen.written)
@@ -107,7 +107,7 @@ class Outcome:
 
     def _is_held(self, addition: Edit, removals: Sequence[Edit]) -> bool:
         """After a merge, the concept may have its keyword there already, or the owner be about to."""
-        if addition.kind != Kind.CLAIMED:
+        if addition.kind != Kind.CLAIMED or not (self.sightings or self._wants.edited):
             return False
         going = {edit.claim for edit in removals}
         held = (one.claim for one in self.sightings if one.state == State.HELD and one.claim not in going)
@@ -151,7 +151,8 @@ class Outcome:
 
     def _may_add(self, concept: str) -> bool:
         answer = self._answers.get(concept)
-        if answer is None:  # a removal that is no answer, as on a photo that may be another, still keeps a guess away
+        if answer is None and self.sightings:
+            # A removal that is no answer, as on a photo that may be another, still keeps a guess away
             taken_out = (one.claim for one in self.sightings if one.state == State.TAKEN_OUT)
             foreign = (claim for claim in taken_out if not self._is_for_this_photo(claim))
             if any(concept in self._vocabulary.concepts_of(claim) for claim in foreign):

@@ -17,7 +17,7 @@ from salic_desktop.workflows.browse.shelf import Shelf, shelf_of
 from salic_desktop.workflows.teach import deciding, proposing
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     shelf: Shelf
     places: np.ndarray  # one for each photo
     is_described: bool = False  # nothing matched, so they are the best fits to the text
@@ -27,14 +27,14 @@ class Found(NamedTuple):
         return list(self.shelf.photos[self.places].tolist())
 
 
-def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Found:
+def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Matches:
     """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
     shelf, parsed = shelf_of(library, task), query.parse(text)
     places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
     if len(places) or not len(shelf.photos) or not query.is_plain(parsed):
-        return Found(shelf, places)
+        return Matches(shelf, places)
     places = shelf.places_of(browsing.by_description(library, text, shelf.photos, task, only_clear=True))
-    return Found(shelf, places, bool(len(places)))
+    return Matches(shelf, places, bool(len(places)))
 
 
 @functools.lru_cache

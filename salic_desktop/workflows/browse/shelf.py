@@ -2,8 +2,8 @@
 
 import re
 import weakref
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,22 +13,16 @@ from salic_desktop.photos.capture import WHOLE_SECONDS
 from salic_desktop.photos.text import searchable
 from salic_desktop.task import Task
 
-NUMBER = re.compile(r"\d+")
+NUMBER = re.compile(r"(\d+)")
 BURST_GAP = 2  # seconds
 _kept: weakref.WeakKeyDictionary[Library, "Shelf"] = weakref.WeakKeyDictionary()
 
 
-def natural(name: str) -> str:
-    """A key by which IMG_9 comes before IMG_10."""
-    return NUMBER.sub(lambda digits: digits[0].zfill(20), name.lower()).replace("/", "\0")
-
-
-class _File(NamedTuple):
-    folder: str
-    name: str
-    photo: int
-    taken: str
-    camera: str
+def natural_order(names: Sequence[str]) -> list[int]:
+    """Their places, sorted so that IMG_9 comes before IMG_10. One text is far quicker to pad than many."""
+    parts = NUMBER.split("\0".join(names).lower().replace("/", "\1"))
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return sorted(range(len(names)), key="".join(parts).split("\0").__getitem__)
 
 
 class Shelf:
@@ -37,19 +31,23 @@ class Shelf:
     def __init__(self, library: Library, task: Task) -> None:
         self.revision, roots = library.meta.files_revision, library.catalogue.roots()
         starts = {folder: f"{root.name}/" if len(roots) > 1 else "" for folder, root in roots.items()}
-        files = []
-        for folder, path, photo, taken, camera in library.catalogue.browsed():
-            directory, _, name = (starts.get(folder, "") + path).rpartition("/")
-            files.append(_File(directory, name, photo, taken or "NaT", camera))
+        files = list(library.catalogue.browsed())
         task.stop_if_cancelled()
-        self.folders = sorted({file.folder for file in files}, key=natural)
+        paths = [(starts.get(folder, "") + path).rpartition("/") for folder, path, *_ in files]
+        directories = sorted({directory for directory, _, _ in paths})
+        self.folders = [directories[place] for place in natural_order(directories)]
         numbers = {folder: number for number, folder in enumerate(self.folders)}
-        files.sort(key=lambda file: (numbers[file.folder], natural(file.name)))
-        self.folder_of = np.array([numbers[file.folder] for file in files], int)
-        self.names = [searchable(file.name) for file in files]
-        self.photos = np.array([file.photo for file in files], int)
-        self.taken = np.array([file.taken[:WHOLE_SECONDS] for file in files], "datetime64[s]")
-        self.cameras, self.camera_of = np.unique([file.camera.lower() for file in files], return_inverse=True)
+        folder_of = np.array([numbers[directory] for directory, _, _ in paths], int)
+        names = [name for _, _, name in paths]
+        by_name = np.array(natural_order(names), int)
+        order = by_name[np.argsort(folder_of[by_name], kind="stable")]
+        self.folder_of = folder_of[order]
+        self.names = [searchable(names[place]) for place in order.tolist()]
+        self.photos = np.array([photo for _, _, photo, _, _ in files], int)[order]
+        times = [taken[:WHOLE_SECONDS] if taken else "NaT" for _, _, _, taken, _ in files]
+        self.taken = np.array(times, "datetime64[s]")[order]
+        self.cameras, camera_of = np.unique([camera.lower() for _, _, _, _, camera in files], return_inverse=True)
+        self.camera_of = camera_of[order]
 
     def having(self, photos: np.ndarray | list[int]) -> np.ndarray:
         return np.isin(self.photos, np.array(photos, int), kind="table") if len(self.photos) else np.zeros(0, bool)

@@ -46,9 +46,9 @@ def forget(library: Library, path: Path, task: Task) -> None:
     if known.pop(str(path.resolve()), None) is None:
         raise SalicError(
             tr(
-                "{path} is not one of the library's catalogues: {value}.",
+                "{path} is not one of the library's catalogues: {known}.",
                 path=path,
-                value=", ".join(known) or "it has none",
+                known=", ".join(known) or "it has none",
             )
         )
     library.meta.catalogues = known
@@ -75,7 +75,7 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
             for synonym, keyword in catalogues.read(Path(name)).synonyms:
                 synonyms[searchable(synonym)].append(fold(keyword))
         except (SalicError, OSError) as error:
-            notes.append(f"A catalogue was not read, and its earlier tags are kept: {describe(error)}")
+            notes.append(tr("A catalogue was not read, and its earlier tags are kept: {cause}", cause=describe(error)))
             del stamps[name]
     had = library.tags.files_with(file_tags.OF_CATALOGUES)
     edited = set(tags) if any(known[name] not in ("", stamps[name]) for name in stamps) else set()

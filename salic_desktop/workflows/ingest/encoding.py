@@ -30,10 +30,10 @@ def encode_words(library: Library, task: Task, most: int = MOST_MEANINGS) -> lis
     try:
         encode = encoder.meanings(library.settings.models(), task)
     except ModelMissing as error:
-        return [f"Tags will match by spelling alone until a rescan finds the language model. {error}"]
+        return [tr("Tags will match by spelling alone until a rescan finds the language model. {cause}", cause=error)]
     with in_parallel(library, lambda word: (word, encode(word)), words) as meanings:
         for done in range(0, len(words), COMMIT_EVERY):
-            task.report("Reading what the tags mean", done, len(words))
+            task.report(tr("Reading what the tags mean"), done, len(words))
             library.tags.save_meanings(itertools.islice(meanings, COMMIT_EVERY))
     return []
 
@@ -54,7 +54,7 @@ def change_encoder(library: Library, name: str, task: Task) -> str:
     photos = library.pictures.begin_encoder(encoder.id)
     with in_parallel(library, encoded, photos) as results:
         for done in range(0, len(photos), 16):
-            task.report(f"Encoding with {encoder.name}", done, len(photos))
+            task.report(tr("Encoding with {encoder}", encoder=encoder.name), done, len(photos))
             library.pictures.save_next(list(itertools.islice(results, 16)))
     library.pictures.finish_encoder()
     notes = encode_words(library, task)
@@ -73,7 +73,7 @@ def fetch_models(folder: Path, names: list[str], task: Task, with_faces: bool = 
         needed += [(usual.obtain(file, task), folder / file.model / file.name) for file in encoder.model_files]
         if weights := encoder.weights:
             needed += [(built, folder / weights.model / built.name) for built in usual.all_built(weights)]
-    for source, target in task.each("Copying models", needed):
+    for source, target in task.each(tr("Copying models"), needed):
         target.parent.mkdir(parents=True, exist_ok=True)
         if source.resolve() != target.resolve():
             with replacing(target) as scratch:

@@ -8,7 +8,7 @@ from salic_desktop.encoders.registry import BEST, LIGHT, Encoder
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import File
-from salic_desktop.wording import duration
+from salic_desktop.wording import duration, tr
 
 DECODING = 0.006  # seconds for a megabyte of a file, on one core
 
@@ -18,8 +18,10 @@ class Cost(NamedTuple):
     seconds: float
 
     def __str__(self) -> str:
-        download = f"{self.megabytes:,} MB to download once" if self.megabytes else "Nothing to download"
-        return f"{download}, and {duration(self.seconds)} on this machine"
+        time = duration(self.seconds)
+        if not self.megabytes:
+            return tr("Nothing to download, and {time} on this machine", time=time)
+        return tr("{size:,} MB to download once, and {time} on this machine", size=self.megabytes, time=time)
 
 
 def megabytes_of(photos: Iterable[Found | File]) -> float:

@@ -20,6 +20,7 @@ from salic_desktop.photos.tags import (
 )
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 COMMIT_EVERY = 200
 OF_CATALOGUES = CATALOGUE, CATALOGUE_CAPTION
@@ -116,7 +117,7 @@ def replace(
     """Where a file is among the `edited`, a keyword that it loses is one that the owner removed."""
     files, is_complete = list(tags), CATALOGUE in sources or not library.meta.catalogues
     for start in range(0, len(files), COMMIT_EVERY):
-        task.report("Reading tags", start, len(files))
+        task.report(tr("Reading tags"), start, len(files))
         with library.transaction():
             for file in files[start : start + COMMIT_EVERY]:
                 others = [tag for tag in stored_tags.unedited(library, file) if tag.source not in sources]

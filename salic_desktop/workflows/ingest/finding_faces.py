@@ -15,10 +15,12 @@ from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.metadata import Metadata
+from salic_desktop.photos.names import XmpFinder
 from salic_desktop.photos.text import fold
 from salic_desktop.photos.xmp.face_regions import FaceRegion
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 
 COMMIT_EVERY = 32
 
@@ -48,16 +50,17 @@ def follow_scan(library: Library, files_read: Collection[int], task: Task) -> li
     """Returns notes for the curator."""
     if not library.meta.finds_faces:
         return []
-    for photo in task.each("Reading the names of faces", library.faces.among_files(files_read)):
+    xmp_of = XmpFinder()
+    for photo in task.each(tr("Reading the names of faces"), library.faces.among_files(files_read)):
         faces, before = library.faces.of(photo)
-        if (names := _names(library, photo, faces)) != before:
+        if (names := _names(library, photo, faces, xmp_of)) != before:
             with library.transaction():
                 library.faces.save(photo, faces, names)
                 library.db.note_photos_changed()
     try:
         _search(library, library.faces.unsearched(), task)
     except ModelMissing as error:
-        return [f"The faces in new photos wait until a rescan finds the models. {error}"]
+        return [tr("The faces in new photos wait until a rescan finds the models. {cause}", cause=error)]
     return []
 
 
@@ -82,17 +85,17 @@ def _search(library: Library, photos: list[int], task: Task) -> None:
 def _search_all(library: Library, photos: list[int], task: Task) -> None:
     from salic_desktop.encoders.faces import CLOSER_SIDE, READ_SIDE, FaceFinder
 
-    find = FaceFinder(library.settings.models(), task)
+    find, xmp_of = FaceFinder(library.settings.models(), task), XmpFinder()
 
     def search(photo: int) -> tuple[int, np.ndarray, dict[int, str]] | None:
         if (picture := library.decoded(photo, READ_SIDE, roughly=True)) is None:
             return None
         faces = find(picture, lambda: library.decoded(photo, CLOSER_SIDE, roughly=True))
-        return photo, faces, _names(library, photo, faces)
+        return photo, faces, _names(library, photo, faces, xmp_of)
 
     with in_parallel(library, search, photos) as results:
         for done in range(0, len(photos), COMMIT_EVERY):
-            task.report("Finding faces", done, len(photos))
+            task.report(tr("Finding faces"), done, len(photos))
             batch = list(filter(None, itertools.islice(results, COMMIT_EVERY)))
             with library.transaction():
                 for found in batch:
@@ -100,11 +103,11 @@ def _search_all(library: Library, photos: list[int], task: Task) -> None:
                     library.meta.finds_faces = library.meta.has_unused_faces = True
 
 
-def _names(library: Library, photo: int, faces: np.ndarray) -> dict[int, str]:
+def _names(library: Library, photo: int, faces: np.ndarray, xmp_of: XmpFinder) -> dict[int, str]:
     """By each face's place. A face with two names, or a name with two faces, has none."""
     files = library.catalogue.files_of(photo) if len(faces) else []
     # A region's name is also read as a keyword, so a file without any has no regions.
-    regions = [region for file in files if library.tags.of(file.id) for region in _regions(library, file)]
+    regions = [region for file in files if library.tags.of(file.id) for region in _regions(library, file, xmp_of)]
     pairs = {
         (place, fold(leaf_of(one.name))) for one in regions for place in _faces_at(faces["box"].astype(float), one)
     }
@@ -112,15 +115,14 @@ def _names(library: Library, photo: int, faces: np.ndarray) -> dict[int, str]:
     return {place: name for place, name in pairs if places.count(place) == names.count(name) == 1}
 
 
-def _regions(library: Library, file: File) -> list[FaceRegion]:
+def _regions(library: Library, file: File, xmp_of: XmpFinder) -> list[FaceRegion]:
     path, embedded, orientation = library.locate(file), Metadata(), 1
     if not library.is_as_read(file):
         return []
     with contextlib.suppress(SalicError):
         embedded, orientation = decode.inspect(path, lambda photo: (photo.metadata(), photo.orientation))
-    usual = path.with_name(f"{path.name}.xmp"), path.with_suffix(".xmp"), path.with_suffix(".XMP")
-    beside = [sidecar for sidecar in usual if sidecar.is_file()]
-    return [region.upright(file.orientation or orientation) for region in sidecars.read_with(embedded, beside).regions]
+    regions = sidecars.read_with(embedded, xmp_of(path)).regions
+    return [region.upright(file.orientation or orientation) for region in regions]
 
 
 def _faces_at(boxes: np.ndarray, region: FaceRegion) -> list[int]:

@@ -36,7 +36,7 @@ def register(library: Library, path: Path) -> Folder:
         raise SalicError(tr("{path} is not a folder.", path=path))
     if storable(str(path)) != str(path):
         raise SalicError(
-            tr("The name of {storable} is not valid Unicode. Rename the folder.", storable=storable(str(path)))
+            tr("The name of {folder} is not valid Unicode. Rename the folder.", folder=storable(str(path)))
         )
     with library.transaction():
         added = catalogue.add_folder(path)

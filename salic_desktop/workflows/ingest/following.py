@@ -39,7 +39,7 @@ class Question(NamedTuple):
 
 
 def follow_edits(library: Library, task: Task, scanned: set[int]) -> None:
-    for old in task.each("Comparing changed photos", library.catalogue.files_to_compare()):
+    for old in task.each(tr("Comparing changed photos"), library.catalogue.files_to_compare()):
         _follow_in_place(library, old)
     if library.pictures.latest() > library.meta.followed_up_to:
         _follow_moved(library, task)
@@ -117,7 +117,7 @@ def _follow_moved(library: Library, task: Task) -> None:
         elif file.is_unread and not _has_anything_to_lose(library, file):
             catalogue.forget_file(file.id)
     newcomers = catalogue.files_of_photos_after(library.meta.followed_up_to) if lost else []
-    for old, new in task.each("Looking for moved photos", list(_candidates(library, lost, newcomers, task))):
+    for old, new in task.each(tr("Looking for moved photos"), list(_candidates(library, lost, newcomers, task))):
         new = new._replace(photo=library.pictures.present_id(new.photo or 0))
         if _readable_files(library, old.photo) or library.doubts.knows(old.photo or 0, new.photo or 0):
             continue
@@ -167,11 +167,11 @@ def _look_alikes(library: Library, lost: list[File], newcomers: list[File], task
 
     best: dict[File, tuple[float, File]] = {}
     olds, upright = [], []
-    for start in task.each("Looking at missing photos", range(0, len(lost), CHUNK)):
+    for start in task.each(tr("Looking at missing photos"), range(0, len(lost), CHUNK)):
         files, turns = sketches(lost[start : start + CHUNK])
         olds += files
         upright += [one[0] for one in turns]
-    for start in task.each("Looking at new photos", range(0, len(newcomers) if olds else 0, CHUNK // 10)):
+    for start in task.each(tr("Looking at new photos"), range(0, len(newcomers) if olds else 0, CHUNK // 10)):
         files, turns = sketches(newcomers[start : start + CHUNK // 10])
         cosines = (turns @ np.transpose(upright)).max(axis=1) if files else np.zeros((0, 0))
         for new, old in zip(*np.nonzero(cosines >= ALIKE_SKETCHES), strict=True):

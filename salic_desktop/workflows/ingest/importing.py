@@ -234,7 +234,7 @@ def _in_batches(readings: Iterator[Reading], task: Task, done: int, total: int) 
     try:
         for count, reading in enumerate(readings, done + 1):
             batch.append(reading)
-            task.report("Importing photos", count, total)
+            task.report(tr("Importing photos"), count, total)
             if len(batch) == COMMIT_EVERY or time.monotonic() > due:
                 yield batch
                 batch, due = [], time.monotonic() + COMMIT_SECONDS

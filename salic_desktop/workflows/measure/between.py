@@ -12,6 +12,7 @@ from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.agreement import with_intervals
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
+from salic_desktop.library.parallel import each_in_parallel
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.wording import sentences, tr, trn
@@ -20,6 +21,7 @@ from salic_desktop.workflows.teach.annotators import MACHINES
 
 FEWEST_JUDGED, WIDEST_KAPPA = 30, 0.6
 MOST_TAUGHT = 500  # labels, where two machines have judged the whole library
+Pair = tuple[str, str]  # of oracles
 
 
 class Judged(NamedTuple):
@@ -58,7 +60,7 @@ class Worth:
 
 @dataclass
 class Comparison:
-    oracles: tuple[str, str]
+    oracles: Pair
     concept: Concept | None  # None where it is pooled
     judged: list[Judged] = field(default_factory=list)
     worth: tuple[Worth, Worth] = field(default_factory=lambda: (Worth(), Worth()))
@@ -120,16 +122,31 @@ class Comparison:
 
 
 def compare(
-    library: Library, concepts: Sequence[Concept], between: tuple[str, str], task: Task, blind_only: bool = False
+    library: Library, concepts: Sequence[Concept], between: Pair, task: Task, blind_only: bool = False
 ) -> list[Comparison]:
     """One for each concept that has such photos. Of several concepts, the pooled one comes last."""
-    first, second = (oracles.named(library, name) for name in between)
-    if first == second:
+    return compare_pairs(library, concepts, [between], task, blind_only)[0]
+
+
+def compare_pairs(
+    library: Library, concepts: Sequence[Concept], pairs: Sequence[Pair], task: Task, blind_only: bool = False
+) -> list[list[Comparison]]:
+    """The same for several pairs, which share each concept's training."""
+    pairs = [(oracles.named(library, first), oracles.named(library, second)) for first, second in pairs]
+    if any(first == second for first, second in pairs):
         raise SalicError(tr("Choose two different oracles."))
-    each = [_of_concept(library, one, (first, second), task, blind_only) for one in task.each("Comparing", concepts)]
+
+    def of_concept(concept: Concept) -> list[Comparison]:
+        return [_of_concept(library, concept, pair, task, blind_only) for pair in pairs]
+
+    by_concept = each_in_parallel(library, task, tr("Comparing"), of_concept, concepts)
+    return [_with_pooled(pair, [each[place] for each in by_concept]) for place, pair in enumerate(pairs)]
+
+
+def _with_pooled(pair: Pair, each: list[Comparison]) -> list[Comparison]:
     if len(each) == 1:
         return each
-    pooled = Comparison((first, second), None, [judged for one in each for judged in one.judged])
+    pooled = Comparison(pair, None, [judged for one in each for judged in one.judged])
     for one in each:
         for total, part in zip(pooled.worth, one.worth, strict=True):
             total.seconds += part.seconds
@@ -138,7 +155,7 @@ def compare(
     return [*(one for one in each if one.judged), pooled]
 
 
-def _of_concept(library: Library, concept: Concept, pair: tuple[str, str], task: Task, blind_only: bool) -> Comparison:
+def _of_concept(library: Library, concept: Concept, pair: Pair, task: Task, blind_only: bool) -> Comparison:
     comparison, said = Comparison(pair, concept), dict[str, oracles.Verdicts]()
     for oracle in sorted(pair, key=MACHINES.__contains__):  # nothing is trained for a concept that a person has not met
         said[oracle] = oracles.verdicts(library, concept, oracle, task, blind_only)

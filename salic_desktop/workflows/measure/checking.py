@@ -65,7 +65,7 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
 
 def draw(library: Library, concept: Concept, task: Task, count: int | None = None) -> int:
     """Set more photos aside for checking, and return how many. Imported true labels answer them at once."""
-    task.report("Choosing check photos")
+    task.report(tr("Choosing check photos"))
     loaded, (rows, rankings) = library.loaded(task), _rankings(library, concept, task)
     existing, truths = library.concepts.checks(concept.id), library.concepts.truths(concept.id)
     on_page = deciding.undecided(library, concept)

@@ -20,7 +20,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.concepts import BULK, PERSON, Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
+from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import checking, forecasting
 from salic_desktop.workflows.teach import deciding
 
@@ -48,15 +48,19 @@ class Agreement:
     without_side: int = 0  # judged, but their tags said neither yes nor no
 
     def __str__(self) -> str:
-        others = (self.accepted_in_bulk, "accepted in bulk"), (self.without_side, "on which the tags took no side")
-        listed = ", and ".join(f"{count} {what}" for count, what in others if count)
-        left_out = f" Not counted: {listed}." if listed else ""
-        if not self.judged:
-            return f"No suggestion of the tags has been judged one by one yet.{left_out}"
-        kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
-        return (
-            f"You agreed with the tags on {self.agreed} of {self.judged} photos ({self.agreed / self.judged:.0%}), "
-            f"{self.blind} of them judged blind. Cohen's kappa is {kappa}.{left_out}"
+        agreement = self.judged and trn(
+            self.judged,
+            "You agreed with the tags on {agreed:,} of 1 photo ({share:.0%}), {blind:,} of them judged blind.",
+            "You agreed with the tags on {agreed:,} of {n:,} photos ({share:.0%}), {blind:,} of them judged blind.",
+            agreed=self.agreed,
+            share=self.agreed / self.judged,
+            blind=self.blind,
+        )
+        return sentences(
+            agreement or tr("No suggestion of the tags has been judged one by one yet."),
+            self.kappa is not None and tr("Cohen's kappa is {kappa:.2f}.", kappa=self.kappa),
+            self.accepted_in_bulk and tr("Not counted: {count:,} accepted in bulk.", count=self.accepted_in_bulk),
+            self.without_side and tr("Not counted: {count:,} on which the tags took no side.", count=self.without_side),
         )
 
 

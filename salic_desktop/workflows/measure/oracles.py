@@ -18,7 +18,12 @@ from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import annotators, deciding
 from salic_desktop.workflows.teach.annotators import CLASSIFIER, MACHINES, NAME, TAGS, TRUTH
 
-TITLES = {TAGS: "the tags", CLASSIFIER: "the classifier", NAME: "the name's text vector", TRUTH: "the imported truth"}
+TITLES = {
+    TAGS: tr("the tags"),
+    CLASSIFIER: tr("the classifier"),
+    NAME: tr("the name's text vector"),
+    TRUTH: tr("the imported truth"),
+}
 Verdicts = dict[int, bool]
 
 
@@ -70,14 +75,16 @@ def _tags(library: Library, concept: Concept, task: Task) -> Verdicts:
 
 
 def _classifier(library: Library, concept: Concept, task: Task) -> Verdicts:
-    """A labelled photo is judged by a classifier that was trained without it."""
+    """A labelled photo is judged by a classifier that was trained without it. Most have had one already."""
     learner = learner_for(library, concept, task)
-    scores, labels = learner.fit.scores.copy(), learner.labels
-    folds = np.argsort(np.argsort(labels.values, kind="stable")) % FOLDS
+    scores, labels, held_out = learner.fit.scores.copy(), learner.labels, learner.fit.held_out
+    scores[held_out.labels.rows] = held_out.impartial_scores
+    rest = labels[~np.isin(labels.rows, held_out.labels.rows)]
+    folds = np.argsort(np.argsort(rest.values, kind="stable")) % FOLDS
     for fold_number in np.unique(folds):
         task.stop_if_cancelled()
-        rows = labels.rows[folds == fold_number]
-        scores[rows] = replace(learner, labels=labels[folds != fold_number]).fit.scores[rows]
+        rows = rest.rows[folds == fold_number]
+        scores[rows] = replace(learner, labels=labels[~np.isin(labels.rows, rows)]).fit.scores[rows]
     return dict(zip(library.loaded(task).photos.tolist(), (scores > 0).tolist(), strict=True))
 
 

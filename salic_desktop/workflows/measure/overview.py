@@ -66,7 +66,7 @@ def update(library: Library, concept: Concept, task: Task) -> None:
 def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept, paper_rounds.RunReport]]:
     """Run hands-free on the `count` concepts with the highest predicted gain that have not had a run."""
     remember_names(library, library.concepts.all())
-    for concept in task.each("Predicting gain", library.concepts.all()):
+    for concept in task.each(tr("Predicting gain"), library.concepts.all()):
         forecasting.ensure_prediction(library, concept, task)
     waiting = [
         one.concept

@@ -63,7 +63,7 @@ def export_model(library: Library, concept: Concept, path: Path, task: Task) -> 
 
 def export_features(library: Library, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
-    photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+    photos, vectors = library.pictures.vectors(lambda done, total: task.report(tr("Loading photos"), done, total))
     records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
     files, rows = np.array([record["file"] for record in records], str), [record["row"] for record in records]
     regions: dict[str, Any] = {}
@@ -106,7 +106,7 @@ def export_training_set(library: Library, concept: Concept, folder: Path, task: 
     sides = {True: folder / "positive", False: folder / "negative"}
     for side in sides.values():
         side.mkdir(parents=True)
-    for label in task.each("Copying photos", list(library.concepts.labels(concept.id).values())):
+    for label in task.each(tr("Copying photos"), list(library.concepts.labels(concept.id).values())):
         original = library.original(label.photo)
         # The number keeps photos of the same name apart.
         name = f"{label.photo}-{label.source}-{original.name[-100:] if original else 'thumbnail.jpg'}"

@@ -85,16 +85,19 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
         tables.write_table(path, ["file", "keyword"], rows)
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
         command = _command("osxphotos", "run", helper, path)
-        return f"On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{command}"
+        return tr("On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{command}", command=command)
     lines = (
         line
-        for file in task.each("Reading keywords", list(claims))
+        for file in task.each(tr("Reading keywords"), list(claims))
         for line in _arguments(library, file, claims[file], edits[file])
     )
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
-    return f"This changes the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}"
+    return tr(
+        "This changes the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}",
+        command=command,
+    )
 
 
 def _edits(library: Library, file: File) -> _Edits:

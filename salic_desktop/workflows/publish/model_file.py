@@ -101,10 +101,10 @@ def apply(library: Library, model: Model) -> Iterator[listing.Record]:
         if vectors.shape[1] != len(weights):
             raise SalicError(
                 tr(
-                    "The model has {count} weights, but {encoder} has {shape}.",
+                    "The model has {count} weights, but {encoder} has {width}.",
                     count=len(weights),
                     encoder=model.encoder,
-                    shape=vectors.shape[1],
+                    width=vectors.shape[1],
                 )
             )
         regions = as_packed(library.pictures.regions(photos)) if classifier.regions else None

@@ -18,12 +18,12 @@ from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars.memory import signature
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visit, Visitor, by_photo
 from salic_desktop.workflows.sidecars.wishes import Options, Wishes
 from salic_desktop.workflows.teach.proposing import Proposed
 
-PLACES = {EMBEDDED: "inside the photo", CSV: "in the tags file", CATALOGUE: "in the photo manager's catalogue"}
 ADD, CREATE, REMOVE, REFRESH = "add", "create", "remove", "refresh"
 UNSEEN = Kind.STAMP, Kind.SPENT  # these change only the app's record
 
@@ -97,7 +97,7 @@ def plan(
     result = Plan(wishes.options, keywords, tagged, covers_all=len(choices) == len(wishes.memory.concepts))
     visitor, photos = Visitor(wishes, library.sidecars_seen.by_file()), by_photo(library.catalogue.files())
     result.missing = sum(photo > after and photo not in photos for photo in wishes.earning)
-    for files in task.each("Reading sidecars", [files for photo, files in photos.items() if photo > after]):
+    for files in task.each(tr("Reading sidecars"), [files for photo, files in photos.items() if photo > after]):
         _note(result, wishes, files, visitor.visit(files))
     return result
 
@@ -122,7 +122,7 @@ def _note(result: Plan, wishes: Wishes, files: list[File], photo: PhotoVisit) ->
     if photo.photo in wishes.answers:
         for file in files:
             path = wishes.library.locate
-            result.out_of_reach += [f"{path(file)}: {text}." for text in _out_of_reach(wishes, file, photo)]
+            result.out_of_reach += [f"{path(file)}: {text}" for text in _out_of_reach(wishes, file, photo)]
 
 
 def _change(wishes: Wishes, visit: Visit) -> Change:
@@ -139,20 +139,25 @@ def _change(wishes: Wishes, visit: Visit) -> Change:
 
 def _out_of_reach(wishes: Wishes, file: File, photo: PhotoVisit) -> Iterator[str]:
     concepts = wishes.memory.concepts
-    for key in wishes.removed_since_yes(photo.photo):
-        yield f"you said yes to “{concepts[key].name}”, and then removed the keyword. Say yes again to write it"
+    for name in (concepts[key].name for key in wishes.removed_since_yes(photo.photo)):
+        yield tr("you said yes to “{name}”, and then removed the keyword. Say yes again to write it.", name=name)
     refused = [key for key, value in wishes.answers[photo.photo].items() if not value]
     known = stored_tags.of(wishes.library, file) if refused else []
     for key in refused if known else ():
-        said, (_, keyword, marked) = f"you said no to “{concepts[key].name}”", wishes.vocabulary.namings[key]
+        name, (_, keyword, marked) = concepts[key].name, wishes.vocabulary.namings[key]
         if finer := [text for text in tags.keywords(known) if is_below(text, keyword)]:
-            yield f"{said}, but it has “{finer[0]}”"
+            yield tr("you said no to “{name}”, but it has “{keyword}”.", name=name, keyword=finer[0])
         elif any(key in visit.outcome.refiled for visit in photo.visits if visit.file == file):
-            yield f"{said}, but you have moved that keyword to another branch"
-        sources = [source for source in PLACES if tags.is_among(keyword, tags.from_sources(known, source))]
-        if tags.Tag(marked, WRITTEN) in known and _is_embedded(wishes.library.locate(file), marked):
-            sources.append(EMBEDDED)  # the library keeps no source for a marked keyword
-        yield from (f"{said}, but it is {PLACES[source]}" for source in dict.fromkeys(sources))
+            yield tr("you said no to “{name}”, but you have moved that keyword to another branch.", name=name)
+        sources = {one for one in (EMBEDDED, CSV, CATALOGUE) if tags.is_among(keyword, tags.from_sources(known, one))}
+        # The library keeps no source for a marked keyword.
+        is_marked_inside = tags.Tag(marked, WRITTEN) in known and _is_embedded(wishes.library.locate(file), marked)
+        if EMBEDDED in sources or is_marked_inside:
+            yield tr("you said no to “{name}”, but it is inside the photo.", name=name)
+        if CSV in sources:
+            yield tr("you said no to “{name}”, but it is in the tags file.", name=name)
+        if CATALOGUE in sources:
+            yield tr("you said no to “{name}”, but it is in the photo manager's catalogue.", name=name)
 
 
 def _is_embedded(photo: Path, keyword: str) -> bool:

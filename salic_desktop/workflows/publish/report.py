@@ -20,6 +20,7 @@ from salic_desktop.library.handle import Library
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
+from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import between, comparing, oracles
 from salic_desktop.workflows.measure.between import Comparison
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
@@ -36,7 +37,7 @@ def export(
     refuse_to_overwrite(library, path)
     concepts, offered = library.concepts.all(), oracles.available(library)
     pairs = pairs or [pair for pair in itertools.combinations(offered, 2) if pair[0] not in annotators.MACHINES]
-    comparisons = [_section(library, between.compare(library, concepts, pair, task), photos) for pair in pairs]
+    comparisons = [_section(library, one, photos) for one in between.compare_pairs(library, concepts, pairs, task)]
     page = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(resource(TEMPLATE).read_text("utf-8"))
     content = page.render(
         name=library.path.stem,
@@ -75,9 +76,9 @@ def _section(library: Library, comparisons: list[Comparison], with_photos: bool)
     def draw(axes: Axes) -> None:
         for place, (_, kappa) in enumerate(with_kappa):
             axes.plot([kappa.low, kappa.high], [place] * 2, "C0", kappa.value, place, "C0o")
-        names = [one.concept.name[:30] if one.concept else "all concepts" for one, _ in with_kappa]
+        names = [one.concept.name[:30] if one.concept else tr("all concepts") for one, _ in with_kappa]
         axes.set_yticks(range(len(names)), names, parse_math=False)
-        axes.set(xlabel="Cohen's kappa, with its 95% interval", ylim=(len(names) - 0.5, -0.5))
+        axes.set(xlabel=tr("Cohen's kappa, with its 95% interval"), ylim=(len(names) - 0.5, -0.5))
 
     return {
         "titles": list(map(oracles.title_of, whole.oracles)),
@@ -98,7 +99,7 @@ def _curves(library: Library, concept: Concept, task: Task) -> tuple[str, str] |
             added, (values, low, high) = [one.added for one in curve], zip(*(one.gain for one in curve), strict=True)
             axes.plot(added, [100 * value for value in values], marker="o", label=name)
             axes.fill_between(added, [100 * value for value in low], [100 * value for value in high], alpha=0.12)
-        axes.set(xlabel="Labels added", ylabel="Gain, points of AP")
+        axes.set(xlabel=tr("Labels added"), ylabel=tr("Gain, points of AP"))
         axes.legend()
 
     return concept.name, _chart(draw)
@@ -110,9 +111,9 @@ def _progress(library: Library) -> str:
 
     def draw(axes: Axes) -> None:
         looks, predicted, found = zip(*points, strict=True)
-        axes.plot(looks, predicted, "--", label="Predicted")
-        axes.plot(looks, found, label="Found, by the answers since")
-        axes.set(xlabel="Looks", ylabel="Right tags")
+        axes.plot(looks, predicted, "--", label=tr("Predicted"))
+        axes.plot(looks, found, label=tr("Found, by the answers since"))
+        axes.set(xlabel=tr("Looks"), ylabel=tr("Right tags"))
         axes.legend()
 
     return _chart(draw)

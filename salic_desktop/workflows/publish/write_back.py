@@ -32,7 +32,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     expected = {change.sidecar: change for change in planned.changes}
     written, problems = 0, list(planned.problems)
     for start in range(0, len(planned.to_visit), COMMIT_EVERY):
-        task.report("Writing sidecars", start, len(planned.to_visit))
+        task.report(tr("Writing sidecars"), start, len(planned.to_visit))
         photos = [visitor.visit(files) for files in planned.to_visit[start : start + COMMIT_EVERY]]
         problems += [problem for photo in photos for problem in photo.problems]
         visits = []
@@ -55,7 +55,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
 
 def _refuse_surprises(visit: Visit, planned: Sequence[Edit]) -> None:
     if any(edit.kind == Kind.OWNERS and edit.concept and edit not in planned for edit in visit.outcome.edits):
-        raise SalicError("you have given it that keyword since the preview")
+        raise SalicError(tr("you have given it that keyword since the preview"))
 
 
 def _carry_out(memory: Memory, batch: int, photos: list[PhotoVisit], visits: list[Visit]) -> list[str]:
@@ -97,7 +97,7 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
     for batch in batches:
         ids, has_moved_on = journal.ids(batch), False
         for start in range(0, len(ids), COMMIT_EVERY):
-            task.report("Restoring sidecars", start, len(ids))
+            task.report(tr("Restoring sidecars"), start, len(ids))
             has_moved_on |= undoer.take_back(journal.entries(ids[start : start + COMMIT_EVERY]))
         library.meta.edits_written = [one for one in library.meta.edits_written if one[0] < batch]
         if has_moved_on or not ids:

@@ -43,7 +43,7 @@ def take_in(memory: Memory, photos: Sequence[PhotoVisit]) -> list[bool]:
                     memory.save(visit.file, visit.path, visit.outcome.seen_if_left)
         _follow_reversals(library, photos)
         if said:
-            deciding.answer_many(library, said, Purpose.MANAGER, "Answers from the photo manager")
+            deciding.answer_many(library, said, Purpose.MANAGER, tr("Answers from the photo manager"))
     return [value for values in said.values() for value in values.values()]
 
 
@@ -69,7 +69,7 @@ def after_scan(library: Library, task: Task, read: Collection[int] | None) -> li
     visitor = Visitor(wishes := Wishes(library, Options.of(library)))
     putting.settle(wishes.memory)
     groups = list(by_photo(library.catalogue.files_with_ids(concerned)).values())
-    news = [one for files in task.each("Reading sidecars", groups) if (one := visitor.visit(files)).has_news]
+    news = [one for files in task.each(tr("Reading sidecars"), groups) if (one := visitor.visit(files)).has_news]
     overwritten = sum(map(_newly_overwritten, news))
     return notes(take_in(wishes.memory, news), overwritten)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues, sidecars
-from salic_desktop.photos.names import is_raw, suffix_of
+from salic_desktop.photos.names import XmpFinder, is_raw, suffix_of
 from salic_desktop.wording import tr
 
 DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
@@ -88,7 +88,9 @@ _ALL = (
     Manager(BRIDGE, "Adobe Bridge", tr("In Bridge, choose View → Refresh in each folder."), export=EXIFTOOL),
     Manager(EMBEDDED_ONLY, "Windows Explorer", "", export=EXIFTOOL),
     Manager(
-        OTHER, "Another, or none", tr("Have your photo manager read the photos' metadata again, with XMP sidecars on.")
+        OTHER,
+        tr("Another, or none"),
+        tr("Have your photo manager read the photos' metadata again, with XMP sidecars on."),
     ),
 )
 MANAGERS = {manager.id: manager for manager in _ALL}
@@ -110,10 +112,9 @@ def _guess(library: Library) -> str:
     nearby = (path for folder in folders for path in catalogues.near(folder.path))
     for path in *map(Path, library.meta.catalogues), *nearby:
         return LIGHTROOM if path.suffix == ".lrcat" else DIGIKAM if path.name.startswith("digikam") else DARKTABLE
-    found: Counter[str] = Counter()
+    found, xmp_of = Counter[str](), XmpFinder()
     for file in (file for folder in folders for file in library.catalogue.sample_of(folder.id, SAMPLE)):
-        photo = library.locate(file)
-        for path in photo.with_name(f"{photo.name}.xmp"), photo.with_suffix(".xmp"):
+        for path in xmp_of(library.locate(file)):
             with contextlib.suppress(OSError, SalicError):
                 content = sidecars.read_bytes(path)
                 is_ours = b"salic:Origin" in content and SIGNS[DARKTABLE] not in content

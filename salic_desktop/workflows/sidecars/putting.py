@@ -10,10 +10,11 @@ from typing import NamedTuple
 from salic_desktop import atomic, system
 from salic_desktop.errors import SalicError
 from salic_desktop.photos import scan, sidecars
-from salic_desktop.photos.names import Neighbours, has_photo_suffix, on_disk
+from salic_desktop.photos.names import Neighbours, has_photo_suffix, unstored
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.store.catalogue import OK, File
+from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars.memory import Memory, ending_of, unpack_edits, unpack_seen
 from salic_desktop.workflows.sidecars.visiting import FAILURES
 
@@ -47,7 +48,7 @@ def put_all(puts: Sequence[Put]) -> list[Exception | None]:
 
 def _put(put: Put) -> None:
     if put.before is not None and not os.access(put.path, os.W_OK):
-        raise SalicError("it is read-only")
+        raise SalicError(tr("it is read-only"))
     if put.after is None:
         _if_unchanged(put, lambda: put.path.unlink(missing_ok=True))
         return
@@ -74,9 +75,9 @@ def _if_unchanged(put: Put, change: Callable[[], object]) -> None:
 
     def attempt() -> None:
         if put.photo and not (put.photo.is_file() and scan.file_stamp(put.photo) == put.stamp):
-            raise SalicError("its photo has just changed")
+            raise SalicError(tr("its photo has just changed"))
         if sidecars.content_of(put.path) != put.before:
-            raise SalicError("another program has just changed it")
+            raise SalicError(tr("another program has just changed it"))
         change()
 
     system.patiently(attempt)
@@ -102,7 +103,7 @@ def settle(memory: Memory) -> None:
     library, journal = memory.library, memory.library.sidecar_journal
     with library.transaction():
         for entry in journal.unsettled():
-            path = on_disk(Path(entry.path))
+            path = unstored(Path(entry.path))
             try:
                 if not path.parent.is_dir():
                     continue  # its drive may come back

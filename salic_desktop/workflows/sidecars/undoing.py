@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
-from salic_desktop.photos.names import on_disk, storable
+from salic_desktop.photos.names import storable, unstored
 from salic_desktop.photos.xmp.reconcile import Seen, reconcile
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.photos.xmp.wants import Undo
@@ -22,7 +22,7 @@ AWAY = "its photo is not where it was. Plug its drive in, or rescan, and undo ag
 class Undoer:
     def __init__(self, wishes: Wishes) -> None:
         self._wishes, self._library, self.memory = wishes, wishes.library, wishes.memory
-        self._visitor, self._roots = Visitor(wishes), self._library.catalogue.roots()
+        self._visitor = Visitor(wishes)
         self.restored = 0
         self.problems: dict[str, str] = {}  # by path
 
@@ -68,10 +68,10 @@ class Undoer:
 
     def _visits(self, entry: SidecarWrite) -> Iterator[Visit]:
         """The sidecar beside its photo, and the one where it was written if that was left behind."""
-        library, written_at = self._library, on_disk(Path(entry.path))
+        library, written_at = self._library, unstored(Path(entry.path))
         undo = Undo(unpack_edits(entry.edits), entry.before, entry.after_digest)
         known = library.catalogue.every_file_of(entry.photo)
-        places = {file: on_disk(self._roots[file.folder] / file.path) for file in known if file.status == OK}
+        places = {file: self._library.locate(file) for file in known if file.status == OK}
         present = [file for file, place in places.items() if library.stamp_if_as_read(file, place)]
         in_place = [file for file in present if _is_named_after(written_at, places[file])]
         # A photo that has several files had an entry for each, and the others are not this entry's.
@@ -93,7 +93,7 @@ class Undoer:
         found, wants = found_at(path), self._wishes.of(file)._replace(undo=undo)
         if others is None:
             return Visit(file, path, Seen(), reconcile(found, Seen(), wants), True)
-        photo = on_disk(self._roots[file.folder] / file.path)
+        photo = self._library.locate(file)
         seen = unpack_seen(self._library.sidecars_seen.of(file.id).get(ending_of(file, path)))
         original = self._wishes.original(file, photo, path.name, found.content, others)
         return Visit(file, path, seen, reconcile(found, seen, wants._replace(original=original)), True, photo)

@@ -1,18 +1,18 @@
 """Reading one photo's sidecars, and reconciling each. Nothing here writes."""
 
 import functools
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from salic_desktop import system
 from salic_desktop.errors import SalicError, describe
 from salic_desktop.photos import scan, sidecars
 from salic_desktop.photos.edited_tags import OwnersEdit
-from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of, unstubbed
-from salic_desktop.photos.xmp.reconcile import Found, Heard, Outcome, Seen, reconcile
+from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of
+from salic_desktop.photos.xmp.reconcile import FileNow, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars import managers
@@ -20,7 +20,6 @@ from salic_desktop.workflows.sidecars.memory import ending_of, unpack_seen
 from salic_desktop.workflows.sidecars.wishes import Wishes
 
 FAILURES = SalicError, OSError, ValueError
-CHANGED = "is missing or has changed. Rescan, and write again."
 
 
 class Visit(NamedTuple):
@@ -66,13 +65,17 @@ def left_alone(path: Path, error: Exception) -> str:
     return tr("{path} was left alone: {cause}.", path=path, cause=describe(error))
 
 
-def found_at(path: Path) -> Found:
+def has_changed(photo: Path) -> str:
+    return tr("{photo} is missing or has changed. Rescan, and write again.", photo=photo)
+
+
+def found_at(path: Path) -> FileNow:
     content = sidecars.content_of(path)
-    return Found(content, 0 if content is None else path.stat().st_mtime)
+    return FileNow(content, 0 if content is None else path.stat().st_mtime)
 
 
 def _shared(beside: Neighbours, photo: str) -> list[str]:
-    return [] if beside.owns_short(photo) else beside.short(photo)
+    return beside.short(photo) if beside.has_xmp and not beside.owns_short(photo) else []
 
 
 class Visitor:
@@ -89,15 +92,14 @@ class Visitor:
         """Its folder, what lies there, whether that is Apple's, and its name on the disk."""
         parent, _, name = file.path.rpartition("/")
         folder, beside, is_apples = self._folder(file.folder, parent)
-        return folder, beside, is_apples, name if name.isascii() else on_disk(folder / name).name
+        if name.isascii() and not system.IS_WINDOWS:  # which spares most photos two slow paths
+            return folder, beside, is_apples, name
+        photo = on_disk(folder / name)
+        return photo.parent, beside, is_apples, photo.name
 
     def _read_folder(self, root: int, name: str) -> tuple[Path, Neighbours, bool]:
         folder = on_disk(self._roots[root] / name)
-        try:
-            names = os.listdir(folder)  # noqa: PTH208  (a Path for each name takes far longer)
-        except FileNotFoundError:
-            names = []
-        return folder, Neighbours(map(unstubbed, names)), scan.is_in_apple_library(folder)
+        return folder, Neighbours.in_folder(folder), scan.is_in_apple_library(folder)
 
     def visit(self, files: Sequence[File]) -> PhotoVisit:
         """What the owner did in one sidecar holds for the photo's others."""
@@ -148,7 +150,7 @@ class Visitor:
             stored = seen.pop(ending_of(file, path), None)
             has_work = bool(is_tagging or stored or False in wants.answers.values())
             try:
-                found = found_at(path) if sidecar in existing else Found()
+                found = found_at(path) if sidecar in existing else FileNow()
                 if has_work or b"salic" in (found.content or b""):
                     hidden = [folder / other for other in others]
                     if not self._is_listening_only:
@@ -161,7 +163,7 @@ class Visitor:
             except FAILURES as error:
                 result.problems += [left_alone(path, error)] * has_work
         if not stamp:
-            result.problems += [f"{photo} {CHANGED}"] * any(visit.is_changing for visit in visits)
+            result.problems += [has_changed(photo)] * any(visit.is_changing for visit in visits)
             return
         result.visits += visits
         result.vanished += [(file, ending) for ending in seen]

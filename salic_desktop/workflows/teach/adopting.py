@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.learning.keywords.kinds import Kind
@@ -16,7 +17,6 @@ from salic_desktop.library.surveys import survey_for
 from salic_desktop.library.tagging import proposals_with
 from salic_desktop.photos.keyword_paths import are_namesakes, leaf_of
 from salic_desktop.photos.text import fold
-from salic_desktop.shipped import VOCABULARY, resource
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.task import Task
@@ -84,10 +84,9 @@ def _people_and_occasions(library: Library, task: Task, surveyed: dict[str, Keyw
 
 def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
     if text := encoder_named(library.encoder).descriptions:
-        with np.load(resource(VOCABULARY)) as vocabulary:
-            names, vectors = vocabulary["names"].tolist(), vocabulary[text.name]
+        names, vectors = common_subjects(text.name)
         loaded = library.loaded(task)
-        for place, photos, rows in clearly_shown(loaded.pool, vectors.astype(np.float32)):
+        for place, photos, rows in clearly_shown(loaded.pool, vectors):
             yield Keyword(
                 names[place], names[place], 0, None, photos, True, tuple(loaded.photos[rows[:EXAMPLES]].tolist())
             )

@@ -45,7 +45,7 @@ def _named(library: Library, task: Task) -> list[Appearance]:
     identities = [people.identity_of(library, concept, task) for concept in known]
     for word, rows in kinds.not_things(library, spellings, task):
         path = spellings.by_word[word]
-        if kinds.of_keyword(library, path, rows, task) == Kind.PERSON and word not in map(people.word_of, known):
+        if kinds.of_keyword(library, path, rows, task) == Kind.PERSON and all(one.word != word for one in known):
             identities.append(people.identity_of(library, Concept(0, word, keyword=path), task, []))
     return [one.appearance for identity in identities for one in identity.explaining]
 

@@ -60,7 +60,7 @@ def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, 
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
     learner, loaded = _prepared(library, concept, task)
-    task.report("Finding likely photos")
+    task.report(tr("Finding likely photos"))
     barred, checks = pages.off_limits(library, concept, loaded)
     shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
     batch = learner.propose_seed(SEED_PAGE, library.meta.seed + len(shown), np.append(barred, shown), checks)
@@ -83,7 +83,7 @@ def next_round(
     if not 1 <= count <= pages.MOST_PHOTOS:
         raise SalicError(tr("A round has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
     learner, loaded = _prepared(library, concept, task)
-    task.report("Training and ranking")
+    task.report(tr("Training and ranking"))
     barred, checks = pages.off_limits(library, concept, loaded)
     batch = learner.suggest(count, barred, checks)
     if not len(batch):
@@ -103,13 +103,13 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
     """Each round is stored as it ends, so cancelling keeps those already done."""
     learner, loaded = _prepared(library, concept, task)
     limit = library.settings.rounds
-    task.report("Hands-free rounds", 0, limit)
+    task.report(tr("Hands-free rounds"), 0, limit)
     remark = REMARKS[learner.tags]
     run, rounds, added = HandsFree(learner, limit, *pages.off_limits(library, concept, loaded)), 0, 0
     for batch in run:
-        task.report("Hands-free rounds", rounds + 1, limit)
+        task.report(tr("Hands-free rounds"), rounds + 1, limit)
         suggested = _suggestions(library, concept, task, batch)
-        with library.history.step(f"Hands-free round of “{concept.name}”") as step:
+        with library.history.step(tr("Hands-free round of “{name}”", name=concept.name)) as step:
             number = pages.open_round(library, step, concept)
             # The person may have labelled some of these while the round was training.
             taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}

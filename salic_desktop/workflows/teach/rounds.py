@@ -36,7 +36,7 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
         raise SalicError(tr("A page has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
     if library.sitting.repeats:
         return Stage.UNDER_WAY if annotators.turn_page(library, concept) else Stage.DONE
-    task.report("Choosing the next photos")
+    task.report(tr("Choosing the next photos"))
     remember_names(library, [] if concept.adopted else [concept])
     is_thing = library.importing or kind_of(library, concept, task) == Kind.THING
     if is_thing and not (concept.adopted and proposals_for(library, concept, task).scorer.is_surveyed):
