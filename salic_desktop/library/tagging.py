@@ -102,8 +102,7 @@ def _survey_scorer(library: Library, concept: Concept, task: Task) -> SurveyScor
 
 def _has_few_things(library: Library, task: Task) -> bool:
     """The survey pays off by sharing its looks among many keywords."""
-    adopted = (one for one in library.concepts.all() if one.adopted)
-    things = (one for one in adopted if kinds.kind_of(library, one, task) == Kind.THING)
+    things = (one for one in library.concepts.each_adopted() if kinds.kind_of(library, one, task) == Kind.THING)
     return len(list(itertools.islice(things, policy.FEW_THINGS + 1))) <= policy.FEW_THINGS
 
 

@@ -52,5 +52,5 @@ def _missing(proposed: Proposed) -> str:
     if fewest:
         left = tr("Between {fewest:,} and {most:,} are still missing.", fewest=fewest, most=most)
     else:
-        left = trn(max(most, 1), "One at most is still missing.", "Up to {n:,} may be still missing.")
+        left = trn(max(most, 1), "One at most is still missing.", "Up to {n:,} may still be missing.")
     return sentences(left, proposed.waiting and tr("Another round or two will add many."))

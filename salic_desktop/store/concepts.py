@@ -1,7 +1,7 @@
 """Concepts and what has been recorded about them. Changes that a person can undo go through history.py."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from salic_desktop.store.database import Database, new_id
@@ -161,6 +161,11 @@ class Concepts:
 
     def all(self) -> list[Concept]:
         return CONCEPTS.select(self._db, "NOT deleted")
+
+    def each_adopted(self) -> Iterator[Concept]:
+        """Each is read only when it is reached."""
+        ids = self._db.rows("SELECT id FROM concepts WHERE adopted AND NOT deleted")
+        return filter(None, (self.get(id) for (id,) in ids))
 
     def deleted(self) -> list[Concept]:
         """Those with labels first, and then the newest."""

@@ -76,14 +76,15 @@ def library_of(size):
     return path
 
 
-def keyworded_library():
-    """100,000 photos, a third of them with all their keywords. word1 is a concept with no labels."""
-    path = SCRATCH / "keyworded.salic"
+def keyworded_library(size=100_000, keywords=KEYWORDS):
+    """A third of its photos have all their keywords. word1 is a concept with no labels."""
+    path = SCRATCH / f"keyworded-{size}-{keywords}.salic"
     if not path.exists():
         (draft := path.with_suffix(".draft")).unlink(missing_ok=True)
         with Library.open_or_create(draft) as library:
-            _fill(library, 100_000, is_careful=True)
-            link_originals(library)
+            _fill(library, size, keywords)
+            if size == 100_000:
+                link_originals(library)
             concepts.create(library, "word1")
         draft.rename(path)
     return path
@@ -97,8 +98,9 @@ def _some_regions(random, direction, count=1000):
     return [[region_format.pack(one, patches) for one in side] for side in vectors]
 
 
-def _fill(library, size, is_careful=False):
-    things, among, clarity = (KEYWORDS, KEYWORDS // 2, 0.25) if is_careful else (THINGS, 20, 0.1)
+def _fill(library, size, keywords=0):
+    is_careful = bool(keywords)
+    things, among, clarity = (keywords, keywords // 2, 0.25) if is_careful else (THINGS, 20, 0.1)
     library.meta.followed_up_to = size
     random, db = np.random.default_rng(0), library.db
     directions = random.standard_normal((things, WIDTH), np.float32) / WIDTH**0.5
@@ -138,6 +140,7 @@ def _fill(library, size, is_careful=False):
             )
             db.write_many("INSERT INTO appearances (pixels, photo) VALUES (?1, ?1)", [(id,) for id in ids.tolist()])
             db.write_many("INSERT OR IGNORE INTO file_words VALUES (?, ?, 1)", sorted(links))
-            if size <= 100_000:
+            if size <= 100_000 or is_careful:
                 db.write_many("INSERT OR IGNORE INTO tags VALUES (?, 'csv', 'word' || ?)", links)
+            if size <= 100_000:
                 db.write_many("INSERT INTO thumbnails VALUES (?, ?)", [(id, pictures[id % 200]) for id in ids.tolist()])

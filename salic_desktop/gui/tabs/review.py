@@ -39,9 +39,8 @@ class ReviewTab(Tab):
         self.heading, self.guidance = label(look="title"), label(look="muted", wrap=True)
         self.guidance.setFixedHeight(2 * self.guidance.fontMetrics().lineSpacing() + 2)  # so that no photo ever moves
         self.notice = label(look="notice", wrap=True)
-        self.positives, self.negatives = (
-            self.add_grid(tr("Suggested {side}", side=side), self._card) for side in ("positives", "negatives")
-        )
+        self.positives = self.add_grid(tr("Suggested positives"), self._card)
+        self.negatives = self.add_grid(tr("Suggested negatives"), self._card)
         for grid in self.grids:
             grid.struck.connect(self._strike)
         self._captions = [label(look="heading") for _ in self.grids]
@@ -164,7 +163,9 @@ class ReviewTab(Tab):
         if session.concept is None:
             return
         name, shown = session.concept.name, session.round
-        self.heading.setText(tr("Round {number}", number=shown.number) if shown and shown.number else tr("First round"))
+        self.heading.setText(
+            tr("Round {number}", number=shown.number) if shown and shown.number else tr("Warm-up round")
+        )
         self.guidance.setText(tr("Finding the next photos…") if session.turning_page else self._guidance(name))
         first = (
             tr("Does it show {name}? (blind)", name=name) if session.page_is_blind else tr("Probably {name}", name=name)

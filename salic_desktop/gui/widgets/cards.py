@@ -23,7 +23,7 @@ SCORES = {
     "P(S|V,T)": tr("The two combined. The photos that are there to teach are ranked by this."),
 }
 SHORT_NAMES = "V", "T", "VT"
-PURPOSES: dict[str, str] = {Purpose.MEASURE: "sample", Purpose.AGAIN: "again"}
+PURPOSES: dict[str, str] = {Purpose.MEASURE: tr("sample"), Purpose.AGAIN: tr("again")}
 GAP, PADDING = 3, 5
 PICTURE_SHAPE = 0.76
 WIDEST_SCORES = 220
@@ -80,7 +80,7 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
             scores=scores,
         )
     if (checked := session.checks.get(photo)) is not None:
-        return Card(f"{_word(checked)} · check", "yes" if checked else "no", caption=caption)
+        return Card(tr("{answer} · check photo", answer=_word(checked)), "yes" if checked else "no", caption=caption)
     if label is None:
         skipped = suggestion is not None and suggestion.skipped
         return Card(tr("↷ Skipped") * skipped, "muted" if skipped else "line", skipped, skipped, scores, caption)
@@ -106,7 +106,7 @@ def named_card(session: Session, photo: int) -> Card:
 
 
 def _word(value: bool) -> str:
-    return tr("✓ Yes") if value else "✕ No"
+    return tr("✓ Yes") if value else tr("✕ No")
 
 
 def small_font(font: QFont) -> QFont:
@@ -142,7 +142,7 @@ def hint_at(place: QPoint, cell: QRect, card: Card, font: QFont) -> str:
         return card.lines[line - 1] if 0 < line <= len(card.lines) else "" if line else card.caption
     column = min(max(len(SCORES) * (place.x() - cell.x()) // cell.width(), 0), len(SCORES) - 1)
     name, meaning = list(SCORES.items())[column]
-    return f"{name} is {card.scores[column]:.2f}. {meaning}"
+    return tr("{name} is {score:.2f}. {meaning}", name=name, score=card.scores[column], meaning=meaning)
 
 
 def _part(whole: QRectF, box: Box) -> QRectF:

@@ -1,6 +1,5 @@
 """The library's contents as records, one for each file."""
 
-import functools
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -19,12 +18,12 @@ ANSWER_COLUMNS += ["side", "p_v", "p_t", "p_vt", "probability", "standing"]
 def photos(library: Library) -> Iterator[Record]:
     tags, place = library.tags.by_file(), _Places(library)
     for file in library.catalogue.files():
-        owned, inferred = _owned_and_written(tuple(tags.get(file.id or 0, ())))
+        its_own = list(map(Tag._make, tags.get(file.id or 0, ())))
         yield {
             "file": file.name,
             **place(file.folder),
-            "tags": list(owned),
-            "written": list(inferred),
+            "tags": keywords(its_own) if its_own else [],
+            "written": written(its_own) if its_own else [],
             "width": file.width,
             "height": file.height,
             "status": file.state,
@@ -33,12 +32,6 @@ def photos(library: Library) -> Iterator[Record]:
             "longitude": file.longitude,
             **({"reason": file.problem} if file.problem else {}),
         }
-
-
-@functools.lru_cache(maxsize=10_000)  # a great many photos have the same tags
-def _owned_and_written(stored: tuple[tuple[str, str], ...]) -> tuple[list[str], list[str]]:
-    tags = list(map(Tag._make, stored))
-    return keywords(tags), written(tags)
 
 
 def per_file(library: Library, by_photo: Mapping[int, Record]) -> Iterator[Record]:
