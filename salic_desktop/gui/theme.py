@@ -92,6 +92,8 @@ def apply() -> None:
         QLineEdit:focus {{ border-color: {c.accent}; }}
         QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {c.muted}; border-radius: 3px; }}
         QCheckBox::indicator:checked {{ background: {_LIGHT.accent}; image: url("{resource("tick.svg").as_posix()}"); }}
+        QRadioButton::indicator {{ width: 12px; height: 12px; border: 1px solid {c.muted}; border-radius: 7px; }}
+        QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {c.accent}; }}
         QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; border-radius: 5px; }}
         QListWidget:focus, QTreeView:focus, QTableView:focus {{ border-color: {c.accent}; }}
         QTabBar::tab {{ padding: 9px 18px; color: {c.muted}; border-bottom: 2px solid transparent; }}

@@ -233,6 +233,8 @@ def test_a_strategy_can_be_added_to_the_comparison(app):
     app.session.answer({first.photo: first.positive, second.photo: not second.positive})
     app.press("Ctrl+6")
     tab = app.space.compare
+    app.settle()
+    assert app.space.tabs.tabRect(0).left() >= 0  # Keywords stays in sight
     tab.strategies.activated.emit(tab.strategies.findData("two-step"))
     app.settle()
     assert [series.name for series in tab.curves.series][-1] == "two-step" and "1 of 2" in tab.summary.text()

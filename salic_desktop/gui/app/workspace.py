@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.basics import STRETCH, Actions, column, label, leave_keys_with_photos, panel, row
+from salic_desktop.gui.basics import Actions, column, label, leave_keys_with_photos, panel, row
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.compare import CompareTab
 from salic_desktop.gui.tabs.gain import GainTab
@@ -75,7 +75,8 @@ class Workspace(QWidget):
         self.card_size.setValue(int(str(theme.preferences().value("card_width", usual_card_width(self)))))
         self._sizing = panel(row(label(tr("Size"), "muted"), self.card_size))
         self._picking = panel(row(label(tr("Keyword"), "muted"), self.concepts))
-        bar = panel(layout := row(self.tabs, STRETCH, self._sizing, self._picking))
+        # With no room to spare, the bar would scroll the first tab out of sight as Compare's appears.
+        bar = panel(layout := row((self.tabs, 1), self._sizing, self._picking))
         layout.setContentsMargins(0, 0, 8, 0)
         layout.setSpacing(18)
         bar.setProperty("look", "bar")

@@ -32,6 +32,7 @@ from salic_desktop.workflows.teach.proposing import Proposed
 
 KEYS = tr("Only what changes, least sure first. N answers no, Y yes, Space enlarges, Ctrl+Z undoes.")
 ALL_WRITTEN = tr("Every tag that was found is in the sidecars already.")
+NONE_NEW = tr("No photo that has come since last time would get a tag.")
 NONE_YET = tr("No photo would be tagged yet. Close this, and press Continue.")
 ONLY_SIDECARS = tr("A removal is shown only where a sidecar has the keyword.")
 DOUBT = "doubt"
@@ -65,7 +66,7 @@ class WriteTagsDialog(Dialog):
             words.setFixedHeight(2 * words.fontMetrics().lineSpacing() + 2)
         self.rule, self.options = Rule(), SidecarOptions(session.library)
         self.list = Table(tr("Keywords"), [tr("Keyword"), tr("Changes")])
-        self.list.setFixedWidth(210)
+        self.list.setFixedWidth(230)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         leave_keys_with_photos(self.list)
         self.grid = PhotoGrid(session, tr("Photos whose tags would change"), self._card)
@@ -212,7 +213,7 @@ class WriteTagsDialog(Dialog):
         self.list.blockSignals(False)
         waiting = [sum(map(self._is_new, choice.to_check)) for choice in choices.values()]
         waiting = [count for count in waiting if count >= policy.FEWEST_WORTH_A_PAGE]
-        self.look.setText(tr("Check {sum:,} more (C)", sum=sum(waiting)))
+        self.look.setText(tr("Check {count:,} more (C)", count=sum(waiting)))
         self.look.setVisible(self._after is not None and bool(waiting))
         self._show_concept(afresh)
 
@@ -220,7 +221,9 @@ class WriteTagsDialog(Dialog):
         """Those that were found come apart, so that the number agrees with the sentence above them."""
         changes = self._actions.get(concept, {}).keys()
         found = len(changes & set(self._choices[concept].photos)) if concept in self._choices else 0
-        return " + ".join(f"{count:,}" for count in (found, len(changes) - found) if count) or "0"
+        if found and (others := len(changes) - found):
+            return trn(others, "{found:,} + 1 other", "{found:,} + {n:,} others", found=found)
+        return f"{len(changes):,}"
 
     def _show_concept(self, afresh: bool) -> None:
         """After an answer every photo keeps its place: one that drops out is dimmed, and a new one goes last."""
@@ -256,7 +259,7 @@ class WriteTagsDialog(Dialog):
             else tr("No tag needs a change.")
         )
         is_all_written = any(choice.photos for choice in self._choices.values())
-        self.grid.empty_text = ALL_WRITTEN if is_all_written else NONE_YET
+        self.grid.empty_text = NONE_NEW if self._after is not None else ALL_WRITTEN if is_all_written else NONE_YET
         kept = [] if afresh else self.grid.photos
         self.grid.set_photos(list(dict.fromkeys(kept + photos)), keep_place=not afresh)
         if self.grid.photos and self.grid.current is None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 from salic_desktop.errors import describe
 from salic_desktop.gui.basics import Actions, Table, column, label, leave_keys_with_photos, row
 from salic_desktop.gui.state.session import Session
-from salic_desktop.gui.tabs.gain import GAIN_AXIS, in_points
+from salic_desktop.gui.tabs.gain import in_points
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, card_for
 from salic_desktop.gui.widgets.chart import Chart, Series
@@ -20,6 +20,7 @@ from salic_desktop.workflows.teach.annotators import TAGS
 
 TRAINING = tr("Training each way of learning…")
 WIDEST_CARD = 170  # that the strip of photos has the height for
+LOWEST_CHART = 220  # pixels
 
 
 class CompareTab(Tab):
@@ -42,9 +43,9 @@ class CompareTab(Tab):
         self.strategies.activated.connect(self._toggle_strategy)
         leave_keys_with_photos(self.blind, self.blind_only, self.strategies)
         self.curves = Chart(
-            tr("Learning curves from the same seed, on the check photos"), tr("Labels added"), GAIN_AXIS
+            tr("Learning curves from the same seed, on the check photos"), tr("Labels added"), tr("Gain")
         )
-        self.reliability = Chart(tr("Is P(S|T) as sure as it says?"), tr("Stated P(S|T)"), tr("Share right"))
+        self.reliability = Chart(tr("Is P(S|T) as sure as it says?"), tr("Stated P(S|T)"), tr("Right"))
         self.table = Table(tr("Agreement by round"), [tr("Round"), tr("Side"), tr("Agreed"), tr("In bulk")])
         self.differing = self.add_grid(tr("Photos on which they differ"), self._card)
         self.differing.empty_text = tr("Photos on which the two differ appear here.")
@@ -52,11 +53,12 @@ class CompareTab(Tab):
             OraclePair(self.blind, self.blind_only, self.strategies),
             label(look="heading", wrap=True),
         )
+        self.curves.setMinimumHeight(LOWEST_CHART)
         self.pair.changed.connect(self.arrive)
         left = column(self._caption, self.differing)
         right = column(label(tr("The tags' suggestions in rounds"), "heading"), self.summary, self.table)
         charts, lists = row((self.curves, 5), (self.reliability, 3)), row((left, 5), (right, 3))
-        self.setLayout(column(self.pair, (charts, 5), (lists, 4), margin=8))
+        self.setLayout(column(self.pair, (charts, 3), (lists, 2), margin=8))
 
     def resize_cards(self, width: int) -> None:
         super().resize_cards(min(width, WIDEST_CARD))
@@ -64,7 +66,7 @@ class CompareTab(Tab):
     def _card(self, photo: int) -> Card:
         """Who said yes; and where the tags are one of the two, those that misled."""
         judged, pair = self._differing[photo], self.pair.chosen
-        caption = tr("Yes from {title_of}", title_of=oracles.title_of(pair[judged.second]))
+        caption = tr("Yes from {oracle}", oracle=oracles.title_of(pair[judged.second]))
         if TAGS in pair:
             side = 1 if pair[judged.second] == TAGS else -1
             misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]

@@ -80,7 +80,7 @@ def card_for(session: Session, photo: int, suggestion: Suggestion | None = None,
             scores=scores,
         )
     if (checked := session.checks.get(photo)) is not None:
-        return Card(tr("{answer} · check photo", answer=_word(checked)), "yes" if checked else "no", caption=caption)
+        return Card(_word(checked), "yes" if checked else "no", caption=caption)
     if label is None:
         skipped = suggestion is not None and suggestion.skipped
         return Card(tr("↷ Skipped") * skipped, "muted" if skipped else "line", skipped, skipped, scores, caption)

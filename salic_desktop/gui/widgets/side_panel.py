@@ -96,7 +96,9 @@ class SidePanel(QWidget):
         about = _about_company(item, tag_pulls(session, item.photo)) if item else ""
         show_text(self.company, "\n".join([*occasion_lines(subject), about]) if subject and subject.photos else about)
         values = (item.p_v, item.p_t, item.p_vt) if item else ()
-        scores = (f"{title} {min(value, 0.99):.2f}" for title, value in zip(SCORES, values, strict=False))
+        scores = (
+            f"{title}\N{NO-BREAK SPACE}{min(value, 0.99):.2f}" for title, value in zip(SCORES, values, strict=False)
+        )
         show_text(
             self.scores, "   ".join(scores).replace("|", "|\N{WORD JOINER}")
         )  # or a line could break inside a name

@@ -106,7 +106,7 @@ def learning_curves(
     """Each from the same seed and scored on the same check photos; empty until those are answered."""
     if unknown := set(strategies) - set(STRATEGIES):
         raise SalicError(
-            tr("There is no strategy “{min}”. There are: {names}.", min=min(unknown), names="; ".join(STRATEGIES))
+            tr("There is no strategy “{name}”. There are: {names}.", name=min(unknown), names="; ".join(STRATEGIES))
         )
     sample = checking.checked_sample(library, concept, task)
     if sample is None:

@@ -69,7 +69,7 @@ def edit(
 def _named_tags(tags_for: Iterable[str], tags_against: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     pro, contra = (tuple(filter(None, dict.fromkeys(map(fold, tags)))) for tags in (tags_for, tags_against))
     if both := set(pro) & set(contra):
-        raise SalicError(tr("“{min}” cannot count both for and against.", min=min(both)))
+        raise SalicError(tr("“{tag}” cannot count both for and against.", tag=min(both)))
     return pro, contra
 
 
