@@ -275,3 +275,12 @@ def test_a_row_counts_no_written_tag_as_the_owners(desk):
     desk.say(a=True, d=True)
     desk.write(), desk.rescan()
     assert {row.key: row.photos for row in keyword_rows.rows(desk.library)}["dog"] == 1
+
+
+def test_an_edit_is_named_by_the_photos_that_it_changes(library, dog):
+    photos = list(photo_ids(library).values())
+    editing.edit(library, photos, add=["rex"])
+    assert library.history.names()[0] == "Add “rex” to 5 photos"
+    library.history.undo()
+    editing.edit(library, photos, remove=["rex"])
+    assert library.history.names()[0] == "Remove “rex” from 1 photo"

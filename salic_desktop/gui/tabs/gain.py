@@ -21,7 +21,7 @@ from salic_desktop.workflows.teach import scheduling
 
 GAIN_AXIS = tr("Gain (points out of 100)")
 AHEAD = 100  # answers, for which the prediction is drawn at least
-TOO_EARLY = tr("It is too early to tell. Answer the warm-up round, and a prediction appears here.")
+TOO_EARLY = tr("It is too early to tell. Answer the first round, and a prediction appears here.")
 NO_CONCEPT = tr("There is nothing to measure yet. Press Continue under Keywords.")
 MEASURED_LATER = tr("Gain is measured from your answers, so it appears by itself after two or three rounds.")
 NONE_MEASURED = tr("Keywords appear here after a few rounds each.")
@@ -45,7 +45,7 @@ class GainTab(Tab):
         self.lane = session.lane(delay=100)
         self.headline, self.detail = label(look="title", wrap=True), label(look="muted", wrap=True)
         self.by_round = Chart(
-            tr("Predicted and actual gain, with 90% intervals"), tr("Answers after the warm-up round"), GAIN_AXIS
+            tr("Predicted and actual gain, with 90% intervals"), tr("Answers after the first round"), GAIN_AXIS
         )
         self.scatter = Chart(tr("Each keyword"), tr("Predicted gain"), tr("Actual gain"))
         self.cumulative = Chart(tr("Total gain by predicted rank"), tr("Keywords"), tr("Total gain"))
@@ -114,8 +114,8 @@ class GainTab(Tab):
             tr("Your answers have gained {gain} for “{name}”.", gain=_with_range(last.gain), name=name)
         )
         ranking = tr(
-            "It now ranks new photos like these at about {now:.0f} out of 100 (average precision), where the "
-            "warm-up round alone would give {first:.0f}.",
+            "It now ranks new photos like these at about {now:.0f} out of 100 (average precision), where your first "
+            "round alone would give {first:.0f}.",
             now=100 * (first + last.gain.value),
             first=100 * first,
         )
@@ -126,7 +126,7 @@ class GainTab(Tab):
                 expected and predicted,
                 expected
                 and first + expected.value > 1
-                and tr("That underrated the warm-up round, which left less to gain."),
+                and tr("That underrated the first round, which left less to gain."),
                 as_paper is not None
                 and tr("The paper's simpler model says {gain}, hands-free.", gain=points(as_paper)),
             )

@@ -65,7 +65,7 @@ def edit(
     """
     added, removed = [in_owners_spelling(library, text) for text in add], list(map(parse, remove))
     if both := [one for one in added if any(_names(other, one) for other in removed)]:
-        raise SalicError(tr("“{both}” cannot be both added and removed.", both=both[0]))
+        raise SalicError(tr("“{keyword}” cannot be both added and removed.", keyword=both[0]))
     found = photo_keywords.of(library, photos)
     if unread := len(set(photos)) - len(found):
         raise SalicError(
@@ -77,10 +77,9 @@ def edit(
         )
     if task:
         refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
-    with library.history.step(_step_name(added, removed, len(found))) as step:
+    with library.history.step(_step_name(added, removed, len(_touched(library, found, added, removed)))) as step:
         for keyword in removed:
-            present = {one for its in found.values() for one in (*its.owners, *its.written) if _names(keyword, one)}
-            take_off(library, step, found, present)
+            take_off(library, step, found, _spellings_on(found, keyword))
             for concept, path in _concepts_with(library, keyword):
                 proposed = found.keys() & set(library.results.proposed_photos(concept.id)[0])
                 had = [photo for photo, its in found.items() if its.has(path) or its.has_written(path)]
@@ -94,6 +93,22 @@ def edit(
 
 def _names(typed: str, keyword: str) -> bool:
     return is_same(typed, keyword) or (is_flat(typed) and is_same(typed, leaf_of(keyword)))
+
+
+def _touched(library: Library, found: Mapping[int, OnPhoto], added: Sequence[str], removed: Sequence[str]) -> set[int]:
+    """Those of the photos that the edit changes."""
+    touched = {photo for photo, its in found.items() if not all(map(its.has, added))}
+    for keyword in removed:
+        present = _spellings_on(found, keyword)
+        touched.update(photo for photo, its in found.items() if not present.isdisjoint((*its.owners, *its.written)))
+        for concept, _ in _concepts_with(library, keyword):
+            touched |= found.keys() & set(library.results.proposed_photos(concept.id)[0])
+    return touched
+
+
+def _spellings_on(found: Mapping[int, OnPhoto], keyword: str) -> set[str]:
+    present = {one for its in found.values() for one in (*its.owners, *its.written)}
+    return {one for one in present if _names(keyword, one)}
 
 
 def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> str:
