@@ -18,8 +18,17 @@ class Spellings:
         self._library, self._only = library, only
 
     @cached_property
-    def _counts(self) -> Counter[str]:
+    def _counted(self) -> tuple[Counter[str], Counter[str]]:
         return self._library.tags.spellings(KEYWORD_SOURCES, self._only)
+
+    @property
+    def _counts(self) -> Counter[str]:
+        return self._counted[0]
+
+    @property
+    def owned(self) -> Counter[str]:
+        """As `photos`, but without the tags that the app wrote."""
+        return self.photos - self._counted[1]
 
     @cached_property
     def above_others(self) -> Counter[str]:

@@ -87,24 +87,29 @@ class Tags:
                  WHERE files.id BETWEEN ?1 AND ?2 AND source = ?3"""
         return itertools.chain.from_iterable(self._db.slices("files", sql, source))
 
-    def spellings(self, sources: Iterable[str], word: str = "") -> Counter[str]:
-        """How many files have each text. With a `word`, only some of the files that have it are counted."""
-        if word:
-            sql = """SELECT text, count(DISTINCT file) FROM tags WHERE source IN (SELECT value FROM json_each(?))
-                     AND file IN (SELECT file FROM file_words JOIN words ON word = id WHERE words.text = ? LIMIT 500)
-                     GROUP BY text"""
-            return Counter(dict(self._db.rows(sql, json.dumps(list(sources)), word)))
-        sql = """SELECT text, count(DISTINCT file) FROM tags WHERE file BETWEEN ?1 AND ?2
-                 AND source IN (SELECT value FROM json_each(?3)) GROUP BY text"""
-        parts = self._db.slices("files", sql, json.dumps(list(sources)), size=5000)
-        return sum((Counter(dict(rows)) for rows in parts), Counter())
+    def spellings(self, sources: Iterable[str], word: str = "") -> tuple[Counter[str], Counter[str]]:
+        """How many files have each text, and in how many of their sidecars it is the app's own.
 
-    def written_and_read_back(self) -> Counter[str]:
-        """Of `spellings`, how many are the app's own, which a rescan has found in the sidecars."""
-        sql = """SELECT text, count(*) FROM tags AS mark WHERE source = 'written' AND EXISTS
-                 (SELECT 1 FROM tags WHERE file = mark.file AND text = mark.text AND source = 'sidecar')
-                 GROUP BY text"""
-        return Counter(dict(self._db.rows(sql)))
+        Both are counted at once, since a write changes both. With a `word`, only some files that have it are counted.
+        """
+        is_the_apps = """source = 'sidecar' AND EXISTS (SELECT 1 FROM tags AS mark
+                         WHERE mark.file = tags.file AND mark.text = tags.text AND mark.source = 'written')"""
+        counting = f"SELECT text, count(DISTINCT file), sum(iif({is_the_apps}, 1, 0)) FROM tags"
+        if word:
+            sql = f"""{counting} WHERE source IN (SELECT value FROM json_each(?))
+                      AND file IN (SELECT file FROM file_words JOIN words ON word = id WHERE words.text = ? LIMIT 500)
+                      GROUP BY text"""
+            parts: Iterable[list] = [self._db.rows(sql, json.dumps(list(sources)), word)]
+        else:
+            sql = (
+                f"{counting} WHERE file BETWEEN ?1 AND ?2 AND source IN (SELECT value FROM json_each(?3)) GROUP BY text"
+            )
+            parts = self._db.slices("files", sql, json.dumps(list(sources)), size=5000)
+        having, the_apps = Counter[str](), Counter[str]()
+        for text, files, written in itertools.chain.from_iterable(parts):
+            having[text] += files
+            the_apps[text] += written
+        return having, the_apps
 
     def files_with(self, sources: Iterable[str]) -> set[int]:
         sql = """SELECT DISTINCT file FROM tags WHERE file BETWEEN ?1 AND ?2

@@ -6,6 +6,7 @@ from samples import by_file, digests, exiftool, packet, photo_ids, save_clip, sa
 from salic_desktop import system
 from salic_desktop.messages.proposals import about
 from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.teach import concepts, deciding, paper_rounds, proposing
 
@@ -62,6 +63,19 @@ def test_sidecars_are_written_and_undone_where_windows_needs_a_paths_long_form(l
     assert all(path.with_name(f"{path.name}.xmp").exists() for path in paths)
     assert write_back.undo(library, task) == (3, [])
     assert not any(path.with_name(f"{path.name}.xmp").exists() for path in paths)
+
+
+def test_a_write_and_its_undo_leave_the_count_of_the_owners_photos_alone(library, photos, task):
+    for number in range(1, 6):
+        save_clip(photos / f"{number}.jpg", number, ["dog"] * (number <= 3))
+    importing.import_folder(library, photos, task)
+    ids, concept = photo_ids(library), concepts.create(library, "dog")
+    deciding.answer(library, concept, {ids["4.jpg"]: True, ids["5.jpg"]: True})
+    counts = [[row.photos for row in keyword_rows.rows(library)]]
+    for step in write, lambda *_: importing.rescan(library, task), lambda *_: write_back.undo(library, task):
+        step(library, concept, task)
+        counts.append([row.photos for row in keyword_rows.rows(library)])
+    assert counts == 4 * [[3]]
 
 
 def test_a_later_no_takes_the_tag_off_and_undo_keeps_other_tools_edits(library, photos, task):

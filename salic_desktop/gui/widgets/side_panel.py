@@ -51,9 +51,9 @@ def _about_company(item: Suggestion, pulls: list[tuple[str, float]]) -> str:
     if not (view := item.oracles_view):
         company = tr("It has no tags, or tagged neighbours, to go by.") if item.purpose or item.round else ""
     elif view[0]:
-        company = tr("Its tags and neighbours speak for it.")
+        company = tr("Its tags and neighbours lean towards yes.")
     else:
-        company = tr("Its tags and neighbours speak against it.")
+        company = tr("Its tags and neighbours lean towards no.")
     lines = company, pro and tr("▲ For: {words}", words=pro), contra and tr("▼ Against: {words}", words=contra)
     return "\n".join(filter(None, lines))
 

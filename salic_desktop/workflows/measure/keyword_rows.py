@@ -64,8 +64,7 @@ def rows(library: Library) -> list[Row]:
     concepts = {concept: spellings.owners_keyword(concept) for concept in library.concepts.all()}
     ideas = [keyword.spelling for keyword in surveyed.values() if not keyword.photos]
     counts, spelt = defaultdict[str, int](int), dict[str, str]()
-    owners = spellings.photos - library.tags.written_and_read_back()
-    for path, count in *owners.most_common(), *((path, 0) for path in (*concepts.values(), *ideas)):
+    for path, count in *spellings.owned.most_common(), *((path, 0) for path in (*concepts.values(), *ideas)):
         parts = path.split("|")
         for depth in range(1, len(parts) + 1):
             spelt.setdefault(key := fold(branch := "|".join(parts[:depth])), branch)
