@@ -95,6 +95,13 @@ def test_a_name_on_eight_different_people_has_nothing_ticked():
     assert not len(tagged) and proposals.probabilities(proposals.candidates).max(initial=0) < 0.5
 
 
+def test_faces_that_are_only_loosely_alike_are_not_offered_for_naming():
+    random = np.random.default_rng(0)
+    for noise, offered in (1.0, 1), (1.4, 0):
+        faces = faces_like([[someone(random)]] * 300, random, noise)
+        assert faces.recurring and len(faces.worth_naming) == offered
+
+
 def test_faces_that_recur_are_found_and_strangers_are_not():
     random = np.random.default_rng(0)
     album = Album([[someone(random)]] * 12 + [[someone(random)]] * 30, [], random)

@@ -23,9 +23,7 @@ GLANCE = 0.12  # seconds that even the quickest look at a photo takes
 AROUND_SIDE = 22  # pixels of a side's frame and scroll bar
 EMPTY_SIDE = 110  # pixels, for its heading
 NARROWEST_CARD, WIDEST_CARD = 100, 340
-KEY = tr(
-    "Under each photo: how much it would teach (V), how sure its tags are of this side (T), and both together (VT)."
-)
+KEY = tr("Under each photo: how much it would teach (V), how safe this side is, given its tags (T), and both (VT).")
 
 
 class ReviewTab(Tab):

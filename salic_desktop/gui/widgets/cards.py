@@ -17,9 +17,7 @@ from salic_desktop.workflows.browse.subjects import Subject
 
 SCORES = {
     "P(S|V)": tr("How much the photo would teach: most at the boundary, beyond which photos are not tagged unseen."),
-    "P(S|T)": tr(
-        "How sure its company is of this side: its tags, its album's, and your other answers. 0.5 is silence."
-    ),
+    "P(S|T)": tr("How often this side proves right for a photo with such tags and neighbours. With none, it is 0.5."),
     "P(S|V,T)": tr("The two combined. The photos that are there to teach are ranked by this."),
 }
 SHORT_NAMES = "V", "T", "VT"

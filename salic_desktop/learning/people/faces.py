@@ -26,6 +26,11 @@ class Appearance:
     def centre(self) -> np.ndarray:
         return self.total / max(float(np.linalg.norm(self.total)), 1e-9)
 
+    @property
+    def is_loose(self) -> bool:
+        """Dogs, profiles and blurred faces gather too, but never as closely as one person's faces."""
+        return bool(self.likeness.mean() < policy.LOOSE_APPEARANCE)
+
     def is_same_as(self, other: "Appearance") -> bool:
         return bool(self.centre @ other.centre >= policy.SAME_APPEARANCE)
 
@@ -116,3 +121,7 @@ class Faces:
         sample = np.sort(np.random.default_rng(0).permutation(clear)[:MOST_COMPARED])
         found = self.appearances(self.vectors[self.leaders(sample, policy.MOST_RECURRING, policy.RECURS_FROM)])
         return sorted((one for one in found if len(one.rows) >= policy.RECURS_FROM), key=lambda one: -len(one.rows))
+
+    @property
+    def worth_naming(self) -> list[Appearance]:
+        return [one for one in self.recurring if not one.is_loose]

@@ -114,7 +114,7 @@ class Identity:
         yeses = (said_yes & is_telling).sum() + min((is_marked & ~said_yes).sum(), 1)
         lacking = (self.keyworded[rows] & ~self.shows[rows]).sum()
         is_doubtful = lacking >= policy.FEWEST_OMISSIONS and chance < policy.USUAL_AGREEMENT
-        is_doubtful |= len(rows) > 1 and appearance.likeness.mean() < policy.LOOSE_APPEARANCE
+        is_doubtful |= len(rows) > 1 and appearance.is_loose
         needed = yeses_needed(policy.YESES_FOR_A_FACE * (1 + is_doubtful), noes)
         return Candidate(appearance, chance, is_telling, float(yeses), noes, needed)
 

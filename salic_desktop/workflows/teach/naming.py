@@ -29,7 +29,7 @@ def unnamed(library: Library, task: Task) -> list[UnnamedFace]:
     faces, photos = people.faces_of(library, task), library.loaded(task).photos
     named = np.concatenate([np.zeros(0, int), *(one.faces for one in _named(library, task))])
     found: list[UnnamedFace] = []
-    for appearance in faces.recurring:
+    for appearance in faces.worth_naming:
         if np.isin(appearance.faces, named).mean() < MOSTLY:
             merit = appearance.likeness * np.log(faces.pixels[appearance.faces])
             shown = appearance.faces[np.argsort(-merit, kind="stable")[:EXAMPLES]]
