@@ -124,4 +124,5 @@ class Faces:
 
     @property
     def worth_naming(self) -> list[Appearance]:
-        return [one for one in self.recurring if not one.is_loose]
+        clear = (one for one in self.recurring if np.median(self.pixels[one.faces]) >= policy.CLEAR_FACE)
+        return [one for one in clear if not one.is_loose]
