@@ -152,7 +152,7 @@ class Outcome:
     def _may_add(self, concept: str) -> bool:
         answer = self._answers.get(concept)
         if answer is None and self.sightings:
-            # A removal that is no answer, as on a photo that may be another, still keeps a guess away
+            # A removal that is no answer, as on a photo that may be another, still keeps a guess away.
             taken_out = (one.claim for one in self.sightings if one.state == State.TAKEN_OUT)
             foreign = (claim for claim in taken_out if not self._is_for_this_photo(claim))
             if any(concept in self._vocabulary.concepts_of(claim) for claim in foreign):
