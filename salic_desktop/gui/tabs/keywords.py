@@ -47,7 +47,7 @@ class KeywordsTab(Tab):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
         self._surveying, self._listing, self._comparing = session.lane(), session.lane(), session.lane()
-        self._is_stale = self._reorders = False
+        self._is_stale = self._reorders = self._owes_survey = False
         self._wanted = ""
         self._merges_for = -1  # the revision
         self.merges: list[tidying.Merge] = []
@@ -124,8 +124,7 @@ class KeywordsTab(Tab):
     def follow(self, changes: Changes) -> None:
         if self.isVisible():
             self.refresh()
-            if changes.files or changes.keywords:
-                self._survey()
+            self._owes_survey |= bool(changes.files or changes.keywords)  # once the rows show, or it would slow them
 
     def _follow_import(self) -> None:
         if self.session.importing.busy and self.isVisible() and not self._surveying.busy:
@@ -169,6 +168,9 @@ class KeywordsTab(Tab):
     def _show(self, listing: _Listing) -> None:
         if self._is_stale:
             self.refresh()
+        elif self._owes_survey:
+            self._owes_survey = False
+            self._survey()
         rows, library = listing.rows, self.session.library
         self.table.show_rows(rows, self._reorders)
         self._reorders &= self._listing.busy

@@ -12,7 +12,7 @@ from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
-from salic_desktop.library.spellings import Spellings
+from salic_desktop.library.spellings import spellings_of
 from salic_desktop.library.surveys import survey_for
 from salic_desktop.library.tagging import proposals_with
 from salic_desktop.photos.keyword_paths import are_namesakes, leaf_of
@@ -52,7 +52,7 @@ def keywords(library: Library, task: Task) -> list[Keyword]:
 
 
 def _owners(library: Library, task: Task) -> Iterator[Keyword]:
-    loaded, survey, spellings = library.loaded(task), survey_for(library, task), Spellings(library)
+    loaded, survey, spellings = library.loaded(task), survey_for(library, task), spellings_of(library)
     cameras = [fold(camera) for camera in library.catalogue.cameras()]
     for word, number in survey.numbers.items():
         quality, (rows, scores) = survey.qualities[number], survey.candidates(number)
@@ -69,7 +69,7 @@ def _owners(library: Library, task: Task) -> Iterator[Keyword]:
 
 def _people_and_occasions(library: Library, task: Task, surveyed: dict[str, Keyword]) -> Iterator[Keyword]:
     """One photo can be enough to begin with, so these include some that the survey passes over."""
-    loaded, spellings = library.loaded(task), Spellings(library)
+    loaded, spellings = library.loaded(task), spellings_of(library)
     for word, rows in kinds.not_things(library, spellings, task):
         path = spellings.by_word[word]
         if spellings.above_others[word] >= MOSTLY_ABOVE * len(rows) or NOT_A_SUBJECT.fullmatch(word):
@@ -94,7 +94,7 @@ def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
 
 def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
     """As one step of undo. With no names, every keyword that can be learnt and is no concept yet."""
-    known, spellings = {keyword.word: keyword for keyword in keywords(library, task)}, Spellings(library)
+    known, spellings = {keyword.word: keyword for keyword in keywords(library, task)}, spellings_of(library)
     taken = {word for one in library.concepts.all() for word in (one.word, one.name.lower())}
     if not names:
         names = [word for word, keyword in known.items() if keyword.learnable and word not in taken]
