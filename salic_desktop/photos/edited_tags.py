@@ -6,6 +6,8 @@ from typing import NamedTuple
 from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, passes_through
 from salic_desktop.photos.tags import KEYWORD_SOURCES, REMOVED, SIDECAR, TYPED, WRITTEN, Tag
 
+EDITABLE = {*KEYWORD_SOURCES, WRITTEN}
+
 
 class OwnersEdit(NamedTuple):
     """What the owner last did about one keyword on one photo."""
@@ -24,10 +26,11 @@ def as_read(tags: Iterable[Tag]) -> list[Tag]:
 def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
     if not edits:
         return list(tags)
-    paths = [tag for tag in tags if not is_flat(tag.text) and tag.source in (*KEYWORD_SOURCES, WRITTEN)]
+    keywords = [tag for tag in tags if tag.source in EDITABLE]
+    paths = [tag for tag in keywords if not is_flat(tag.text)]
     hidden = {tag for tag in paths if _is_edited_away(tag, edits)}
     kept = [tag for tag in paths if tag not in hidden]
-    for tag in (tag for tag in tags if is_flat(tag.text) and tag.source in (*KEYWORD_SOURCES, WRITTEN)):
+    for tag in (tag for tag in keywords if is_flat(tag.text)):
         # Tools repeat each path's levels as flat keywords, which stay and go with the paths.
         if not _is_echo(tag, kept) and (_is_edited_away(tag, edits) or _is_echo(tag, hidden)):
             hidden.add(tag)
@@ -41,9 +44,9 @@ def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:
 
 def _is_edited_away(tag: Tag, edits: Sequence[OwnersEdit]) -> bool:
     """A keyword that is typed takes the place of any other spelling of it, and of the app's claim to it."""
-    edit = next((one for one in edits if is_same(one.keyword, tag.text)), None)
-    if edit is None:
-        return False
-    if edit.added:
-        return tag.source == WRITTEN or tag.text != edit.keyword
-    return edit.in_sidecar or tag.source not in (SIDECAR, WRITTEN)
+    for edit in edits:
+        if is_same(edit.keyword, tag.text):
+            if edit.added:
+                return tag.source == WRITTEN or tag.text != edit.keyword
+            return edit.in_sidecar or tag.source not in (SIDECAR, WRITTEN)
+    return False

@@ -171,7 +171,8 @@ class Tags:
         sql = f"""SELECT group_concat((photo << 36) + (word << 10) + CAST(round(weight * 1000) AS INTEGER))
                   FROM files JOIN file_words ON file = files.id WHERE photo BETWEEN ?1 AND ?2 AND {LISTED}"""
         texts = (rows[0][0] for rows in self._db.slices("photos", sql, size=2000))
-        links = np.sort(np.fromstring(",".join(filter(None, texts)), np.int64, sep=","))
+        parts = [np.fromstring(text, np.int64, sep=",") for text in texts if text]
+        links = np.sort(np.concatenate([np.zeros(0, np.int64), *parts]))
         links = links[np.diff(links >> 10, append=-1) != 0]
         return links >> 36, (links >> 10) % 2**26, (links % 2**10 / 1000).astype(np.float32)
 

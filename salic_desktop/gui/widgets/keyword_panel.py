@@ -87,9 +87,6 @@ class KeywordPanel(QWidget):
     def _read(self) -> None:
         library, photos = self._session.library, self._photos
         self._reading.start(lambda _: keyword_panel.entries(library, photos), self._take)
-        if self._vocabulary_for != (revision := library.meta.revision):
-            self._vocabulary_for = revision
-            self._listing.start(lambda _: list(map(shown, keyword_panel.vocabulary(library))), self._offer_words)
 
     def _offer_words(self, words: list[str]) -> None:
         self._vocabulary.setStringList(words)
@@ -97,6 +94,9 @@ class KeywordPanel(QWidget):
     def _take(self, entries: list[Entry]) -> None:
         library, photos = self._session.library, self._photos
         self._show(entries)
+        if self._vocabulary_for != (revision := library.meta.revision):  # only now, or it would slow the entries
+            self._vocabulary_for = revision
+            self._listing.start(lambda _: list(map(shown, keyword_panel.vocabulary(library))), self._offer_words)
 
         def guess(task: Task) -> list[str]:
             return keyword_panel.likely(
