@@ -115,7 +115,8 @@ def compare(source, weights, python=None):
 
 def first_page():
     """The 12 MP files are linked many times over, so they come from the system's cache and not from a disk."""
-    large, folder = large_jpegs(), SCRATCH / "camera"
+    # A link changes a file's change time, so linking those that the other benchmarks share would have them read again.
+    large, folder = shutil.copytree(large_jpegs(), SCRATCH / "camera-files", dirs_exist_ok=True), SCRATCH / "camera"
     for number in range(CAMERA_PHOTOS):
         if not (path := folder / f"{number // 400}" / f"IMG_{number}.jpg").exists():
             path.parent.mkdir(parents=True, exist_ok=True)
