@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from salic_desktop.errors import Cancelled
-from salic_desktop.wording import duration, tr
+from salic_desktop.facts import Fact
 
 Item = TypeVar("Item")
 REPORT_INTERVAL = 0.1
@@ -15,25 +15,17 @@ REPORT_INTERVAL = 0.1
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str
+    stage: Fact
     done: int
     total: int  # 0 when unknown
     seconds_left: float | None
-
-    def __str__(self) -> str:
-        text = self.stage
-        if self.total:
-            text = tr("{stage}: {done:,} of {total:,}", stage=self.stage, done=self.done, total=self.total)
-        if self.seconds_left is None:
-            return text
-        return tr("{progress}, {time} left", progress=text, time=duration(self.seconds_left))
 
 
 class Task:
     def __init__(self, listener: Callable[[Progress], object] | None = None) -> None:
         self._listener = listener
         self._cancelled = threading.Event()
-        self._stage = ""
+        self._stage: Fact | None = None
         self._started = self._reported = 0.0
         self._done_at_start = 0
 
@@ -44,7 +36,7 @@ class Task:
         if self._cancelled.is_set():
             raise Cancelled
 
-    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+    def report(self, stage: Fact, done: int = 0, total: int = 0) -> None:
         """Tell the listener how far the work is; raises Cancelled if it should stop."""
         self.stop_if_cancelled()
         now = time.monotonic()
@@ -58,7 +50,7 @@ class Task:
         if self._listener:
             self._listener(Progress(stage, done, total, left))
 
-    def each(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+    def each(self, stage: Fact, items: Sequence[Item]) -> Iterator[Item]:
         for done, item in enumerate(items):
             self.report(stage, done, len(items))
             yield item

@@ -282,7 +282,7 @@ class Game:
                 self.log[-1].append("written between")
                 with self.changing_files(first):
                     self._write(first)
-            if first.library.history.names()[0].startswith(("Add", "Remove", "Rename", "Merge")):
+            if str(first.library.history.names()[0]).startswith(("Add", "Remove", "Rename", "Merge")):
                 first.library.history.undo()
                 self.own, self.unsure = before, unsure
 

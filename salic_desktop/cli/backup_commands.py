@@ -27,12 +27,13 @@ def backup(library: Path, out: Path) -> None:
 @json_option
 def backups(library: Path, as_json: bool) -> None:
     """List a library's automatic backups, even if it is damaged or gone."""
+    from salic_desktop.messages.backups import kind_of
     from salic_desktop.workflows import safekeeping
 
     records = [
         {
             "time": str(one.time),
-            "kind": one.kind,
+            "kind": kind_of(one),
             "concepts": one.concepts,
             "answers": one.answers,
             "backup": str(one.path),

@@ -21,6 +21,7 @@ from salic_desktop.cli.console import (
     show,
     teach_concept,
 )
+from salic_desktop.facts import Note
 from salic_desktop.wording import sentences, tr
 
 if TYPE_CHECKING:
@@ -178,8 +179,8 @@ def suggest(library: Path, concept: str, count: int | None, as_json: bool) -> No
 
     with teach_concept(library, concept) as (opened, found):
         records = {one.photo: _scores(one) for one in paper_rounds.next_round(opened, found, progress(), count)}
-        if (latest := opened.concepts.latest_round(found.id)) and latest.note:
-            say(latest.note)
+        if (latest := opened.concepts.latest_round(found.id)) and latest.remark:
+            say(latest.remark)
         show(listing.per_photo(opened, records), as_json)
 
 
@@ -240,7 +241,7 @@ def run(library: Path, concept: str) -> None:
     from salic_desktop.workflows.teach import paper_rounds
 
     with teach_concept(library, concept) as (opened, found):
-        say(paper_rounds.run_hands_free(opened, found, progress()))
+        say(paper_rounds.run_hands_free(opened, found, progress()).fact)
 
 
 @click.command()
@@ -255,9 +256,9 @@ def enhance(library: Path, top: int) -> None:
         for concept, _ in reports:
             overview.update(opened, concept, progress())
     for concept, report in reports:
-        say(f"{concept.name}: {report}")
+        say(f"{concept.name}: {report.fact}")
     if not reports:
-        say(overview.NONE_WAITING)
+        say(Note.NONE_WAITING())
 
 
 @click.command()

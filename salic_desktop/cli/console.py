@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from salic_desktop import system
+from salic_desktop.messages.progress import about
 from salic_desktop.task import Progress, Task
 from salic_desktop.wording import tr
 
@@ -38,7 +39,7 @@ class Promise(click.ParamType):
         try:
             share = float(str(value).removesuffix("%"))
         except ValueError:
-            self.fail("give a number such as 90, or “confirmed”.", param, ctx)
+            self.fail(tr("Give a number such as 90, or “confirmed”."), param, ctx)
         check_promise(share := share / 100 if share > 1 else share)
         return share
 
@@ -84,9 +85,9 @@ def teller(library: Path) -> Callable[["Notice"], None]:
     def tell(notice: "Notice") -> None:
         command = system.command_line("salic", "restore", library, notice.backup, "--merge")
         say(
-            tr("{notice} To bring them back: {command}", notice=notice.text, command=command)
+            tr("{notice} To bring them back: {command}", notice=notice.fact, command=command)
             if notice.backup
-            else notice.text
+            else notice.fact
         )
 
     return tell
@@ -127,10 +128,10 @@ def progress() -> Task:
     def show(state: Progress) -> None:
         nonlocal logged
         if sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{state}\r", err=True, nl=False)
+            click.echo(f"\r\x1b[K{about(state)}\r", err=True, nl=False)
         elif time.monotonic() - logged > LOG_INTERVAL:
             logged = time.monotonic()
-            say(state)
+            say(about(state))
 
     return Task(show)
 

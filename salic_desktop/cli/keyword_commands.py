@@ -140,7 +140,10 @@ def tag(library: Path, files: tuple[str, ...], add: tuple[str, ...], remove: tup
         photos = list(dict.fromkeys(file.photo or 0 for name in names for file in matches.files(name)))
         if matches.unmatched:
             raise SalicError(
-                tr("The library has no photo {names}. Nothing was changed.", names=some_of(matches.unmatched))
+                tr(
+                    "The library has no photo {names}. Nothing was changed.",
+                    names=some_of(list(map(str, matches.unmatched))),
+                )
             )
         if add or remove:
             has_changed = editing.edit(opened, photos, add, remove, progress()) != Changes()

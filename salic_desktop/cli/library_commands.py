@@ -70,9 +70,9 @@ def _report(library: "Library", report: "ImportReport") -> None:
     problems = [file for file in library.catalogue.files_with_problems() if file.reason]
     for file in problems[:MOST_PROBLEMS]:
         if file.status == "skipped":
-            say(tr("Skipped {file}: {cause}", file=file.path, cause=file.reason))
+            say(tr("Skipped {file}: {cause}", file=file.path, cause=file.problem))
         else:
-            say(tr("Imported {file}: {cause}", file=file.path, cause=file.reason))
+            say(tr("Imported {file}: {cause}", file=file.path, cause=file.problem))
     say(
         sentences(
             about(report),

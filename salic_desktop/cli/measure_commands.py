@@ -80,13 +80,14 @@ def compare(
     as_json: bool,
 ) -> None:
     """Compare the tags with the person, with learning curves; or any two oracles, over one concept or all."""
+    from salic_desktop.messages.comparing import about_agreement
     from salic_desktop.workflows.measure import comparing
 
     if between or concept is None:
         _compare_between(library, concept, between or ("curator", "tags"), blind_only, as_json)
         return
     with open_concept(library, concept, writable=False) as (opened, found):
-        say(comparing.agreement(opened, found))
+        say(about_agreement(comparing.agreement(opened, found)))
         curves = comparing.learning_curves(opened, found, progress(), strategies)
     if not curves:
         say(tr("Learning curves need answered check photos. See `salic check`."))
@@ -103,13 +104,14 @@ def compare(
 def _compare_between(
     library: Path, concept: str | None, pair: tuple[str, str], blind_only: bool, as_json: bool
 ) -> None:
+    from salic_desktop.messages.comparing import about
     from salic_desktop.workflows.measure import between
     from salic_desktop.workflows.teach import concepts
 
     with open_library(library, writable=False) as opened:
         chosen = opened.concepts.all() if concept is None else [concepts.named(opened, concept)]
         comparisons = between.compare(opened, chosen, pair, progress(), blind_only)
-    say(comparisons[-1])
+    say(about(comparisons[-1]))
     show((one.record() for one in comparisons), as_json)
 
 

@@ -75,7 +75,7 @@ def answers(library: Path, out: Path) -> None:
 @click.option("--photos", is_flag=True, help="Include thumbnails of photos on which they differ.")
 def report(library: Path, out: Path, between: tuple[tuple[str, str], ...], photos: bool) -> None:
     """The comparisons of oracles, with charts and settings, as one HTML file."""
-    from salic_desktop.workflows.publish import report
+    from salic_desktop import report
 
     with open_library(library, writable=False) as opened:
         report.export(opened, out, progress(), between, photos)
@@ -94,7 +94,7 @@ def keywords(library: Path, out: Path, manager: str | None) -> None:
     with open_library(library, writable=False) as opened:
         choices = proposing.for_writing(opened, opened.concepts.all(), progress())
         chosen = managers.MANAGERS[manager] if manager else managers.of(opened)
-        for line in handing_over.export(opened, choices, chosen, out, progress()).splitlines():
+        for line in str(handing_over.export(opened, choices, chosen, out, progress())).splitlines():
             say(line)
 
 

@@ -17,6 +17,7 @@ from salic_desktop.cli.console import (
     show,
 )
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Fact
 from salic_desktop.wording import sentences, some_of, tr, trn
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def write_tags(
     as_json: bool,
 ) -> None:
     """Show which XMP sidecars would change, or change them. With no concept, for all of them."""
+    from salic_desktop.messages.managers import after_writing
     from salic_desktop.workflows.publish import planning, write_back
     from salic_desktop.workflows.sidecars import managers
     from salic_desktop.workflows.teach import concepts, proposing
@@ -102,8 +104,8 @@ def write_tags(
             return
         managers.remember(opened, manager or opened.meta.manager, options.is_marked)
         written, problems = write_back.write(opened, plan, task)
-        if written and options.manager.steps:
-            say(options.manager.steps)
+        if written and (steps := after_writing(options.manager)):
+            say(steps)
         _report(written, problems)
 
 
@@ -138,6 +140,7 @@ def _list_doubted(plan: "Plan", names: dict[int, str]) -> None:
 
 def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
     from salic_desktop.messages import writing
+    from salic_desktop.messages.managers import title_of
 
     if plan.missing:
         say(
@@ -165,7 +168,7 @@ def _explain(library: "Library", plan: "Plan", is_named: bool) -> None:
         say(tr("Out of this app's reach: {problem}", problem=line))
     say(writing.about(plan))
     if plan.changes and not (is_named or library.meta.manager):
-        say(tr("Photo manager, by a guess: {name}. Name yours with --manager.", name=plan.options.manager.name))
+        say(tr("Photo manager, by a guess: {name}. Name yours with --manager.", name=title_of(plan.options.manager)))
     if warning := writing.warning(plan):
         say(sentences(warning, (plan.ignored or plan.still_embedded) and tr("`salic export keywords` makes the file.")))
 
@@ -180,7 +183,7 @@ def unwrite_tags(library: Path) -> None:
         _report(*write_back.undo(opened, progress()), is_undo=True)
 
 
-def _report(count: int, problems: list[str], is_undo: bool = False) -> None:
+def _report(count: int, problems: list[Fact], is_undo: bool = False) -> None:
     from salic_desktop.messages.writing import outcome
 
     for problem in problems:

@@ -4,7 +4,8 @@ import errno
 from pathlib import Path
 
 from salic_desktop import system
-from salic_desktop.errors import SalicError, describe
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Cause, Doing, Fact
 from salic_desktop.task import Task
 
 MEGABYTE = 1_000_000
@@ -12,7 +13,7 @@ PATIENCE = 30  # seconds without a byte
 
 
 class DownloadFailed(SalicError):
-    """The message is the cause."""
+    """Its fact is the cause."""
 
 
 def download(repository: str, revision: str, name: str, size: int, target: Path, task: Task) -> None:
@@ -20,10 +21,10 @@ def download(repository: str, revision: str, name: str, size: int, target: Path,
     from huggingface_hub import constants, get_session, hf_hub_url
 
     if constants.HF_HUB_OFFLINE:
-        raise DownloadFailed("HF_HUB_OFFLINE is set")
+        raise DownloadFailed(Cause.OFFLINE())
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f"{target.name}.part")
-    stage, total = f"Downloading {repository.partition('/')[2]} (MB)", max(1, size // MEGABYTE)
+    stage, total = Doing.DOWNLOADING(model=repository.partition("/")[2]), max(1, size // MEGABYTE)
     with partial.open("ab") as file:
         task.report(stage, file.tell() // MEGABYTE, total)
         try:
@@ -32,7 +33,7 @@ def download(repository: str, revision: str, name: str, size: int, target: Path,
                 patience = max(PATIENCE, constants.HF_HUB_DOWNLOAD_TIMEOUT)
                 with get_session().stream("GET", url, headers=rest, timeout=patience) as response:
                     if response.is_error:
-                        raise DownloadFailed(f"the server answered {response.status_code} {response.reason_phrase}")
+                        raise DownloadFailed(Cause.REFUSED(code=response.status_code, phrase=response.reason_phrase))
                     if response.status_code != 206:  # it sends the whole file
                         file.seek(file.truncate(0))
                     for chunk in response.iter_bytes(MEGABYTE):
@@ -47,9 +48,9 @@ def download(repository: str, revision: str, name: str, size: int, target: Path,
     system.patiently(lambda: partial.replace(target))
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception) -> Fact:
     import urllib.request  # slow to load
 
     has_proxy = {"all", "http", "https"} & set(urllib.request.getproxies())
-    route = "through this machine's proxy" if has_proxy else "to the internet"
-    return f"the connection {route} failed: {describe(error)}"
+    failure = Cause.PROXY_FAILED if has_proxy else Cause.CONNECTION_FAILED
+    return failure(cause=cause_of(error))

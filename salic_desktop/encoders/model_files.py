@@ -12,9 +12,9 @@ from filelock import FileLock
 from salic_desktop.atomic import write_atomically
 from salic_desktop.encoders.download import MEGABYTE, DownloadFailed, download
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Note, Problem, together
 from salic_desktop.places import own_folder
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 
 @dataclass(frozen=True)
@@ -99,24 +99,19 @@ class ModelFolder:
         for folder in self._places:
             if _is_whole(path := folder / file.model / file.name, file):
                 return path
-        absent = f"The model {file.repository} {'is damaged' if path.exists() else 'is not'} in {self.path}"
-        advice = tr(
-            "Try again, or run `salic models fetch FOLDER` on a connected machine, copy the folder here, and "
-            "choose it in Settings or with SALIC_MODELS."
-        )
+        state = Problem.MODEL_DAMAGED if path.exists() else Problem.MODEL_ABSENT
+        absent = state(model=file.repository, folder=self.path)
         if not self.may_download:
-            raise ModelMissing(tr("{absent}. A rescan fetches it.", absent=absent))
+            raise ModelMissing(together(absent, Note.RESCAN_FETCHES_IT()))
         try:
             with _one_at_a_time(file.sha256):
                 if not _is_whole(path, file):
                     download(file.repository, file.revision, file.name, file.size, path, task)
         except DownloadFailed as error:
-            raise ModelMissing(f"{absent}, and could not be downloaded, since {error}. {advice}") from error
+            raise ModelMissing(together(absent, Problem.DOWNLOAD_FAILED(cause=error.fact))) from error
         if not _is_whole(path, file):
             path.unlink()
-            raise ModelMissing(
-                tr("The download of {repository} was incomplete or damaged. Try again.", repository=file.repository)
-            )
+            raise ModelMissing(Problem.DOWNLOAD_DAMAGED(repository=file.repository))
         return path
 
     def _graph_folders(self, source: ModelFile) -> list[Path]:
@@ -150,7 +145,7 @@ class ModelFolder:
         folder = kept if os.access(kept, os.W_OK) else own_folder("cache") / "graphs" / source.model
         folder.mkdir(parents=True, exist_ok=True)
         for name in missing:
-            task.report(f"Preparing {source.model}")
+            task.report(Doing.PREPARING_MODEL(model=source.model))
             write_atomically(folder / name, builders[name](weights))
         if is_ours and weights.parent == folder:
             for cached in (own_folder("cache") / "graphs" / source.model).glob("*"):  # a cache may be emptied

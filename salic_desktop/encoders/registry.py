@@ -18,8 +18,8 @@ from salic_desktop.encoders.model_files import (
     ModelFolder,
 )
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -56,7 +56,6 @@ def _minilm(models: ModelFolder, task: Task) -> Describe:
 class Encoder:
     name: str
     version: int  # changes whenever the vectors would
-    summary: str
     load: Callable[[ModelFolder, Task], Encode]
     descriptions: TextModel | None = None
     meanings: Callable[[ModelFolder, Task], Describe] = _minilm  # of tags and names, to be compared with each other
@@ -95,7 +94,7 @@ def _dinov2(models: ModelFolder, task: Task) -> Encode:
     return vit.dinov2(models, task)
 
 
-def _earlier_siglip(version: int, summary: str) -> Encoder:
+def _earlier_siglip(version: int) -> Encoder:
     def load(models: ModelFolder, task: Task) -> Encode:
         from salic_desktop.encoders import vit
 
@@ -108,7 +107,7 @@ def _earlier_siglip(version: int, summary: str) -> Encoder:
 
     text = TextModel("siglip", load_text, ("a photo of {}", "a photo with {} in it"))  # the subject, or a detail
     files = SIGLIP_TOKENIZER, MINILM_GRAPH, MINILM_TOKENIZER
-    return Encoder("siglip", version, summary, load, text, weights=SIGLIP_WEIGHTS, model_files=files)
+    return Encoder("siglip", version, load, text, weights=SIGLIP_WEIGHTS, model_files=files)
 
 
 def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
@@ -116,7 +115,7 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
         try:
             from salic_desktop.encoders.fisher import FisherVectors
         except ModuleNotFoundError as error:
-            raise SalicError('Fisher vectors need OpenCV. Install it with: pip install ".[fisher]"') from error
+            raise SalicError(Problem.NEEDS_OPENCV()) from error
         vectors = FisherVectors.shipped(components)
         return lambda picture: Encoded(vectors(picture))
 
@@ -126,7 +125,6 @@ def _fisher(components: int) -> Callable[[ModelFolder, Task], Encode]:
 BEST = Encoder(
     "siglip",
     3,
-    tr("Best (SigLIP 2): finds small things, and understands names and descriptions in any language"),
     _siglip2,
     TextModel("siglip2", _siglip2_text, ("{}",)),  # English words around a name would not suit every language
     _siglip2_meanings,
@@ -136,17 +134,15 @@ BEST = Encoder(
     has_regions=True,
     model_files=(SIGLIP2_TOKENIZER,),
 )
-LIGHT = Encoder(
-    "dinov2", 1, tr("Light (DINOv2): quicker, and needs more answers"), _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9
-)
+LIGHT = Encoder("dinov2", 1, _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9)
 # A name alone means its first entry.
 ENCODERS = [
     BEST,
     LIGHT,
-    Encoder("fisher", 1, tr("Fisher vectors: the paper's hand-made features, far less accurate"), _fisher(16)),
-    Encoder("fisher-256", 1, tr("Fisher vectors at the paper's size: 655 kB a photo"), _fisher(256)),
-    _earlier_siglip(2, tr("SigLIP, the earlier Best: whole pictures only, and English")),
-    _earlier_siglip(1, tr("SigLIP, first version: the same, but slower")),
+    Encoder("fisher", 1, _fisher(16)),
+    Encoder("fisher-256", 1, _fisher(256)),
+    _earlier_siglip(2),
+    _earlier_siglip(1),
 ]
 DEFAULT_ENCODER = BEST.name
 
@@ -155,10 +151,4 @@ def encoder_named(name: str) -> Encoder:
     for encoder in ENCODERS:
         if name in (encoder.name, encoder.id):
             return encoder
-    raise SalicError(
-        tr(
-            "This version has no encoder {name}. It has {names}.",
-            name=name,
-            names=", ".join(known.id for known in ENCODERS),
-        )
-    )
+    raise SalicError(Problem.NO_SUCH_ENCODER(name=name, names=[known.id for known in ENCODERS]))

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from salic_desktop.errors import SalicError
-from salic_desktop.wording import tr
+from salic_desktop.facts import Problem
 
 # Accelerators such as CoreML cannot run the int8 products, and would cut the graph into dozens of parts.
 # Naming the CPU also keeps out a provider that calls a remote service.
@@ -27,9 +27,7 @@ class Session:
         except Exception as error:  # ONNX Runtime's errors have no common base
             if isinstance(graph, bytes):
                 raise
-            raise SalicError(
-                tr("The model file {graph} cannot be loaded. Delete it, and it is made again.", graph=graph)
-            ) from error
+            raise SalicError(Problem.MODEL_UNLOADABLE(graph=graph)) from error
 
     def __call__(self, **inputs: np.ndarray) -> np.ndarray:
         return np.asarray(self._session.run(None, inputs)[0])

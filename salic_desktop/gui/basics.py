@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from salic_desktop.facts import Fact
 from salic_desktop.wording import tr
 
 STRETCH = None
@@ -140,9 +141,9 @@ def _message_box(parent: QWidget | None, text: str, closing: QMessageBox.Standar
     return box
 
 
-def tell(parent: QWidget | None, text: str, details: Sequence[str] = ()) -> QMessageBox:
-    box = _message_box(parent, text, QMessageBox.StandardButton.Ok)
-    box.setDetailedText("\n".join(details))
+def tell(parent: QWidget | None, text: str | Fact, details: Sequence[str | Fact] = ()) -> QMessageBox:
+    box = _message_box(parent, str(text), QMessageBox.StandardButton.Ok)
+    box.setDetailedText("\n".join(map(str, details)))
     box.open()
     return box
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from salic_desktop.facts import Fact, Note
 from salic_desktop.library.handle import Library
 from salic_desktop.store.catalogue import File
-from salic_desktop.wording import some_of, trn
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Matches:
 
     library: Library
     within: Path | None = None
-    unmatched: list[str] = field(default_factory=list)
+    unmatched: list[str | Fact] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         # From the strictest reading to the loosest. The first under which a name matches anything decides.
@@ -45,17 +45,16 @@ class Matches:
                     photos = {file.photo for file in found}
                     if len(photos) == 1 and None not in photos:
                         return found
-                    why = f"fits {len(found)} photos; give its full path" if len(photos) > 1 else "was skipped"
-                    self.unmatched.append(f"{name} ({why})")
+                    is_ambiguous = len(photos) > 1
+                    self.unmatched.append(
+                        Note.ROW_AMBIGUOUS(name=name, count=len(found)) if is_ambiguous else Note.ROW_SKIPPED(name=name)
+                    )
                     return []
         self.unmatched.append(name)
         return []
 
-    def complaint(self) -> str:
-        names = some_of(self.unmatched)
-        return trn(
-            len(self.unmatched), "1 row matches no photo: {names}.", "{n:,} rows match no photo: {names}.", names=names
-        )
+    def complaint(self) -> Fact:
+        return Note.ROWS_UNMATCHED(n=len(self.unmatched), names=self.unmatched)
 
 
 def _plain(name: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from salic_desktop import system
 from salic_desktop.encoders.registry import BEST, DEFAULT_ENCODER, encoder_named
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Fact, Note, Problem
 from salic_desktop.library.importing_now import FIRST_SAMPLE, ImportingNow
 from salic_desktop.library.overlay import Overlay
 from salic_desktop.library.settings import Settings
@@ -21,7 +22,6 @@ from salic_desktop.store.catalogue import REPLACED, File
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keeper import Keeper, Notice
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -58,7 +58,7 @@ class Library(Store):
                 self.keeper = Keeper(self, tell)
                 opened.callback(self.keeper.close)
                 self.overlay.catch_up()  # edits may have come from a backup while it was closed
-                if news := self.meta.news:
+                if news := Fact.from_stored(self.meta.news):
                     tell(Notice(news))
                     self.meta.news = ""
             self._opened = opened.pop_all()
@@ -77,11 +77,7 @@ class Library(Store):
         if encoder and library.pictures.is_empty():  # as after a download that failed
             library.pictures.set_encoder(encoder_named(encoder).id)
         if encoder and encoder not in (library.encoder, encoder_named(library.encoder).name):
-            message = tr(
-                "{name} uses the encoder {encoder}. Change it with `salic encoder`.",
-                name=path.name,
-                encoder=library.encoder,
-            )
+            message = Problem.HAS_OTHER_ENCODER(name=path.name, encoder=library.encoder)
             library.close()
             raise SalicError(message)
         return library
@@ -117,16 +113,12 @@ class Library(Store):
         importing = self.importing
         return importing is None or importing.is_worth_loading(loaded.pool.size, self._encoded_when_loaded)
 
-    def how_much_is_read(self) -> str:
-        """Empty once every listed photo has been encoded."""
+    def how_much_is_read(self) -> Fact | None:
+        """None once every listed photo has been encoded."""
         if not (unread := self.catalogue.count_unread()):
-            return ""
+            return None
         total = self.catalogue.count_readable()
-        return tr(
-            "{read:,} of {total:,} photos have been read so far, and every figure speaks only of those.",
-            read=total - unread,
-            total=total,
-        )
+        return Note.PARTLY_READ(read=total - unread, total=total)
 
     @property
     def may_see_more(self) -> bool:

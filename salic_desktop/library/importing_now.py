@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Iterable
 
+from salic_desktop.facts import Doing
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 FIRST_SAMPLE = 96  # photos that are worth showing a first page from
 GROWTH = 1.25  # of the photos read, at which they are loaded again
@@ -43,7 +43,7 @@ class ImportingNow:
     def wait_for_sample(self, task: Task) -> None:
         with self._changed:
             while self.encoded < FIRST_SAMPLE and not self._has_ended:
-                task.report(tr("Reading the first photos"), self.encoded, FIRST_SAMPLE)
+                task.report(Doing.READING_FIRST_PHOTOS(), self.encoded, FIRST_SAMPLE)
                 self._changed.wait(0.1)
 
     def read_first(self, photos: list[int], task: Task) -> None:
@@ -52,7 +52,7 @@ class ImportingNow:
             self._wanted |= dict.fromkeys(photos)
             self._awaited.update(photos)
             while self._awaited.intersection(photos) and not self._has_ended and time.monotonic() < deadline:
-                task.report(tr("Reading likely photos"))
+                task.report(Doing.READING_LIKELY_PHOTOS())
                 self._changed.wait(0.1)
 
     def is_worth_loading(self, loaded: int, encoded_then: int) -> bool:

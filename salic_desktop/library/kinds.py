@@ -8,6 +8,7 @@ import numpy as np
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem, together
 from salic_desktop.learning.keywords.kinds import Kind, KindGuesser, Reading, Vocabulary
 from salic_desktop.library import people
 from salic_desktop.library.handle import Library
@@ -17,7 +18,6 @@ from salic_desktop.photos.text import fold
 from salic_desktop.shipped import WORD_KINDS, resource
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import sentences, tr
 
 MOST_GUESSED = 2000  # the commonest keywords. A rarer one is guessed when it becomes a concept
 FEWEST_SIBLINGS, MOST_SIBLINGS = 2, 20
@@ -79,12 +79,8 @@ def require_thing(library: Library, concept: Concept, task: Task) -> None:
     """For what only a classifier of whole pictures can do."""
     if (kind := kind_of(library, concept, task)) == Kind.THING:
         return
-    as_person = tr("“{name}” is a person, known by their face.", name=concept.name)
-    as_occasion = tr("“{name}” is an occasion, known by time and place.", name=concept.name)
-    advice = tr(
-        "Only things have models to export or carry, and the paper's rounds. If it is a thing, change its kind."
-    )
-    raise SalicError(sentences(as_person if kind == Kind.PERSON else as_occasion, advice))
+    is_no_thing = Problem.IS_A_PERSON if kind == Kind.PERSON else Problem.IS_AN_OCCASION
+    raise SalicError(together(is_no_thing(name=concept.name), Problem.ONLY_FOR_THINGS()))
 
 
 def _guesser(library: Library, task: Task) -> KindGuesser:

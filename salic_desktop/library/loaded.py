@@ -11,6 +11,7 @@ from scipy import sparse
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NoPhotos
+from salic_desktop.facts import Doing
 from salic_desktop.learning import groups
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
 from salic_desktop.learning.keywords.kinds import Kind
@@ -27,7 +28,6 @@ from salic_desktop.store.concepts import BULK, ORACLE, PERSON, Concept, Label
 from salic_desktop.store.contents import Store
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 SAMPLE_VALUES = 250_000_000  # a gigabyte
 FEWEST_EXTENDED, MOST_EXTENDED, GROWTH = 10_000, 300_000, 1.2
@@ -142,7 +142,9 @@ def _all_vectors(store: Store, task: Task) -> tuple[np.ndarray, np.ndarray, Redu
     if width > WIDE:
         reduction = Reduction.of(store.pictures.sample(min(REDUCTION_SAMPLE, SAMPLE_VALUES // width)))
     photos, vectors = store.pictures.vectors(
-        lambda done, total: task.report(tr("Loading photos"), done, total), store.catalogue.unlisted_photos(), reduction
+        lambda done, total: task.report(Doing.LOADING_PHOTOS(), done, total),
+        store.catalogue.unlisted_photos(),
+        reduction,
     )
     return photos, vectors, reduction
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from salic_desktop.facts import Fact
 from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
 
@@ -38,7 +39,7 @@ def in_parallel(library: Library, work: Callable[[Item], Result], items: Iterabl
 
 
 def each_in_parallel(
-    library: Library, task: Task, step: str, work: Callable[[Item], Result], items: Sequence[Item]
+    library: Library, task: Task, stage: Fact, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> list[Result]:
     with in_parallel(library, work, items) as results:
-        return [result for _, result in zip(task.each(step, items), results, strict=True)]
+        return [result for _, result in zip(task.each(stage, items), results, strict=True)]

@@ -9,8 +9,8 @@ from pathlib import Path
 from salic_desktop.atomic import write_atomically
 from salic_desktop.encoders.model_files import ModelFolder
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.places import own_folder
-from salic_desktop.wording import tr
 
 LIMITS = {"batch_size": (2, 200), "rounds": (1, 50), "cores": (0, 256)}
 MOST_READERS = 8  # each holds a decoded photo
@@ -32,9 +32,7 @@ class Settings:
             stored = json.loads(path.read_bytes())
             settings = cls(**{name: type(value)(stored.get(name, value)) for name, value in asdict(cls()).items()})
         except (ValueError, TypeError, AttributeError) as error:
-            raise SalicError(
-                tr("{path} is damaged. Delete it to return to the default settings.", path=path)
-            ) from error
+            raise SalicError(Problem.SETTINGS_DAMAGED(path=path)) from error
         for name, (lowest, highest) in LIMITS.items():
             setattr(settings, name, min(max(getattr(settings, name), lowest), highest))
         return settings

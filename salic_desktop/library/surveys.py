@@ -4,13 +4,13 @@ import functools
 
 import numpy as np
 
+from salic_desktop.facts import Doing
 from salic_desktop.learning.keywords.survey import Survey
 from salic_desktop.learning.keywords.trust import Trust
 from salic_desktop.learning.scores import log_odds
 from salic_desktop.library.handle import Library
 from salic_desktop.library.parallel import each_in_parallel
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 
 def survey_for(library: Library, task: Task) -> Survey:
@@ -18,7 +18,7 @@ def survey_for(library: Library, task: Task) -> Survey:
     with loaded.surveying:
         if loaded.survey is None:
             loaded.survey = Survey(
-                loaded.pool, functools.partial(each_in_parallel, library, task, tr("Learning the keywords"))
+                loaded.pool, functools.partial(each_in_parallel, library, task, Doing.LEARNING_KEYWORDS())
             )
     return loaded.survey
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from salic_desktop.messages.managers import before_writing
 from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.publish.planning import CREATE, REFRESH, Plan
 
@@ -35,7 +36,7 @@ def warning(plan: Plan) -> str:
     """To be read before writing."""
     manager = plan.options.manager
     return sentences(
-        plan.gaining and manager.warning,
+        plan.gaining and before_writing(manager),
         plan.ignored
         and trn(
             plan.ignored,

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from salic_desktop.errors import SalicError
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Problem
 from salic_desktop.photos.tags import CATALOGUE, CATALOGUE_CAPTION, Tag, plain_keyword
-from salic_desktop.wording import tr
 
 SQLITE_MAGIC = b"SQLite format 3\0"
 USUAL_NAMES = "digikam4.db", "library.db", "*.lrcat"
@@ -85,7 +85,7 @@ def _read(path: Path, _stamp: str) -> Contents:
             copies = [Path(shutil.copyfile(one, Path(scratch) / one.name)) for one in _files(path)]
             if stamp(path) == before:
                 return _read_copy(copies[0])
-    raise SalicError(tr("{name} keeps changing. Try again when its program is idle.", name=path.name))
+    raise SalicError(Problem.CATALOGUE_BUSY(name=path.name))
 
 
 def _read_copy(path: Path) -> Contents:
@@ -97,12 +97,8 @@ def _read_copy(path: Path) -> Contents:
                 if table in tables:
                     return Contents(list(entries(db, path)), _synonyms(db, table))
     except sqlite3.Error as error:
-        raise SalicError(
-            tr("{name} is damaged, or from a version that this app cannot read: {error}.", name=path.name, error=error)
-        ) from error
-    raise SalicError(
-        tr("{name} is a database, but no catalogue of digiKam, darktable or Lightroom Classic.", name=path.name)
-    )
+        raise SalicError(Problem.CATALOGUE_DAMAGED(name=path.name, cause=cause_of(error))) from error
+    raise SalicError(Problem.NOT_A_CATALOGUE(name=path.name))
 
 
 def _synonyms(db: sqlite3.Connection, kind: str) -> list[tuple[str, str]]:
@@ -151,7 +147,7 @@ def _darktable(db: sqlite3.Connection, path: Path) -> Iterator[Entry]:
     if (data := path.with_name(DARKTABLE_PAIR[1])).exists():
         db.execute("ATTACH ? AS data", [str(data)])
     elif not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'tags'").fetchone():
-        raise SalicError(f"darktable keeps the names of its tags in {data.name}, which must lie beside {path.name}.")
+        raise SalicError(Problem.NO_DARKTABLE_DATA(data=data.name, name=path.name))
     names = dict(db.execute("SELECT id, name FROM tags"))
     captions = "SELECT id, value FROM meta_data WHERE key IN (2, 3)"  # the title and the description
     tags = _by_image(db, names, "SELECT imgid, tagid FROM tagged_images", captions)

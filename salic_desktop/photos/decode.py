@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from PIL import Image
 
-from salic_desktop.errors import describe
+from salic_desktop.errors import cause_of
+from salic_desktop.facts import Cause
 from salic_desktop.photos import colour
 from salic_desktop.photos.formats import mending
 from salic_desktop.photos.metadata import Metadata
@@ -68,12 +69,12 @@ def inspect(path: Path, look: Callable[[Opened], Result]) -> Result:
             return look(photo)
     except Exception as error:  # each codec has its own ways to fail on a damaged file
         if isinstance(error, OSError) and error.strerror:
-            raise Unreadable(f"it cannot be read: {error.strerror}") from error
+            raise Unreadable(Cause.UNREADABLE(reason=error.strerror)) from error
         with contextlib.suppress(Exception), opened(path, mend=True) as photo:
             return look(photo)
         if isinstance(error, Unreadable):
             raise
-        raise Unreadable(f"it is truncated or damaged: {describe(error)}") from error
+        raise Unreadable(Cause.DAMAGED(cause=cause_of(error))) from error
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -104,7 +105,7 @@ def _decode(photo: Opened, side: int, orientation: int | None, roughly: bool) ->
     image = photo.image or _developed(photo)
     picture, unseen = _shrunk(image, side, roughly)
     if photo.is_mended and mending.lacks_much(picture):
-        raise Unreadable("it is truncated")
+        raise Unreadable(Cause.TRUNCATED())
     if not photo.raw and image.format in MANY_FRAMES and (frames := getattr(image, "n_frames", 1)) > 1:
         unseen = file_digest(photo.path).encode()
         if colour.is_blank(picture):  # as when it fades in

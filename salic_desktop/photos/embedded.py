@@ -9,7 +9,8 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, TiffImagePlugin
 
-from salic_desktop.errors import describe
+from salic_desktop.errors import cause_of
+from salic_desktop.facts import Cause
 from salic_desktop.photos import capture
 from salic_desktop.photos.formats import jpeg_xl
 from salic_desktop.photos.metadata import Metadata, from_xmp
@@ -115,7 +116,7 @@ class Embedded:
 
     def _from_iptc(self, in_xmp: list[str]) -> Metadata:
         guesses = sorted({text.guess for text in self.iptc[IPTC_KEYWORDS] if text.guess})
-        problems = [f"its IPTC keywords name no encoding, and were read as {guess}" for guess in guesses]
+        problems = [Cause.IPTC_GUESSED(encoding=guess) for guess in guesses]
         captions = [Tag(one.text, CAPTION) for field in IPTC_CAPTIONS for one in self.iptc[field]]
         made = capture.in_name(
             "_".join(re.split("[-+]", one.text)[0] for field in IPTC_DATE_AND_TIME for one in self.iptc[field][:1])
@@ -136,7 +137,7 @@ def _guarded(kind: str, read: Callable[[], Metadata]) -> Metadata:
     try:
         return read()
     except Exception as error:  # Pillow raises many kinds for damaged metadata
-        return Metadata(problems=[f"its embedded {kind} was not read: {describe(error)}"])
+        return Metadata(problems=[Cause.EMBEDDED_UNREAD(block=kind, cause=cause_of(error))])
 
 
 def _is_spoilt(text: str, whole: str) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from salic_desktop.facts import Fact
 from salic_desktop.photos import capture
 from salic_desktop.photos.capture import Capture
 from salic_desktop.photos.tags import SIDECAR, TAKEN_OUT, Tag
@@ -17,7 +18,7 @@ ORIENTATION = named("tiff:Orientation")
 class Metadata:
     tags: list[Tag] = field(default_factory=list)
     capture: Capture = field(default_factory=Capture)
-    problems: list[str] = field(default_factory=list)  # what could not be read, or had to be guessed
+    problems: list[Fact] = field(default_factory=list)  # what could not be read, or had to be guessed
     orientation: int | None = None  # from a sidecar
     regions: list[FaceRegion] = field(default_factory=list)
     made: str | None = None  # when it was digitised or its file was made, which for a camera is when it was taken

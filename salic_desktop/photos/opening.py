@@ -12,6 +12,7 @@ import rawpy
 from PIL import ExifTags, Image, PngImagePlugin
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause
 from salic_desktop.photos.capture import Capture
 from salic_desktop.photos.embedded import Embedded
 from salic_desktop.photos.formats import boxes, jpeg_xl, mending
@@ -30,7 +31,7 @@ pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
 
 
 class Unreadable(SalicError):
-    """The message is the reason shown beside the skipped file."""
+    """Its fact is the reason shown beside the skipped file."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,14 @@ class Opened:
         if self.raw and self.raw.other.timestamp.year > 1970:  # some formats keep their EXIF where Pillow does not look
             found += Metadata(capture=Capture(self.raw.other.timestamp.isoformat()))
         if self.is_mended and self.image and self.image.format == "PNG":
-            found += Metadata(problems=["its metadata is damaged or too large, and was not read"])
+            found += Metadata(problems=[Cause.METADATA_DAMAGED()])
         return found
 
 
 @contextlib.contextmanager
 def opened(path: Path, mend: bool = False) -> Iterator[Opened]:
     if not path.stat().st_size:
-        raise Unreadable("it is empty")
+        raise Unreadable(Cause.EMPTY())
     with contextlib.ExitStack() as stack:
         if header := jpeg_xl.header(path):
             found = _jpeg_xl(path, header)
@@ -72,7 +73,7 @@ def opened(path: Path, mend: bool = False) -> Iterator[Opened]:
 
 def _refuse_if_too_large(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise Unreadable(f"it is over the limit of {MAX_PIXELS // 1_000_000} megapixels")
+        raise Unreadable(Cause.TOO_MANY_PIXELS(most=MAX_PIXELS // 1_000_000))
 
 
 def _exif_orientation(embedded: Embedded) -> int:
@@ -83,7 +84,7 @@ def _exif_orientation(embedded: Embedded) -> int:
 
 def _ordinary(path: Path, image: Image.Image | None, is_mended: bool) -> Opened:
     if image is None:
-        raise Unreadable("it is damaged, or in a format that this app cannot read")
+        raise Unreadable(Cause.UNKNOWN_FORMAT())
     _refuse_if_too_large(*image.size)
     embedded = Embedded(path, image, search=image.format in XMP_UNSEEN_BY_PILLOW)
     orientation = image.info.get("original_orientation") or _exif_orientation(embedded)

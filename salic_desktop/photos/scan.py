@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop import system
-from salic_desktop.errors import describe
+from salic_desktop.errors import cause_of
+from salic_desktop.facts import Cause, Doing, Fact
 from salic_desktop.photos import passing_over, takeout
 from salic_desktop.photos.names import (
     PHOTO_SUFFIXES,
@@ -23,7 +24,6 @@ from salic_desktop.photos.names import (
     unstubbed,
 )
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 # A file with an ordinary suffix is taken at its word, since opening one in a cloud folder would download it.
 ORDINARY_SUFFIX = re.compile(r"(?!bak|bin|chk|dat|file|img|old|orig)(?=.*[a-z])[a-z0-9]{1,5}")
@@ -34,10 +34,6 @@ PHOTO_SIGNATURE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....(ftyp(hei[cx]|mif1|avif|crx )|JXL )", re.S
 )
 APPLE_LIBRARY = re.compile(r".*\.(photoslibrary|(migrated)?(photo|ap)library)", re.IGNORECASE)
-APPLE_ADVICE = (
-    "it is an Apple Photos library, which no other app may write in. In Photos, choose File → Export → "
-    "Export Unmodified Originals, with “Export IPTC as XMP”, and import that folder"
-)
 FLICKR_RECORD = re.compile(r"photo_(\d+)\.json")
 
 
@@ -52,7 +48,7 @@ class Found(NamedTuple):
 @dataclass
 class Scan:
     photos: list[Found] = field(default_factory=list)
-    unreadable: dict[str, str] = field(default_factory=dict)
+    unreadable: dict[str, Fact] = field(default_factory=dict)
     videos: int = 0
     passed_over: list[str] = field(default_factory=list)  # folders, each ending in /
     stubs: list[str] = field(default_factory=list)  # photos with an iCloud stub, which no opening would download
@@ -105,7 +101,7 @@ def scan(root: Path, task: Task, choice: passing_over.Choice | None = None) -> S
         if folder in seen or (prefix and real_root.is_relative_to(folder)):
             continue
         seen.add(folder)
-        task.report(tr("Looking for photos"))
+        task.report(Doing.LOOKING_FOR_PHOTOS())
         for entry in walk.add_folder(system.reachable(folder, system.LONGEST_NAME), prefix):
             below, path = f"{prefix}{storable(entry.name)}/", folder / entry.name
             if system.is_link(entry):  # it goes last, so that a folder reached both ways keeps its real name
@@ -132,13 +128,13 @@ class _Walk:
     def add_folder(self, folder: Path, prefix: str) -> list[os.DirEntry[str]]:
         """Returns its subfolders."""
         if is_in_apple_library(folder):
-            self.result.unreadable[prefix or "./"] = APPLE_ADVICE
+            self.result.unreadable[prefix or "./"] = Cause.IN_APPLE_LIBRARY()
             return []
         try:
             with os.scandir(folder) as listing:
                 entries = self._by_name(sorted(listing, key=lambda entry: entry.name), prefix)
         except OSError as error:
-            self.result.unreadable[prefix or "./"] = f"the folder cannot be read: {error.strerror}"
+            self.result.unreadable[prefix or "./"] = Cause.FOLDER_UNREADABLE(reason=str(error.strerror))
             return []
         is_marked = not passing_over.MARKERS.isdisjoint(map(str.lower, entries))
         if is_marked and prefix and not self._choice.includes(self._root, prefix[:-1]):
@@ -150,7 +146,7 @@ class _Walk:
         named = {entry.name: entry for entry in entries}
         for original in [name for name in named if storable(name) != name]:
             if (name := storable(original)) in named:
-                self.result.unreadable[f"{prefix}{name} (Latin-1)"] = "another has the same name in another encoding"
+                self.result.unreadable[f"{prefix}{name} (Latin-1)"] = Cause.NAME_CLASH()
             named.setdefault(name, named.pop(original))
         return named
 
@@ -173,7 +169,7 @@ class _Walk:
                     photos.append((name, self._stamp(path, entry), change_time_of(entry)))
             except OSError as error:
                 if suffix in PHOTO_SUFFIXES:
-                    self.result.unreadable[path] = storable(describe(error))
+                    self.result.unreadable[path] = cause_of(error)
         beside = Neighbours(map(unstubbed, entries)) if len(self._stamps) > known else None
         for name, stamp, changed in photos:
             own = [prefix + sidecar for sidecar in beside.sidecars(name)] if beside else []

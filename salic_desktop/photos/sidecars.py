@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from salic_desktop.errors import SalicError, describe
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Cause
 from salic_desktop.photos import capture
 from salic_desktop.photos.metadata import Metadata, from_xmp
 from salic_desktop.photos.scan import is_in_cloud
@@ -22,9 +23,9 @@ EXIFTOOL_FIELDS |= dict.fromkeys(["PersonInImage", "RegionName", "RegionPersonDi
 
 def read_bytes(path: Path, may_download: bool = False) -> bytes:
     if not may_download and is_in_cloud(path):
-        raise SalicError("it is only in the cloud")
+        raise SalicError(Cause.IN_CLOUD())
     if path.stat().st_size > MAX_BYTES:
-        raise SalicError(f"it is over the limit of {MAX_BYTES // 1_000_000} MB")
+        raise SalicError(Cause.TOO_LARGE(most=MAX_BYTES // 1_000_000))
     return path.read_bytes()
 
 
@@ -43,7 +44,7 @@ def read(paths: list[Path], may_download: bool = False) -> tuple[Metadata, Metad
         try:
             said = READERS[suffix](read_bytes(path, may_download))
         except (SalicError, OSError, ValueError, RecursionError) as error:
-            said = Metadata(problems=[f"its sidecar {path.name} was not read: {describe(error)}"])
+            said = Metadata(problems=[Cause.SIDECAR_UNREAD(name=path.name, cause=cause_of(error))])
         found[suffix == ".xmp"] += said
     return found[True], found[False]
 
@@ -91,7 +92,7 @@ def _text(content: bytes) -> Metadata:
     whole, guess = read_text(content)
     phrases = re.split(r"[,;\r\n]", whole)
     tags = [Tag(text, SIDECAR if len(text.split()) <= MAX_KEYWORD_WORDS else CAPTION) for text in phrases]
-    return Metadata(tags, problems=[f"its text sidecar is not UTF-8, and was read as {guess}"] if guess else [])
+    return Metadata(tags, problems=[Cause.SIDECAR_GUESSED(encoding=guess)] if guess else [])
 
 
 READERS = {".xmp": lambda content: from_xmp(content, SIDECAR), ".json": _json, ".txt": _text}

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop.atomic import replacing
-from salic_desktop.errors import SalicError
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Cause, Fact, Note, Problem, together
 from salic_desktop.photos.names import has_photo_suffix
 from salic_desktop.photos.text import Text, fold, read_text
-from salic_desktop.wording import tr
 
 MAX_BYTES = 500_000_000
 HEADER_SEARCH_ROWS = 30
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 class TagsFile(NamedTuple):
     rows: list[tuple[str, list[str]]]
-    note: str = ""
+    note: Fact | None = None
 
 
 def read_tags(path: Path) -> TagsFile:
@@ -53,9 +53,9 @@ def read_tags(path: Path) -> TagsFile:
     tags = [(row.file, [tag for cell in row.cells for tag in separator.split(cell) if tag]) for row in rows]
     if not guess:
         return TagsFile(tags)
-    example = next((f", giving “{tag}”" for _, texts in tags for tag in texts if not tag.isascii()), "")
-    advice = tr("If that is wrong, save it as UTF-8 and import it again.")
-    return TagsFile(tags, f"{path.name} is not UTF-8, and was read as {guess}{example}. {advice}")
+    example = next((tag for _, texts in tags for tag in texts if not tag.isascii()), "")
+    guessed = Note.ENCODING_GUESSED(name=path.name, encoding=guess)
+    return TagsFile(tags, together(guessed, example and Note.THAT_GIVES(example=example), Note.SAVE_AS_UTF_8()))
 
 
 def read_answers(path: Path, concept: str) -> list[Answer]:
@@ -73,14 +73,7 @@ def read_answers(path: Path, concept: str) -> list[Answer]:
                 )
             )
         elif word:
-            raise SalicError(
-                tr(
-                    "{name}, line {line}: the label is “{word}”, but must be yes or no.",
-                    name=path.name,
-                    line=row.line,
-                    word=word,
-                )
-            )
+            raise SalicError(Problem.NOT_YES_OR_NO(name=path.name, line=row.line, word=word))
     return answers
 
 
@@ -88,7 +81,7 @@ def read_truth_table(path: Path) -> dict[str, dict[tuple[str, str], bool]]:
     """A study's labels: for each column after `file` and `split`, the answer by (split, file)."""
     layout = _find_header(text := _text(path).text, ["split"])
     if layout is None:
-        raise SalicError(tr("{name} needs the columns “file”, “split” and one for each concept.", name=path.name))
+        raise SalicError(Problem.NO_SPLIT_COLUMN(name=path.name))
     splits = {row.line: fold(row.cells[0]) for row in _rows(path, text, "split", ["split"])}
     concepts = [name for name in layout[2] if _heading(name) not in (*FILE_HEADINGS, "split")]
     return {name: {(splits[a.line], a.file): a.value for a in read_answers(path, name)} for name in concepts}
@@ -112,26 +105,20 @@ def _heading(cell: str) -> str:
 
 def _text(path: Path) -> Text:
     if path.stat().st_size > MAX_BYTES:
-        raise SalicError(tr("{name} is over the limit of {number} MB.", name=path.name, number=MAX_BYTES // 1000000))
+        raise SalicError(Problem.CSV_TOO_LARGE(name=path.name, number=MAX_BYTES // 1000000))
     try:
         return read_text(path.read_bytes())
     except SalicError as error:
-        raise SalicError(tr("{name} cannot be read as CSV: {error}.", name=path.name, error=error)) from error
+        raise SalicError(Problem.NOT_CSV(name=path.name, cause=cause_of(error))) from error
 
 
 def _rows(path: Path, text: str, value_name: str, value_headings: list[str]) -> list[Row]:
     try:
         layout = _find_header(text, value_headings) or _find_first_row(text)
     except csv.Error as error:
-        raise SalicError(tr("{name} cannot be read as CSV: {error}.", name=path.name, error=error)) from error
+        raise SalicError(Problem.NOT_CSV(name=path.name, cause=cause_of(error))) from error
     if layout is None:
-        raise SalicError(
-            tr(
-                "{name} needs a header row with the columns “file” and “{value_name}”.",
-                name=path.name,
-                value_name=value_name,
-            )
-        )
+        raise SalicError(Problem.NO_HEADER(name=path.name, value_name=value_name))
     delimiter, header_line, headings = layout[0], layout[1], list(map(_heading, layout[2]))
     file, value = _column(headings, FILE_HEADINGS), _column(headings, value_headings)
     assert file is not None
@@ -145,19 +132,17 @@ def _rows(path: Path, text: str, value_name: str, value_headings: list[str]) -> 
                 continue
             cells = [cell.strip() for cell in cells] + [""] * (len(headings) - len(cells))
             if line > first_line and any(map(has_photo_suffix, re.split(r"[\n,;\t]", "\n".join(cells[value:])))):
-                raise csv.Error("a quotation mark is not closed")
+                raise SalicError(Cause.OPEN_QUOTE())
             overflow = cells[len(headings) :]
             if any(overflow) and value < len(headings) - 1:
-                raise csv.Error(f"it has more cells than the header; put quotes round text that holds “{delimiter}”")
+                raise SalicError(Cause.TOO_MANY_CELLS(delimiter=delimiter))
             first, *rest = re.split(r"[,;\t ]", cells[file])
             if rest and not cells[value] and has_photo_suffix(first) and not has_photo_suffix(cells[file]):
-                raise csv.Error(f"its cells are not separated by “{delimiter}”, as the header's are")
+                raise SalicError(Cause.OTHER_SEPARATOR(delimiter=delimiter))
             if cells[file]:
                 rows.append(Row(line, cells[file], [cells[value], *overflow], dict(zip(headings, cells, strict=False))))
-    except csv.Error as error:
-        raise SalicError(
-            tr("{name}, line {first_line}: {error}.", name=path.name, first_line=first_line, error=error)
-        ) from error
+    except (csv.Error, SalicError) as error:
+        raise SalicError(Problem.BAD_LINE(name=path.name, line=first_line, cause=cause_of(error))) from error
     return rows
 
 

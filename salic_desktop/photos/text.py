@@ -8,6 +8,7 @@ from typing import NamedTuple
 import charset_normalizer
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 ACCENTED = re.compile(r"([a-z\u03b1-\u03c9\u0435])[\u0300-\u036f]+")  # in other scripts a mark makes another letter
@@ -33,7 +34,7 @@ class Text(NamedTuple):
 def read_text(content: bytes) -> Text:
     readings = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
     if not readings:
-        raise SalicError("it is not text in UTF-8, UTF-16 or Windows-1252, 1251 or 1257")
+        raise SalicError(Cause.NOT_TEXT())
     best = min(readings, key=lambda one: (one.chaos + HANDICAPS[one.encoding], ENCODINGS.index(one.encoding)))
     return Text(str(best), CODE_PAGES.get(best.encoding, "") if len(readings) > 1 else "")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from salic_desktop.facts import Cause, Fact
 from salic_desktop.store.database import PAGE_ROWS, Database
 from salic_desktop.store.table import Table
 
@@ -34,7 +35,7 @@ class File(NamedTuple):
     path: str
     photo: int | None
     status: str
-    reason: str = ""
+    reason: str = ""  # a stored fact
     width: int | None = None
     height: int | None = None
     digest: str = ""
@@ -64,8 +65,8 @@ class File(NamedTuple):
         return MISSING if self.status == REPLACED else self.status
 
     @property
-    def problem(self) -> str:
-        return "another picture was saved over it" if self.status == REPLACED else self.reason
+    def problem(self) -> Fact | None:
+        return Cause.REPLACED() if self.status == REPLACED else Fact.from_stored(self.reason)
 
 
 FILES = Table("files", File, ["id"])

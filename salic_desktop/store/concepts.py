@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from salic_desktop.facts import Fact
 from salic_desktop.store.database import Database, new_id
 from salic_desktop.store.table import Table
 
@@ -73,7 +74,11 @@ class Round(NamedTuple):
     concept: int
     number: int
     kind: str
-    note: str = ""
+    note: str = ""  # a stored fact
+
+    @property
+    def remark(self) -> Fact | None:
+        return Fact.from_stored(self.note)
 
 
 class Suggestion(NamedTuple):

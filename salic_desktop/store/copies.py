@@ -6,10 +6,10 @@ from pathlib import Path
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import LibraryLost, SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.store import leftovers, opening
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
-from salic_desktop.wording import tr
 
 Progress = Callable[[int, int], object]
 
@@ -31,7 +31,7 @@ def is_untouched_copy(path: Path) -> bool:
 
 def open_backup(path: Path) -> Store:
     if not path.is_file():
-        raise SalicError(tr("There is no backup at {path}.", path=path))
+        raise SalicError(Problem.NO_BACKUP(path=path))
     return Store(opening.open_to_read(path.resolve(), may_upgrade=False))
 
 
@@ -61,4 +61,4 @@ def _require_sound(store: Store, named: Path) -> None:
     with contextlib.suppress(LibraryLost):
         if store.db.is_sound():
             return
-    raise LibraryLost(named, tr("{name} is damaged. This app has not changed it.", name=named.name))
+    raise LibraryLost(named, Problem.LIBRARY_DAMAGED(name=named.name))

@@ -19,7 +19,7 @@ import numpy as np
 import sqlite_utils
 
 from salic_desktop.errors import LibraryLost, SalicError
-from salic_desktop.wording import tr
+from salic_desktop.facts import Problem
 
 PAGE_ROWS = 500  # read in one turn
 COPIED_PAGES = 500  # copied in one turn
@@ -238,22 +238,19 @@ class Database:
 def _explanation(error: sqlite3.Error, path: Path) -> SalicError | None:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return LibraryLost(path, tr("{name} is damaged. This app has not changed it.", name=path.name))
+        return LibraryLost(path, Problem.LIBRARY_DAMAGED(name=path.name))
     name = path.name
     match code:
         case sqlite3.SQLITE_FULL:
-            text = tr("{name} cannot grow because the disk is full. Free some space; earlier work is safe.", name=name)
+            problem = Problem.DISK_FULL(name=name)
         case sqlite3.SQLITE_IOERR:
-            text = tr(
-                "{name} cannot be read or written: the disk is full, failing or unplugged. Earlier work is safe.",
-                name=name,
-            )
+            problem = Problem.DISK_FAILING(name=name)
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-            text = tr("{name} or its folder is read-only.", name=name)
+            problem = Problem.LIBRARY_READ_ONLY(name=name)
         case sqlite3.SQLITE_CANTOPEN:
-            text = tr("{name} cannot be opened: check that it and its folder can be read and written.", name=name)
+            problem = Problem.LIBRARY_UNOPENABLE(name=name)
         case sqlite3.SQLITE_BUSY:
-            text = tr("{name} is in use by another program. Close that first.", name=name)
+            problem = Problem.LIBRARY_BUSY(name=name)
         case _:
             return None
-    return SalicError(text)
+    return SalicError(problem)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from salic_desktop.facts import Fact
 from salic_desktop.store.concepts import (
     CHECKS,
     CONCEPTS,
@@ -78,7 +79,7 @@ class History:
         self.after_keyword_edits: Callable[[], object] = lambda: None
 
     @contextlib.contextmanager
-    def step(self, name: str) -> Iterator[Step]:
+    def step(self, name: Fact) -> Iterator[Step]:
         """One that is opened within another is part of that."""
         with self._db.transaction():
             if self._open:
@@ -92,7 +93,7 @@ class History:
             if step.edits:
                 self._db.write("DELETE FROM history WHERE undone")
                 sql = "INSERT INTO history (name, undone, changes) VALUES (?, 0, ?)"
-                latest = self._db.write(sql, name, _packed(step.edits))
+                latest = self._db.write(sql, name.stored, _packed(step.edits))
                 self._db.write("DELETE FROM history WHERE id <= ?", latest - STEPS_KEPT)
                 self._outdate_results(step.edits)
 
@@ -100,10 +101,10 @@ class History:
         sql = f"SELECT id, name FROM history WHERE undone = ? ORDER BY id {'ASC' if undone else 'DESC'} LIMIT 1"
         return next(iter(self._db.rows(sql, undone)), None)
 
-    def names(self) -> tuple[str | None, str | None]:
+    def names(self) -> tuple[Fact | None, Fact | None]:
         """The names of the steps that undo and redo would take."""
         back, forward = self._next(undone=False), self._next(undone=True)
-        return back[1] if back else None, forward[1] if forward else None
+        return Fact.from_stored(back[1]) if back else None, Fact.from_stored(forward[1]) if forward else None
 
     def forget(self) -> None:
         self._db.write("DELETE FROM history")

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop.atomic import replacing
-from salic_desktop.errors import LibraryLost, LibraryOverwritten, SalicError, describe
+from salic_desktop.errors import LibraryLost, LibraryOverwritten, SalicError, cause_of
+from salic_desktop.facts import Fact, Note, Problem, Undoable, together
 from salic_desktop.store import copies, leftovers, merging, opening
 from salic_desktop.store.backups import Backups
 from salic_desktop.store.contents import Store
 from salic_desktop.store.database import Database
-from salic_desktop.wording import sentences, tr, trn
 
 STILL_SECONDS, MOST_WAITS = 0.3, 200  # for another program to finish writing the file
 
 
 class Notice(NamedTuple):
-    text: str
+    fact: Fact
     backup: Path | None = None  # that has answers to bring back
 
 
@@ -38,13 +38,8 @@ class Keeper:
         self._adopt_file()
         with self._minding_backups():
             if found := self._backups.catch_up():
-                text = trn(
-                    found[1],
-                    "{name} lacks 1 answer that its latest backup has.",
-                    "{name} lacks {n:,} answers that its latest backup has.",
-                    name=self._path.name,
-                )
-                self._tell(Notice(text, found[0]))
+                note = Note.BACKUP_HAS_MORE(n=found[1], name=self._path.name)
+                self._tell(Notice(note, found[0]))
         store.db.watch, store.db.after_commit = self._check, self._committed
 
     @property
@@ -62,7 +57,7 @@ class Keeper:
                 with self._store.db.turn(writing=True):
                     pass
         except (SalicError, OSError) as error:
-            self._tell(Notice(describe(error)))
+            self._tell(Notice(cause_of(error)))
         finally:
             self._backups.close()
 
@@ -102,7 +97,7 @@ class Keeper:
             if isinstance(error, LibraryLost) and error.path == self._path:
                 raise
             if not self._backups_failed:
-                self._tell(Notice(tr("The automatic backup could not be made: {cause}", cause=describe(error))))
+                self._tell(Notice(Note.BACKUP_FAILED(cause=cause_of(error))))
             self._backups_failed = True
 
     def _check(self, writing: bool) -> None:
@@ -112,9 +107,7 @@ class Keeper:
             return
         if not self._path.parent.is_dir():
             if writing:
-                raise SalicError(
-                    tr("The folder of {name} is gone. Put it back; earlier answers are safe.", name=self._path.name)
-                )
+                raise SalicError(Problem.LIBRARY_FOLDER_GONE(name=self._path.name))
             return
         with self._unwatched():
             self._mend()
@@ -152,47 +145,35 @@ class Keeper:
             leftovers.discard_foreign(self._path)
         self._store.db.reconnect()
         self._adopt_file()
-        text = tr("{name} was deleted or moved while open, and has been put back.", name=self._path.name)
+        note = Note.DELETED_WHILE_OPEN(name=self._path.name)
         if aside:
-            text = tr(
-                "{name} was replaced while open, and has been put back. The other file is kept as “{other}”.",
-                name=self._path.name,
-                other=aside.name,
-            )
+            note = Note.REPLACED_WHILE_OPEN(name=self._path.name, other=aside.name)
             with contextlib.suppress(SalicError), copies.open_backup(aside) as other:
                 is_ours_too = merging.shares_photos(self._store, other)
-                if is_ours_too and (
-                    count := merging.merge(self._store, other, tr("Bring in the other copy's answers"))
-                ):
-                    text += " " + trn(
-                        count, "1 answer that only it had came in.", "{n:,} answers that only it had came in."
-                    )
-        self._tell(Notice(text))
+                if is_ours_too and (count := merging.merge(self._store, other, Undoable.BRING_IN_COPY())):
+                    note = together(note, Note.COPY_HAD_MORE(n=count))
+        self._tell(Notice(note))
 
     def _rebuild(self) -> None:
         """The file was written over, so ours is gone. Photos may have other ids now, so this handle must end."""
-        self._overwritten = LibraryOverwritten(
-            tr("Another program wrote over {name} while it was open.", name=self._path.name)
-        )
+        self._overwritten = LibraryOverwritten(Problem.OVERWRITTEN(name=self._path.name))
         self._store.db.close()
         self._backups.close()
         if self._backups.latest.exists():
             with copies.open_backup(self._backups.latest) as latest:
                 outcome = self._put_answers_back(latest)
-            self._overwritten = LibraryOverwritten(f"{self._overwritten} {outcome}")
+            self._overwritten = LibraryOverwritten(together(self._overwritten.fact, outcome))
         raise self._overwritten
 
-    def _put_answers_back(self, latest: Store) -> str:
+    def _put_answers_back(self, latest: Store) -> Fact:
         with contextlib.suppress(SalicError):
             if copies.is_sound(self._path):
                 with Store(opening.open_to_write(self._path)) as found:
                     if merging.shares_photos(found, latest):
-                        merging.merge(
-                            found, latest, tr("Put back the answers that were written over"), their_settings=True
-                        )
-                        return tr("Every earlier answer has been put back.")
+                        merging.merge(found, latest, Undoable.PUT_BACK_OVERWRITTEN(), their_settings=True)
+                        return Note.ANSWERS_PUT_BACK()
         aside = copies.install(latest, self._path)
-        return sentences(
-            tr("Every earlier answer has been put back, and a rescan reads the photos again."),
-            aside and tr("The other file is kept as “{name}”.", name=aside.name),
+        return together(
+            Note.ANSWERS_PUT_BACK_WITHOUT_PHOTOS(),
+            aside and Note.OTHER_FILE_KEPT(name=aside.name),
         )

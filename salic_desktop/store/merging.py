@@ -1,5 +1,6 @@
 """Bringing what a person gave from a backup or another copy into a library. Photos are matched by their pixels."""
 
+from salic_desktop.facts import Fact
 from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.catalogue import MISSING, OK, REMOVED, REPLACED, File
 from salic_desktop.store.concepts import PERSON, Check, Concept, Label, Opinion, Truth
@@ -17,7 +18,7 @@ def shares_photos(ours: Store, theirs: Store) -> bool:
     return any(map(ours.pictures.with_pixels, digests))
 
 
-def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False, revive: bool = False) -> int:
+def merge(ours: Store, theirs: Store, name: Fact, their_settings: bool = False, revive: bool = False) -> int:
     """Add the answers that we lack, as one step of undo, and return how many now count. The later of two wins.
 
     With `revive`, those that we once had and have undone count as lacking.
@@ -30,7 +31,7 @@ def merge(ours: Store, theirs: Store, name: str, their_settings: bool = False, r
         return sum(bringer.merge(concept, their_settings, revive) for concept in bringer.their_concepts)
 
 
-def replace(ours: Store, theirs: Store, name: str) -> None:
+def replace(ours: Store, theirs: Store, name: Fact) -> None:
     """Make our concepts as theirs are, as one step of undo."""
     with ours.history.step(name) as step:
         for concept in ours.concepts.all():

@@ -13,9 +13,9 @@ from filelock import FileLock, Timeout
 
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import LibraryLost, SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.store import formats, leftovers
 from salic_desktop.store.database import Database
-from salic_desktop.wording import tr
 
 SQLITE_MAGIC = b"SQLite format 3\0"
 LOCK_PATIENCE = 0.2  # seconds; a reader holds the lock for a moment after a crash
@@ -26,17 +26,13 @@ class WriterLock:
 
     def __init__(self, library: Path, patience: float = LOCK_PATIENCE) -> None:
         if not is_writable(library):
-            raise SalicError(
-                tr("{name} or its folder is read-only. Copy it to a folder that you can write to.", name=library.name)
-            )
+            raise SalicError(Problem.CANNOT_LOCK(name=library.name))
         self._path = library.with_name(f".{library.name}.lock")
         self._lock = FileLock(self._path, thread_local=False)
         try:
             self._lock.acquire(timeout=patience)
         except Timeout as error:
-            raise SalicError(
-                tr("{name} is in use by another window or command. Close that first.", name=library.name)
-            ) from error
+            raise SalicError(Problem.LIBRARY_IN_USE(name=library.name)) from error
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -57,25 +53,17 @@ def is_library(path: Path) -> bool:
 def check_format(path: Path) -> int:
     """From the header alone, so that a file that is not ours stays untouched."""
     if not path.is_file():
-        raise LibraryLost(path, tr("There is no library at {path}. Make one by importing a folder.", path=path))
+        raise LibraryLost(path, Problem.NO_LIBRARY(path=path))
     if not is_library(path):
-        raise LibraryLost(
-            path, tr("{name} is not a SALIC library, or is too damaged to be recognised.", name=path.name)
-        )
+        raise LibraryLost(path, Problem.NOT_A_LIBRARY(name=path.name))
     return _known(path, int.from_bytes(leftovers.header_of(path)[60:64]))
 
 
 def _known(path: Path, version: int) -> int:
     if not 0 < version < 1000:
-        raise LibraryLost(path, tr("{name} is damaged. This app has not changed it.", name=path.name))
+        raise LibraryLost(path, Problem.LIBRARY_DAMAGED(name=path.name))
     if version > len(formats.MIGRATIONS):
-        raise SalicError(
-            tr(
-                "{name} was made by a newer SALIC Desktop (format {version}). Update the app.",
-                name=path.name,
-                version=version,
-            )
-        )
+        raise SalicError(Problem.LIBRARY_TOO_NEW(name=path.name, version=version))
     return version
 
 

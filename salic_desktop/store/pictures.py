@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.store.database import PAGE_ROWS, Database, new_id
-from salic_desktop.wording import tr
 
 STORED = np.dtype("<f2")
 MOST_WAITING = 20  # batches of vectors that have been read, and not yet put in their place
@@ -178,7 +178,7 @@ class Pictures:
         encoder = self._db.meta("encoder")
         for rows in self._db.slices("photos", sql):
             if self._db.meta("encoder") != encoder:
-                raise SalicError(tr("The library's encoder has just been changed. Try again."))
+                raise SalicError(Problem.ENCODER_JUST_CHANGED())
             yield [photo for photo, _ in rows], _as_stored([vector for _, vector in rows])
 
     def begin_encoder(self, encoder: str) -> list[int]:

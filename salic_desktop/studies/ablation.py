@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from salic_desktop.facts import Doing
 from salic_desktop.learning.scores import average_precision, sigmoid
 from salic_desktop.learning.tuning import DEFAULT, Tuning
 from salic_desktop.studies.collection import Collection
@@ -73,7 +74,7 @@ def ablation(collections: Mapping[str, Collection], protocol: Protocol, task: Ta
     tunings |= {f"{name} = {value}": replace(DEFAULT, **{name: value}) for name, value in OTHER_VALUES.items()}
     records: list[Record] = [
         {"series": change, "collection": name, **_mean_figures(collection, protocol, tunings[change])}
-        for change in task.each("Running trials", list(tunings))
+        for change in task.each(Doing.RUNNING_TRIALS(), list(tunings))
         for name, collection in collections.items()
     ]
     return Result("The learner with each constant changed", "hands_free", "assisted", records, lines=False)

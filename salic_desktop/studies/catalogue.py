@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.studies import ablation, gain_studies, personal_study, selection_studies
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Result
@@ -42,7 +43,7 @@ ACROSS_COLLECTIONS: dict[str, Callable[[Mapping[str, Collection], Protocol, Task
 
 def study_named(name: str) -> Study:
     if name not in STUDIES:
-        raise SalicError(f"There is no study “{name}”. There are: {', '.join(STUDIES)}.")
+        raise SalicError(Problem.NO_SUCH_STUDY(name=name, known=list(STUDIES)))
     return STUDIES[name]
 
 

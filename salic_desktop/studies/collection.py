@@ -9,6 +9,7 @@ import numpy as np
 
 from salic_desktop.encoders.registry import DEFAULT_ENCODER
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Problem
 from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.model.linear import Classifier
 from salic_desktop.learning.pool import Pool
@@ -36,7 +37,7 @@ class Collection:
         """Imports both folders into libraries in the user's cache; later calls only rescan them."""
         task = task or Task()
         if not all((folder / part).exists() for part in ("pool", "test", "tags.csv", "labels.csv")):
-            raise SalicError(f"{folder} needs pool/, test/, tags.csv and labels.csv.")
+            raise SalicError(Problem.NOT_A_COLLECTION(folder=folder))
         columns = tables.read_truth_table(folder / "labels.csv")
         with _imported(folder, "pool", encoder, task) as library:
             loaded = library.loaded(task)
@@ -45,7 +46,9 @@ class Collection:
             if regions := loaded.pool.regions:  # the library is about to be closed
                 regions.of = regions.of(np.arange(loaded.pool.size)).__getitem__
         with _imported(folder, "test", encoder, task) as library:
-            photos, vectors = library.pictures.vectors(lambda done, total: task.report("Loading photos", done, total))
+            photos, vectors = library.pictures.vectors(
+                lambda done, total: task.report(Doing.LOADING_PHOTOS(), done, total)
+            )
             test_truth = _truth(library, photos, columns, "test")
             test_regions = as_packed(library.pictures.regions(photos.tolist())) if regions else None
         return cls(loaded.pool, loaded.pool.project(vectors), topics, truth, test_truth, test_regions)
@@ -81,4 +84,4 @@ def _truth(
     try:
         return {name: np.array([column[split, names[photo]] for photo in photos]) for name, column in columns.items()}
     except KeyError as error:
-        raise SalicError(f"labels.csv has no row for {split}/{error.args[0][1]}.") from error
+        raise SalicError(Problem.NO_TRUE_LABEL(split=split, file=error.args[0][1])) from error

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.facts import Doing, Problem
 from salic_desktop.learning.evidence import NO_LABELS, Labels
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.measure import forecast
@@ -49,10 +50,10 @@ def _trials(collection: Collection, protocol: Protocol, sizes: tuple[int, ...], 
 def runs_table(collection: Collection, protocol: Protocol, task: Task, with_answers: bool) -> list[Record]:
     """Real runs from hand-picked seeds and from first pages: each seed's features, and the gain on the test set."""
     records: list[Record] = []
-    for trial in task.each("Running trials", _trials(collection, protocol, SEED_SIZES, REPEATS)):
+    for trial in task.each(Doing.RUNNING_TRIALS(), _trials(collection, protocol, SEED_SIZES, REPEATS)):
         about = {"per_side": trial.per_side, "seeding": "tags" if trial.tag_led else "random"}
         records.append({"concept": trial.concept, **about, **_run(trial, trial.learner, with_answers)})
-    for concept in task.each("Running the loop", protocol.chosen(collection) * FIRST_PAGES):
+    for concept in task.each(Doing.RUNNING_LOOP(), protocol.chosen(collection) * FIRST_PAGES):
         trial = Trial(collection, concept, replace(protocol, large_oracle=False, seed=protocol.seed + len(records)), 0)
         with contextlib.suppress(NothingToLearnFrom):
             first = trial.looped(Learner(collection.pool, collection.topics[concept], NO_LABELS), 1)
@@ -92,7 +93,7 @@ def judge(runs: Runs, predicted: np.ndarray, chosen: np.ndarray) -> Record:
 
 def gain(collection: Collection, protocol: Protocol, task: Task) -> Result:
     if len(protocol.chosen(collection)) < 3:
-        raise SalicError("Leaving one concept out needs at least three concepts.")
+        raise SalicError(Problem.TOO_FEW_CONCEPTS())
     table = runs_table(collection, protocol, task, with_answers=False)
     runs, records, summary = Runs.of(table, 0), [], []
     groups = {"10 + 10": np.array([row["per_side"] == 10 for row in table]), "all": np.ones(len(table), bool)}
@@ -145,7 +146,7 @@ def gain_across(collections: Mapping[str, Collection], protocol: Protocol, task:
 def noisy_oracle(collection: Collection, protocol: Protocol, task: Task) -> Result:
     """Add positives of which a known share are true, and see who suffers: immature or mature classifiers."""
     features, records = collection.pool.features, []
-    for concept in task.each("Running trials", protocol.chosen(collection)):
+    for concept in task.each(Doing.RUNNING_TRIALS(), protocol.chosen(collection)):
         trial = Trial(collection, concept, protocol, protocol.seed_per_side)
         start = trial.setting.oracle_training
         maturity = average_precision(start.values, cross_validated(features[start.rows], start.values, PICTURE_C))
@@ -176,7 +177,7 @@ def noisy_oracle(collection: Collection, protocol: Protocol, task: Task) -> Resu
 def checks(collection: Collection, protocol: Protocol, task: Task) -> Result:
     """The gain that check photos estimate, against the gain over every unlabelled photo of the pool."""
     records: list[Record] = []
-    for number, trial in enumerate(task.each("Running trials", _trials(collection, protocol, (5, 10, 25), 1))):
+    for number, trial in enumerate(task.each(Doing.RUNNING_TRIALS(), _trials(collection, protocol, (5, 10, 25), 1))):
         end = trial.answered(trial.learner, 3) if number % 3 == 2 else trial.hands_free()
         rows = np.setdiff1d(np.arange(collection.pool.size), end.labels.rows)
         before, truth = labels_only(collection.pool, trial.seed)(collection.pool.features), trial.truth[rows]
@@ -209,7 +210,7 @@ def checks(collection: Collection, protocol: Protocol, task: Task) -> Result:
 def audit(collection: Collection, protocol: Protocol, task: Task) -> Result:
     """The precision of the first 50 photos of each audit list, after 10 + 10 labels and a hands-free run."""
     records: list[Record] = []
-    for concept in task.each("Running trials", protocol.chosen(collection)):
+    for concept in task.each(Doing.RUNNING_TRIALS(), protocol.chosen(collection)):
         trial = Trial(collection, concept, replace(protocol, large_oracle=False), 10)
         lists = zip(
             ("missing", "tagged wrongly"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from salic_desktop.facts import Doing
 from salic_desktop.learning.evidence import Labels, Source, Topic, reliability
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.model.picture_model import labels_only
@@ -73,7 +74,7 @@ def _conditions(collection: Collection, protocol: Protocol) -> Iterator[tuple[st
 
 def personal(collection: Collection, protocol: Protocol, task: Task) -> Result:
     records: list[Record] = []
-    for name, trial, learner in task.each("Running trials", list(_conditions(collection, protocol))):
+    for name, trial, learner in task.each(Doing.RUNNING_TRIALS(), list(_conditions(collection, protocol))):
         list(run := HandsFree(learner))
         answered = trial.answered(learner, ROUNDS)
         classifiers = {

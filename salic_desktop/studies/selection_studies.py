@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from salic_desktop.facts import Doing
 from salic_desktop.learning.strategies import STRATEGIES, PaperStrategy, Strategy, simulate
 from salic_desktop.studies.collection import Collection
 from salic_desktop.studies.result import Record, Result
@@ -25,7 +26,9 @@ def _trials(collection: Collection, protocol: Protocol, per_side: int | None = N
 def _mean_curve(
     trials: list[Trial], name: str, strategy: Strategy, batch: int, rounds: int, task: Task
 ) -> list[Record]:
-    curve = np.mean([trial.curve(strategy, batch, rounds) for trial in task.each(name, trials)], axis=0)
+    curve = np.mean(
+        [trial.curve(strategy, batch, rounds) for trial in task.each(Doing.TRYING_STRATEGY(name=name), trials)], axis=0
+    )
     return [
         {"series": name, "round": number, "photos_asked_for": number * batch, "mAP": round(100 * float(value), 2)}
         for number, value in enumerate(curve)
@@ -70,7 +73,7 @@ def distance(collection: Collection, protocol: Protocol, task: Task) -> Result:
     records, summary = [], []
     for name in "both", "negatives only, aggregated":
         distances = np.full((len(trials := _trials(collection, protocol)), protocol.rounds), np.nan)
-        for row, trial in enumerate(task.each(name, trials)):
+        for row, trial in enumerate(task.each(Doing.TRYING_STRATEGY(name=name), trials)):
             steps = list(simulate(error_free_sides()[name], trial.setting, trial.seed, protocol.rounds, protocol.batch))
             for number, ((_, before), (labels, _)) in enumerate(itertools.pairwise(steps)):
                 added = collection.pool.features[labels.rows[labels.rounds == number + 1]]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.strategies import Setting, Strategy, simulate
@@ -42,7 +43,7 @@ class Protocol:
 
     def chosen(self, collection: Collection) -> list[str]:
         if unknown := set(self.concepts) - set(collection.truth):
-            raise SalicError(f"The collection has no concept “{min(unknown)}”. It has: {', '.join(collection.truth)}.")
+            raise SalicError(Problem.NOT_IN_COLLECTION(name=min(unknown), known=list(collection.truth)))
         return list(self.concepts or collection.truth)
 
 
@@ -76,7 +77,7 @@ class Trial:
         )
         sides = [self.labelled_set[self.truth[self.labelled_set] == side] for side in (True, False)]
         if not all(map(len, sides)):
-            raise SalicError(f"“{self.concept}” needs both positives and negatives in the pool.")
+            raise SalicError(Problem.ONE_SIDED_CONCEPT(name=self.concept))
         named = sides[0][self.collection.pool.strongest(self.collection.topics[self.concept].named)[sides[0]] > 0]
         if self.tag_led and len(named) >= self.per_side:
             sides[0] = named

@@ -16,6 +16,7 @@ from rounds import seconds
 from families import faces_like, someone  # isort: skip
 
 from salic_desktop.face_format import FACE
+from salic_desktop.facts import Undoable
 from salic_desktop.library.handle import Library
 from salic_desktop.task import Task
 from salic_desktop.workflows.ingest import finding_faces, importing
@@ -55,7 +56,7 @@ def teaching():
         for number, photos in enumerate(photos_of):
             editing.edit(library, sorted(photos)[::5], [f"People|Name {number}"], [])
         people = adopting.adopt(library, [f"name {number}" for number in range(FAMILY)], task)
-        with library.history.step("People") as step:
+        with library.history.step(Undoable.NAME_FACES(n=1)) as step:
             for one in people:
                 step.put(one._replace(kind="person"))
         for number in list(range(FAMILY)) * ROUNDS:

@@ -51,7 +51,7 @@ def test_a_model_is_fetched_once_at_its_revision_with_progress_and_no_credential
     seen = []
     assert ModelFolder(tmp_path).obtain(FILE, Task(seen.append)).read_bytes() == CONTENT
     assert set(hub.asked) == {(f"/maker/tiny/resolve/{REVISION}/weights.bin", None, 0)}
-    assert (seen[-1].done, seen[-1].total) == (3, 3) and "MB" in seen[-1].stage
+    assert (seen[-1].done, seen[-1].total) == (3, 3) and "MB" in str(seen[-1].stage)
     hub.asked.clear()
     ModelFolder(tmp_path).obtain(FILE, Task())
     assert not hub.asked

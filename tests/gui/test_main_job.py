@@ -36,7 +36,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     assert 0 < driver.session.library.pictures.count() < 260 and driver.space.banners.unread.isVisible()
     driver.press("F5")
     driver.finish_job()
-    assert "broken.jpg: it is damaged" in driver.dismiss() and not driver.space.banners.unread.isVisible()
+    assert "broken.jpg: It is damaged" in driver.dismiss() and not driver.space.banners.unread.isVisible()
     ids = photo_ids(driver.session.library)
     truth = {ids[row["file"]]: row["food"] == "1" for row in rows}
 

@@ -67,4 +67,4 @@ def test_an_iptc_keyword_in_a_code_page_is_read_and_the_code_page_named(tmp_path
     record = b"\x1c\x02\x19" + len(word).to_bytes(2) + word.encode(encoding)
     block = b"Photoshop 3.0\x008BIM\x04\x04\x00\x00" + len(record).to_bytes(4) + record + bytes(len(record) % 2)
     found = read(save_clip(tmp_path / "a.jpg", 1, extra=b"\xff\xed" + (len(block) + 2).to_bytes(2) + block))
-    assert word in [tag.text for tag in found.tags] and f"Windows-{encoding[2:]}" in found.problems[0]
+    assert word in [tag.text for tag in found.tags] and f"Windows-{encoding[2:]}" in str(found.problems[0])

@@ -92,4 +92,4 @@ def test_empty_and_truncated_files_give_a_reason(tmp_path, name, share, reason):
 
 def test_damaged_metadata_does_not_hide_the_picture(tmp_path):
     decoded = decode(save_clip(tmp_path / "a.jpg", 1, xmp=packet(["dog"])[:-30]))
-    assert decoded.picture.size == clip(1).size and "embedded XMP" in decoded.metadata.problems[0]
+    assert decoded.picture.size == clip(1).size and "embedded XMP" in str(decoded.metadata.problems[0])

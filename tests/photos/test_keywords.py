@@ -44,7 +44,7 @@ def test_what_real_photo_managers_wrote(shared, task):
         assert not people or people <= people_in(folder / name for name in (photo.path, *photo.sidecars)), photo
         assert found - people == {*right["keywords"], *right["hierarchies"]}, photo
         assert [decoded.width, decoded.height] == right["size"], photo
-        assert all("were read as Windows-1252" in problem for problem in read.problems), photo
+        assert all("were read as Windows-1252" in str(problem) for problem in read.problems), photo
 
 
 def test_a_partial_hierarchy_does_not_hide_flat_keywords():
@@ -139,7 +139,7 @@ def test_entities_are_never_expanded(tmp_path):
 def test_a_sidecar_beyond_a_limit_is_refused(tmp_path, name, content, reason):
     (tmp_path / name).write_bytes(content())
     read = sidecars.read_with(Metadata(), [tmp_path / name])
-    assert not read.tags and reason in read.problems[0]
+    assert not read.tags and reason in str(read.problems[0])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -71,7 +71,7 @@ def test_a_png_whose_text_is_damaged_is_still_shown(tmp_path):
     (text := PngImagePlugin.PngInfo()).add_text("Comment", "intact")
     clip(1).save(content := io.BytesIO(), "PNG", pnginfo=text)
     (tmp_path / "a.png").write_bytes(content.getvalue().replace(b"intact", b"broken"))
-    assert "metadata is damaged" in decode.decode(tmp_path / "a.png").metadata.problems[0]
+    assert "metadata is damaged" in str(decode.decode(tmp_path / "a.png").metadata.problems[0])
 
 
 @pytest.mark.parametrize("caption", ["SONY DSC", "<SAMSUNG DIGITAL CAMERA>", "KODAK Digital Still Camera", "IMG_0042"])

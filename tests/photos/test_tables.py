@@ -81,7 +81,7 @@ def test_no_exported_text_runs_as_a_formula(tmp_path):
 @pytest.mark.parametrize(("tag", "encoding"), [("море", "cp1251"), ("jūra", "cp1257"), ("été", "cp1252")])
 def test_a_code_page_is_named_with_what_it_gave(tmp_path, tag, encoding):
     rows, note = tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}", encoding))
-    assert "read as Windows-125" in note and f"“{rows[0][1][0]}”" in note and "UTF-8" in note
+    assert "read as Windows-125" in str(note) and f"“{rows[0][1][0]}”" in str(note) and "UTF-8" in str(note)
     assert rows[0][1] == [tag] or encoding == "cp1257"  # which a few letters cannot tell from Windows-1252
     assert not tables.read_tags(saved(tmp_path, f"file,tags\na.jpg,{tag}")).note
 

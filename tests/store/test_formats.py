@@ -81,6 +81,8 @@ def test_it_keeps_its_listing_its_forecast_its_checks_and_every_step_of_undo(wor
     path, expected = worked
     with Library(path) as library:
         listed = by_file(library)
+        for old in (one for one in expected["photos"] if one.get("reason") == "another picture was saved over it"):
+            old["reason"] = "Another picture was saved over it."  # the one reason that is not stored
         assert all(old.items() <= listed[old["file"]].items() for old in expected["photos"])
         assert len(listed) == len(expected["photos"]) and not library.db.rows("PRAGMA foreign_key_check")
         overview.update(library, overview.standings(library)[0].concept, task)
@@ -218,7 +220,7 @@ def test_format_3_opens_whole_and_its_invented_noes_are_set_aside(worked, task):
         assert {name: one["tags"] for name, one in by_file(library).items()} == {
             one["file"]: one["tags"] for one in expected["photos"]
         }
-        assert curator.answers() == expected["answers"] | invented and "3 missing tags for your no" in told[0].text
+        assert curator.answers() == expected["answers"] | invented and "3 missing tags for your no" in str(told[0].fact)
         assert not library.db.rows("PRAGMA foreign_key_check") and len(library.sidecars_seen.written(1)) == 4
         library.history.undo()
         assert curator.answers() == expected["answers"]

@@ -14,6 +14,7 @@ from samples import by_file, labelled, photo_ids
 from salic_desktop.cli.main import main
 from salic_desktop.errors import LibraryOverwritten, SalicError
 from salic_desktop.library.handle import Library
+from salic_desktop.messages.backups import kind_of
 from salic_desktop.store import backups, keeper
 from salic_desktop.system import IS_WINDOWS
 from salic_desktop.workflows import safekeeping
@@ -58,7 +59,7 @@ def test_an_open_file_that_is_deleted_is_put_back(path):
         say(library, 2)
         path.unlink()
         say(library, 3)
-        assert answered(path) == "123" and "put back" in told[0].text
+        assert answered(path) == "123" and "put back" in str(told[0].fact)
         path.unlink()
     assert answered(path) == "123"
 
@@ -73,7 +74,7 @@ def test_an_open_file_that_is_replaced_keeps_both_sides_answers(path, tmp_path):
         other.replace(path)
         say(library, 3)
         assert all(label.value for label in library.concepts.labels(1).values())  # the later answer wins
-    assert answered(path) == "1235" and "1 answer that only it had" in told[0].text
+    assert answered(path) == "1235" and "1 answer that only it had" in str(told[0].fact)
     assert answered(next(tmp_path.glob("*set aside*"))) == "125"
 
 
@@ -147,7 +148,7 @@ def test_a_library_made_anew_is_offered_the_old_ones_answers(path, photos, task)
     (photos / "1.jpg").rename(photos / "9.jpg")
     with Library.open_or_create(path, "dinov2", tell=(told := []).append) as library:
         importing.import_folder(library, photos, task)
-        assert "lacks 1 answer" in told[0].text and not library.concepts.all()
+        assert "lacks 1 answer" in str(told[0].fact) and not library.concepts.all()
         safekeeping.bring_back(library, told[0].backup)
         importing.rescan(library, task)
         assert by_file(library)["9.jpg"]["tags"] == ["rex"]
@@ -185,7 +186,7 @@ def test_a_wrong_labels_file_can_be_taken_back_after_any_later_work(path, task):
         say(library, 2, 3, 4, 5)
         say(library, 1, 2, 3, 4, 5, value=False)
         library.history.forget()
-    backup = next(one.path for one in safekeeping.automatic(path) if "changed or removed" in one.kind)
+    backup = next(one.path for one in safekeeping.automatic(path) if "changed or removed" in kind_of(one))
     safekeeping.restore(path, backup, task)
     with Library(path) as library:
         assert [label.value for label in library.concepts.labels(1).values()] == [True] * 5
@@ -211,7 +212,7 @@ def test_a_backup_that_fails_is_told_once_and_costs_no_answer(path, own_home):
     with Library(path, tell=(told := []).append) as library:
         say(library, 2)
         say(library, 3)
-    assert answered(path) == "123" and ["backup could not be made" in one.text for one in told] == [True]
+    assert answered(path) == "123" and ["backup could not be made" in str(one.fact) for one in told] == [True]
 
 
 def test_answers_lost_to_a_held_undo_key_can_all_be_added_again(path):
@@ -221,8 +222,8 @@ def test_answers_lost_to_a_held_undo_key_can_all_be_added_again(path):
         for _ in range(6):
             library.history.undo()
         concepts.delete(library, concepts.named(library, "dog"))
-        backup = next(one.path for one in safekeeping.automatic(path) if "changed or removed" in one.kind)
-        assert "6 answers" in safekeeping.bring_back(library, backup)
+        backup = next(one.path for one in safekeeping.automatic(path) if "changed or removed" in kind_of(one))
+        assert "6 answers" in str(safekeeping.bring_back(library, backup))
     assert answered(path) == "123456"
 
 
@@ -234,7 +235,7 @@ def test_going_back_to_a_backup_brings_its_csv_tags(path, photos, task):
         before = by_file(library)
     path.write_bytes(older)
     Library(path).close()
-    safekeeping.restore(path, next(one.path for one in safekeeping.automatic(path) if "replaced" in one.kind), task)
+    safekeeping.restore(path, next(one.path for one in safekeeping.automatic(path) if "replaced" in kind_of(one)), task)
     with Library(path) as library:
         importing.rescan(library, task)
         assert by_file(library) == before

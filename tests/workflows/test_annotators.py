@@ -6,13 +6,15 @@ from lxml import html
 from samples import csv_rows, demo_truth
 from sklearn.metrics import cohen_kappa_score
 
+from salic_desktop import report
 from salic_desktop.errors import SalicError
 from salic_desktop.learning.measure.agreement import with_intervals
 from salic_desktop.library import sitting
 from salic_desktop.library.handle import Library
+from salic_desktop.messages.comparing import about
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.measure import between
-from salic_desktop.workflows.publish import exporting, report
+from salic_desktop.workflows.publish import exporting
 from salic_desktop.workflows.teach import annotators, concepts, deciding, paper_rounds, proposing, rounds
 
 SECOND = "=<b>Second</b> $x$"
@@ -98,7 +100,7 @@ def test_any_two_oracles_are_compared(demo, animal, task, pages):
         assert 10 < len(comparison.judged) > comparison.agreed > 0.4 * len(comparison.judged)
     *each, pooled = between.compare(demo, demo.concepts.all(), ("curator", "classifier"), task)
     assert len(each) > 1 and len(pooled.judged) == sum(len(one.judged) for one in each) and not pooled.is_too_little
-    assert "No photo" in str(between.compare(demo, [concepts.create(demo, "new")], ("curator", "truth"), task)[0])
+    assert "No photo" in about(between.compare(demo, [concepts.create(demo, "new")], ("curator", "truth"), task)[0])
     with pytest.raises(SalicError, match="There are: curator"):
         between.compare(demo, [animal], ("curator", "nobody"), task)
 
@@ -111,7 +113,7 @@ def test_the_intervals_cover_and_a_few_photos_are_too_little():
         covered.append([share.low <= 0.85 <= share.high, kappa.low <= 0.7 <= kappa.high])
     assert (np.mean(covered, axis=0) >= 0.9).all()
     few = between.Comparison(("a", "b"), None, [between.Judged(None, 1, value, value) for value in (True, False)])
-    assert "too little to tell" in str(few)
+    assert "too little to tell" in about(few)
 
 
 def test_a_break_is_not_counted_as_time_taken(monkeypatch):

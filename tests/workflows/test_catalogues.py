@@ -6,6 +6,7 @@ import pytest
 from samples import by_file, digests, import_in_darktable, packet, photo_ids, save_clip, taken_at
 
 from salic_desktop.errors import SalicError
+from salic_desktop.messages.importing import about
 from salic_desktop.messages.importing import about as about_import
 from salic_desktop.workflows.browse import searching
 from salic_desktop.workflows.ingest import catalogue_tags, importing
@@ -71,7 +72,7 @@ def test_a_written_keyword_does_not_come_back_through_the_catalogue(library, pho
         change(digikam, "INSERT OR IGNORE INTO ImageTags VALUES (1, 20)")
         importing.rescan(library, task)
         assert "Marina" not in tags_of(library)[DIGIKAM_PHOTOS[0]]
-    assert "in the photo manager's catalogue" in plan.out_of_reach[0]
+    assert "in the photo manager's catalogue" in str(plan.out_of_reach[0])
 
 
 def test_lightroom_from_another_drive(shared, library, photos, task, tmp_path):
@@ -89,7 +90,7 @@ def test_lightroom_from_another_drive(shared, library, photos, task, tmp_path):
         VALUES (1, 'g', NULL, NULL), (2, 'h', 'Birds', 1), (3, 'i', 'Heron', 2), (4, 'j', 'Otter', 1);
         INSERT INTO AgLibraryKeywordImage (image, tag) VALUES (1, 3), (2, 2), (3, 4);""",
     )
-    assert "1 of its photos matches no file: 2020/IMG_1.jpg" in str(
+    assert "1 of its photos matches no file: 2020/IMG_1.jpg" in about(
         importing.import_folder(library, photos, task, catalogue)
     )
     assert list(tags_of(library).values()) == [set(), {"Birds|Heron", "Heron", "Otter"}]

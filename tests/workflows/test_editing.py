@@ -157,7 +157,7 @@ def test_the_exiftool_export_finishes_the_job_inside_the_photo(desk, photos, tmp
     desk.rescan()
     rename(desk, "Hund", "Tiere|Hunde")
     told = handing_over.export(desk.library, {}, managers.MANAGERS["lightroom"], tmp_path / "k.args", task)
-    subprocess.run(shlex.split(told.splitlines()[-1]), check=True, capture_output=True)
+    subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
     inside = exiftool(photos / "a.jpg", "-all")
     assert (inside["Subject"], inside["Keywords"], inside["XPKeywords"]) == (["garden", "Hunde"], "garden", "garden")
 
@@ -280,7 +280,7 @@ def test_a_row_counts_no_written_tag_as_the_owners(desk):
 def test_an_edit_is_named_by_the_photos_that_it_changes(library, dog):
     photos = list(photo_ids(library).values())
     editing.edit(library, photos, add=["rex"])
-    assert library.history.names()[0] == "Add “rex” to 5 photos"
+    assert str(library.history.names()[0]) == "Add “rex” to 5 photos"
     library.history.undo()
     editing.edit(library, photos, remove=["rex"])
-    assert library.history.names()[0] == "Remove “rex” from 1 photo"
+    assert str(library.history.names()[0]) == "Remove “rex” from 1 photo"

@@ -83,7 +83,7 @@ def test_a_face_that_recurs_is_offered_for_naming_as_one_step_of_undo(people, ta
     answer_all(people, task, is_anna)
     (face,) = naming.unnamed(people, task)
     naming.give_names(people, [(face, "Personen|<b>Ben</b>")], task)
-    assert not people.results.unnamed_faces() and people.history.names()[0] == "Name 1 face"
+    assert not people.results.unnamed_faces() and str(people.history.names()[0]) == "Name 1 face"
     answer_all(people, task, lambda name, path: path.startswith("b"))
     assert proposed(people, "<b>Ben</b>", task) == sorted(path for path in photo_ids(people) if path[0] == "b")
 
@@ -104,7 +104,9 @@ def test_two_people_with_one_name_on_two_branches_stay_apart(people, shared, pho
 def test_finding_faces_resumes_and_follows_later_scans(people, shared, photos, task, stop_when, monkeypatch):
     monkeypatch.setattr(finding_faces, "COMMIT_EVERY", 8)
     with pytest.raises(Cancelled):
-        finding_faces.turn_on(people, stop_when(lambda progress: progress.stage == "Finding faces" and progress.done))
+        finding_faces.turn_on(
+            people, stop_when(lambda progress: str(progress.stage) == "Finding faces" and progress.done)
+        )
     assert finding_faces.counts(people).waiting == 8
     portrait(shared, 40, 0).save(photos / "new.jpg")
     importing.rescan(people, task)

@@ -29,7 +29,7 @@ def many(photos, monkeypatch):
 @pytest.fixture
 def import_until(stop_when):
     def run(library, photos, count, tags=None):
-        task = stop_when(lambda progress: progress.stage == "Importing photos" and progress.done >= count)
+        task = stop_when(lambda progress: str(progress.stage) == "Importing photos" and progress.done >= count)
         with pytest.raises(Cancelled):
             importing.import_folder(library, photos, task, tags)
 
@@ -41,7 +41,7 @@ def test_photos_are_listed_with_their_tags_before_they_are_read(library, many, t
     import_until(library, many, 1, tags)
     listed = by_file(library)
     assert len(listed) == 60 and (listed["15.jpg"]["tags"], listed["59.jpg"]["tags"]) == (["rex"], ["sea"])
-    assert library.how_much_is_read().startswith(f"{library.pictures.count()} of 60 photos")
+    assert str(library.how_much_is_read()).startswith(f"{library.pictures.count()} of 60 photos")
     importing.rescan(library, task)
     assert by_file(library) == listed and not library.how_much_is_read()
 
@@ -75,7 +75,7 @@ def test_a_first_page_comes_during_the_import_from_the_concepts_own_photos(libra
     monkeypatch.setattr(importing_now, "FIRST_SAMPLE", 8)
     monkeypatch.setattr(importing, "COMMIT_EVERY", 2)
     started = threading.Event()
-    running = Task(lambda progress: progress.stage == "Listing photos" and started.set())
+    running = Task(lambda progress: str(progress.stage) == "Listing photos" and started.set())
     (importer := threading.Thread(target=importing.import_folder, args=[library, many, running])).start()
     started.wait(60)
     paper_rounds.propose_seed(library, rex := concepts.create(library, "rex"), task := Task())

@@ -106,7 +106,7 @@ def test_photos_in_the_cloud_are_counted_and_left_until_the_owner_asks(curator, 
     assert curator.rescan().missing == 0 and curator.answers() == {"a.jpg": True}
     assert curator.listed("a.jpg")[0] == ["beach"] and library.decoded(1, 2000) is None
     written, problems = curator.write()
-    assert written == 0 and "only in the cloud" in problems[0] and len(cloud.sizes) == 2
+    assert written == 0 and "only in the cloud" in str(problems[0]) and len(cloud.sizes) == 2
     assert importing.rescan(library, task, download=True).passed_over.in_cloud == 0 and len(by_file(library)) == 2
     assert curator.write() == (1, [])
 
@@ -127,7 +127,7 @@ def test_a_sidecar_in_the_cloud_is_neither_opened_nor_taken_for_absent(curator, 
     before = digests(photos)
     assert curator.rescan().passed_over.in_cloud == 0 and curator.listed("a.jpg")[0] == ["Oma"]
     written, problems = curator.write()
-    assert written == 0 and "only in the cloud" in problems[0] and digests(photos) == before
+    assert written == 0 and "only in the cloud" in str(problems[0]) and digests(photos) == before
     (photos / "a.txt").write_text("Opa")
     assert is_stub or curator.rescan().passed_over.in_cloud == 1
 

@@ -41,7 +41,7 @@ def test_a_cancelled_import_resumes_with_its_tags_file(library, photos, tmp_path
     for number in range(1, 31):
         save_clip(photos / f"{number}.jpg", number)
     (tags := tmp_path / "tags.csv").write_text("file,tags\n9.jpg,rex")
-    stopping = stop_when(lambda progress: progress.stage == "Importing photos" and progress.done > 1)
+    stopping = stop_when(lambda progress: str(progress.stage) == "Importing photos" and progress.done > 1)
     with pytest.raises(Cancelled):
         importing.import_folder(library, photos, stopping, tags)
     kept = library.pictures.count()
@@ -140,7 +140,7 @@ def test_several_folders_and_then_their_parent(library, dog, photos, task):
     importing.import_folder(library, photos.with_name("other"), task)
     assert len({(one["folder"], one["file"]) for one in listing.photos(library)}) == 7
     (answers := photos.with_name("answers.csv")).write_text("file,label\n1.jpg,no\nother/1.jpg,no")
-    assert "fits 2 photos" in label_files.answer_from_csv(library, "dog", answers)
+    assert "fits 2 photos" in str(label_files.answer_from_csv(library, "dog", answers))
     assert importing.import_folder(library, photos.parent, task).unchanged == 7
     assert labelled(library, dog) == ["other/1.jpg", "photos/1.jpg"]
 

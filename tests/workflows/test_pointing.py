@@ -26,7 +26,9 @@ def test_a_library_is_offered_best_and_keeps_its_answers_through_an_interrupted_
         clip(number).save(photos / f"{number}.jpg")
     importing.rescan(library, task)
     with pytest.raises(Cancelled):
-        encoding.change_encoder(library, "siglip", stop_when(lambda step: step.stage.startswith("Enc") and step.done))
+        encoding.change_encoder(
+            library, "siglip", stop_when(lambda step: str(step.stage).startswith("Enc") and step.done)
+        )
     assert library.loaded(task).pool.regions is None and not any(library.pictures.regions([1, 2]))
     encoding.change_encoder(library, "siglip", task)
     assert all(library.pictures.regions(list(photo_ids(library).values()))) and not library.may_see_more

@@ -179,7 +179,7 @@ def test_undo_keeps_its_record_while_the_photo_is_away(curator, photos):
     curator.say(a=True)
     curator.write()
     (photos / "old").rename(photos / "new")
-    assert "not where it was" in curator.undo()[1][0]
+    assert "not where it was" in str(curator.undo()[1][0])
     curator.rescan()
     assert curator.undo() == (1, []) and not list(photos.rglob("*.xmp"))
 
@@ -268,7 +268,7 @@ def test_wrong_keywords_are_offered_removed_and_put_back(curator, photos):
     assert (plan.wrong, plan.changes) == (
         1,
         [],
-    ) and "inside.jpg: you said no to “dog”, but it is inside the photo" in plan.out_of_reach[0]
+    ) and "inside.jpg: You said no to “dog”, but it is inside the photo" in str(plan.out_of_reach[0])
     assert curator.write(remove_wrong=True) == (1, []) and lists(sidecar) == [["sea"], ["sea"], []]
     assert curator.listed("side.jpg")[0] == ["sea"] and curator.undo() == (1, []) and digests(photos) == before
 
@@ -281,7 +281,7 @@ def test_a_tag_that_another_tool_has_embedded_is_reported(curator, photos, is_ma
     assert lists(photos / "a.jpg.xmp")[1] == ["SALIC|dog (SALIC)" if is_marked else "dog"]
     retag(photos / "a.jpg", "-tagsfromfile", photos / "a.jpg.xmp", "-xmp:subject")
     curator.say(a=False)
-    assert "inside the photo" in curator.plan().out_of_reach[0]
+    assert "inside the photo" in str(curator.plan().out_of_reach[0])
     curator.write()
     curator.rescan()
     assert not curator.listed("a.jpg")[0]
@@ -293,9 +293,8 @@ def test_exiftool_only_adds_the_keywords_and_they_stay_the_apps(curator, other, 
     assert "ignores the sidecar of 1" in writing.warning(curator.plan(managers.LIGHTROOM))
     choices = proposing.for_writing(curator.library, curator.library.concepts.all(), task)
     before, lightroom = digests(photos), managers.MANAGERS[managers.LIGHTROOM]
-    command = handing_over.export(curator.library, choices, lightroom, tmp_path / "keywords.args", task).splitlines()[
-        -1
-    ]
+    command = str(handing_over.export(curator.library, choices, lightroom, tmp_path / "keywords.args", task))
+    command = command.splitlines()[-1]
     assert digests(photos) == before
     for _ in range(2):
         tool(*shlex.split(command))
@@ -324,7 +323,7 @@ def test_a_keyword_on_another_branch_or_below_is_never_touched(curator, photos, 
     curator.say("Rose", a=False, c=False, d=True, e=False)
     plan = curator.plan(remove_wrong=True)
     assert {change.file.path: change.action for change in plan.changes} == {"a.jpg": "remove", "d.jpg": "add"}
-    assert [line.rpartition(" has ")[2] for line in plan.out_of_reach] == ["“Flowers|Rose|Red”."]
+    assert [str(line).rpartition(" has ")[2] for line in plan.out_of_reach] == ["“Flowers|Rose|Red”."]
     flower, person = adopting.adopt(curator.library, ["rose", "people|rose"], task)
     assert (flower.name, flower.keyword, person.name, person.keyword) == (
         "Rose",

@@ -15,6 +15,7 @@ from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_c
 from salic_desktop.messages import writing
 from salic_desktop.messages.importing import about as about_import
 from salic_desktop.messages.keywords import headline
+from salic_desktop.messages.managers import after_writing, before_writing
 from salic_desktop.shipped import resource
 from salic_desktop.workflows.browse import browsing
 from salic_desktop.workflows.measure import keyword_rows, overview
@@ -126,7 +127,10 @@ def test_each_file_is_checked_again_as_it_is_written(curator, three, photos, tas
     save_clip(photos / "b.jpg", 9)
     (photos / "c.jpg").rename(photos / "moved.jpg")
     written, problems = write_back.write(curator.library, plan, task)
-    assert written == 1 and [problem.partition(" is missing")[0][-5:] for problem in problems] == ["b.jpg", "c.jpg"]
+    assert written == 1 and [str(problem).partition(" is missing")[0][-5:] for problem in problems] == [
+        "b.jpg",
+        "c.jpg",
+    ]
     assert [lists(photos / f"{stem}.jpg.xmp")[0] for stem in "abc"] == [["trip", "park"], *[["trip", "dog"]] * 2]
     assert curator.answers()["a.jpg"] is False
 
@@ -144,7 +148,7 @@ def test_a_full_disk_changes_no_byte(curator, three, photos):
     before = digests(photos)
     with mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))):
         written, problems = curator.write()
-    assert (written, len(problems)) == (0, 3) and "No space" in problems[0] and digests(photos) == before
+    assert (written, len(problems)) == (0, 3) and "No space" in str(problems[0]) and digests(photos) == before
     assert not curator.library.sidecar_journal.batches() and curator.write() == (3, [])
 
 
@@ -197,7 +201,7 @@ def test_a_keyword_that_the_owner_deleted_comes_back_only_for_a_later_yes(curato
     curator.say(a=True)
     retag(photos / "a.jpg", "-xmp:subject-=dog")
     curator.rescan()
-    assert not curator.plan().changes and "Say yes again" in curator.plan().out_of_reach[0]
+    assert not curator.plan().changes and "Say yes again" in str(curator.plan().out_of_reach[0])
     curator.say(a=True)
     assert curator.write() == (1, [])
 
@@ -243,7 +247,7 @@ def test_the_commonest_use_of_a_word_is_the_keyword(curator, photos):
 
 def export(curator, manager, path):
     choices = proposing.for_writing(curator.library, curator.library.concepts.all(), curator.task)
-    return handing_over.export(curator.library, choices, managers.MANAGERS[manager], path, curator.task)
+    return str(handing_over.export(curator.library, choices, managers.MANAGERS[manager], path, curator.task))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no line break in a name")
@@ -267,7 +271,10 @@ def test_bridge_gets_sidecars_for_raw_files_as_lightroom_does(curator, photos, t
 
 def test_digikams_steps_cover_every_album():
     digikam = managers.MANAGERS[managers.DIGIKAM]
-    assert all("Tools → Maintenance" in text and "Album →" not in text for text in (digikam.steps, digikam.warning))
+    assert all(
+        "Tools → Maintenance" in text and "Album →" not in text
+        for text in (after_writing(digikam), before_writing(digikam))
+    )
 
 
 @pytest.mark.parametrize("found", [None, "Photos Library"])

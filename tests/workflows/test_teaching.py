@@ -110,7 +110,7 @@ def test_an_exhausted_library_says_so(demo, task):
 def test_exported_oracle_labels_do_not_come_back_as_a_persons(demo, animal, task, tmp_path):
     paper_rounds.run_hands_free(demo, animal, task)
     exporting.export_labels(demo, animal, path := tmp_path / "labels.csv", task)
-    assert "left out" in label_files.answer_from_csv(demo, "copy", path)
+    assert "left out" in str(label_files.answer_from_csv(demo, "copy", path))
     by_person = sum(row["source"] == "person" for row in csv_rows(path))
     assert len(demo.concepts.labels(concepts.named(demo, "copy").id)) == by_person < len(csv_rows(path))
     path.write_text(path.read_text("utf-8").replace("yes,oracle", "no,oracle", 1), "utf-8")
@@ -258,7 +258,7 @@ def test_corrected_true_labels_correct_the_checks_but_not_a_persons_answer(demo,
     names, truth = {photo: name for name, photo in photo_ids(demo).items()}, demo_truth(demo, "animal")
     rows = "".join(f"{names[photo]},{not value}\n" for photo, value in truth.items())
     (path := tmp_path / "truth.csv").write_text(f"file,label\n{rows}")
-    assert "1 check photo your own answer differs" in checking.import_truth(demo, animal, path, task)
+    assert "1 check photo your own answer differs" in str(checking.import_truth(demo, animal, path, task))
     now = [check.value for check in demo.concepts.checks(animal.id)[: len(checks)]]
     assert now == [checks[0].value, *(not check.value for check in checks[1:])]
 
@@ -285,4 +285,4 @@ def test_a_hands_free_rounds_note_survives_undo_and_redo(demo, animal, task):
     report = paper_rounds.run_hands_free(demo, animal, task)
     demo.history.undo()
     demo.history.redo()
-    assert demo.concepts.latest_round(animal.id).note == str(report)
+    assert demo.concepts.latest_round(animal.id).remark == report.fact

@@ -144,7 +144,7 @@ def test_a_file_swapped_in_since_the_scan_is_not_tagged(library, photos, task):
     concept = teach(library, photos, task, ["1.jpg"], ["2.jpg"])
     (photos / "2.jpg").replace(photos / "1.jpg")
     written, problems = write(library, concept, task)
-    assert written == 0 and "has changed" in problems[0]
+    assert written == 0 and "has changed" in str(problems[0])
 
 
 def test_a_renamed_concept_replaces_its_tag_and_undo_follows_a_moved_photo(library, photos, task):

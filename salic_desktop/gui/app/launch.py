@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from salic_desktop import __version__, system
+from salic_desktop.wording import tr
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QMessageLogContext, QtMsgType
     from PySide6.QtWidgets import QApplication
 
-NO_DISPLAY = "salic-desktop needs a display, and none could be opened. The `salic` command works without one."
-MISSING_LIBRARIES = "If there is a display, Qt's system libraries may be missing: packaging/start.py names them."
+NO_DISPLAY = tr("salic-desktop needs a display, and none could be opened. The `salic` command works without one.")
+MISSING_LIBRARIES = tr("If there is a display, Qt's system libraries may be missing: packaging/start.py names them.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         application = start_application()
     except ImportError as error:
-        print(f"Qt could not be loaded ({error}). {MISSING_LIBRARIES}", file=sys.stderr)
+        print(tr("Qt could not be loaded ({error}).", error=error), MISSING_LIBRARIES, file=sys.stderr)
         return 1
     if options.self_test:
         from salic_desktop.gui.app.self_test import self_test

@@ -59,12 +59,12 @@ class Rescue(QObject):
 
     def _tell(self, notice: Notice) -> None:
         if backup := notice.backup:
-            text = tr("{text}\n\nThey also stay under File → Restore a backup.", text=notice.text)
+            text = tr("{text}\n\nThey also stay under File → Restore a backup.", text=notice.fact)
             ask(self._window, text, {tr("Bring them back"): lambda: self._merge(backup)})
             return
         if space := self._shell.workspace:
             space.session.show(EVERYTHING)
-        tell(self._window, notice.text)
+        tell(self._window, notice.fact)
 
     def _deal_with(self, error: SalicError) -> None:
         if not isinstance(error, LibraryLost):

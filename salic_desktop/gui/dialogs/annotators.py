@@ -77,4 +77,4 @@ class SettleDialog(Dialog):
                 (tr("{name}: yes", name=name) if value else tr("{name}: no", name=name)) for name, value in said.items()
             )
         )
-        self._count.setText(f"{self._place + 1} of {len(self._queue)}")
+        self._count.setText(tr("{part:,} of {whole:,}", part=self._place + 1, whole=len(self._queue)))

@@ -48,10 +48,10 @@ class ChangedPhotosDialog(Dialog):
         has_picture = self._session.library.pictures.thumbnail(old.photo or 0)
         for file, picture, name in zip((old, new), (self.before, self.now), self._names, strict=True):
             picture.show_photo(file.photo)
-            taken = f"taken {file.taken[:19].replace('T', ' ')}" if file.taken else ""
+            taken = tr("taken {time}", time=file.taken[:19].replace("T", " ")) if file.taken else ""
             absent = tr("the backup keeps no picture of it") if file is old and not has_picture else ""
             name.setText("  ·  ".join(filter(None, (file.path, f"{file.width}×{file.height}", taken, absent))))
-        self._count.setText(f"{len(self._are_same) + 1} of {len(self._questions)}")
+        self._count.setText(tr("{part:,} of {whole:,}", part=len(self._are_same) + 1, whole=len(self._questions)))
 
     def _answer(self, same: bool) -> None:
         self._are_same.append(same)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QWidget
 
 from salic_desktop.encoders.registry import encoder_named
+from salic_desktop.facts import Undoable
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.learning.keywords.kinds import Kind
@@ -104,9 +105,7 @@ class ConceptDialog(FormDialog):
         keyword, group, kind, known = self.keyword.text(), self.group.text(), self.kind.currentData(), self._concept
 
         def work() -> Concept:
-            with library.history.step(
-                tr("Edit “{name}”", name=before.name) if known else tr("New keyword “{name}”", name=name)
-            ):
+            with library.history.step(Undoable.EDIT(name=before.name) if known else Undoable.CREATE_KEYWORD(name=name)):
                 if known:
                     concepts.edit(library, known, name, *named, description)
                 concept = (

@@ -7,6 +7,7 @@ from salic_desktop.gui.basics import label
 from salic_desktop.gui.dialogs.dialog import FormDialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.encoder_choice import EncoderChoice
+from salic_desktop.messages.encoders import summary
 from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import encoding, estimating
 
@@ -17,7 +18,9 @@ class EncoderDialog(FormDialog):
         self._session, library = session, session.library
         self.choice = EncoderChoice(library.settings, library.meta.next_encoder or BEST.id)
         self.choice.estimate(lambda _: (len(files := list(library.catalogue.files())), estimating.megabytes_of(files)))
-        self.form.addRow(label(tr("It now uses {summary}.", summary=encoder_named(library.encoder).summary), wrap=True))
+        self.form.addRow(
+            label(tr("It now uses {summary}.", summary=summary(encoder_named(library.encoder))), wrap=True)
+        )
         self.form.addRow(self.choice)
         self.add_note(
             tr(

@@ -32,7 +32,7 @@ class FoldersDialog(Dialog):
         )
         self.folders.selectRow(0)
         files = catalogue.files_with_problems()
-        self.problems.set_rows([(file.name, file.state, file.problem) for file in files[:MOST_LISTED]])
+        self.problems.set_rows([(file.name, file.state, str(file.problem or "")) for file in files[:MOST_LISTED]])
         passed = importing.passed_over(session.library, self._folders)
         summary = sentences(
             trn(len(files), "1 file has a problem.", "{n:,} files have a problem.")

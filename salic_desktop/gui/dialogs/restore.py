@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from salic_desktop.gui.basics import STRETCH, Table, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog, FormDialog
 from salic_desktop.gui.state.session import Session
+from salic_desktop.messages.backups import kind_of
 from salic_desktop.wording import tr
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.teach import concepts
@@ -23,7 +24,7 @@ class BackupsDialog(Dialog):
         backups = safekeeping.automatic(library)
         self._paths = [backup.path for backup in backups]
         self._rows: list[tuple[object, ...]] = [
-            (one.time, one.concepts, f"{one.answers:,}", one.kind) for one in backups
+            (one.time, one.concepts, f"{one.answers:,}", kind_of(one)) for one in backups
         ]
         self.table = Table(tr("Backups"), [tr("Time"), tr("Keywords"), tr("Answers"), tr("Kind")])
         self.merge = button(tr("Add its answers"), lambda: self._use(merge), "primary")

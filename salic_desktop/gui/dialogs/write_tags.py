@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from salic_desktop.errors import describe
+from salic_desktop.facts import Fact
 from salic_desktop.gui.basics import Table, button, column, label, leave_keys_with_photos, literal_title, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.dialogs.written import report_write
@@ -254,7 +255,7 @@ class WriteTagsDialog(Dialog):
             )
         )
         self.summary.setText(
-            f"{text} {session.library.how_much_is_read()}".strip()
+            sentences(text, session.library.how_much_is_read())
             if photos or self._is_for_one
             else tr("No tag needs a change.")
         )
@@ -302,7 +303,7 @@ class WriteTagsDialog(Dialog):
         assert plan is not None
         rules = self._rules
 
-        def write(task: Task) -> tuple[int, list[str]]:
+        def write(task: Task) -> tuple[int, list[Fact]]:
             for concept, (threshold, promise) in rules.items():
                 if threshold:
                     concepts.set_threshold(library, concept, threshold)

@@ -6,9 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from salic_desktop.facts import Fact
 from salic_desktop.gui.basics import tell
 from salic_desktop.gui.state.session import Session
 from salic_desktop.messages import writing
+from salic_desktop.messages.managers import after_writing
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.wording import tr
@@ -19,14 +21,14 @@ from salic_desktop.workflows.teach import proposing
 
 
 def report_sidecars(
-    parent: QWidget, count: int, problems: list[str], steps: str = "", is_undo: bool = False
+    parent: QWidget, count: int, problems: list[Fact], steps: str = "", is_undo: bool = False
 ) -> QMessageBox:
     return tell(parent, f"{writing.outcome(count, len(problems), is_undo)}\n\n{steps}".strip(), problems)
 
 
-def report_write(parent: QWidget, session: Session, plan: Plan, count: int, problems: list[str]) -> None:
+def report_write(parent: QWidget, session: Session, plan: Plan, count: int, problems: list[Fact]) -> None:
     manager = plan.options.manager
-    steps = manager.steps
+    steps = after_writing(manager)
     if plan.ignored:
         unseen = tr(
             "{manager} will not see {count:,} of them until you apply an export.",
@@ -47,7 +49,7 @@ def export_keywords(parent: QWidget, session: Session, concepts: Sequence[Concep
     manager = managers.of(library)
     usual = "keywords.csv" if manager.export == managers.OSXPHOTOS else "keywords.args"
 
-    def export(task: Task) -> str:
+    def export(task: Task) -> Fact:
         living = [concept for one in concepts if (concept := library.concepts.get(one.id))]
         return handing_over.export(library, proposing.for_writing(library, living, task), manager, Path(name), task)
 

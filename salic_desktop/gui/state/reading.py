@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from salic_desktop.facts import Fact
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.store.concepts import PERSON, Concept, Label, Round, Suggestion
@@ -11,7 +12,7 @@ from salic_desktop.workflows.teach import deciding
 
 class Reading(NamedTuple):
     wanted: int  # the concept that was asked for. If it is gone, another stands in
-    undo_names: tuple[str | None, str | None]
+    undo_names: tuple[Fact | None, Fact | None]
     concept: Concept | None
     labels: dict[int, Label]
     checks: dict[int, bool | None]

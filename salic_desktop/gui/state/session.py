@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from salic_desktop.errors import Cancelled, LibraryLost, LibraryOverwritten, SalicError
+from salic_desktop.facts import Fact
 from salic_desktop.gui import failures, theme
 from salic_desktop.gui.state.jobs import Done, Failed, Lane, Work
 from salic_desktop.gui.state.reading import Reading, read
@@ -65,8 +66,8 @@ class Session(QObject):
         self.undecided: set[int] = set()  # of the page
         self.scores: browsing.ConceptScores | None = None
         self.notice = ""
-        self.undo_name: str | None = None
-        self.redo_name: str | None = None
+        self.undo_name: Fact | None = None
+        self.redo_name: Fact | None = None
         self.turning_page = False
         self.shows_numbers = bool(theme.preferences().value("scores as numbers", False, bool))
         self.checking = False  # check photos are being answered
@@ -130,8 +131,10 @@ class Session(QObject):
                 self.labels[photo] = Label(concept, photo, value, PERSON, self.round.number if self.round else 0)
 
     def _file_name(self, photo: int) -> str:
-        files = self.library.catalogue.files_of(photo)
-        return files[0].path.rpartition("/")[2] + ("" if files[0].status == "ok" else " (missing)") if files else ""
+        if not (files := self.library.catalogue.files_of(photo)):
+            return ""
+        name = files[0].path.rpartition("/")[2]
+        return name if files[0].status == "ok" else tr("{name} (missing)", name=name)
 
     def _train_soon(self) -> None:
         self._training.drop()
@@ -299,10 +302,10 @@ class Session(QObject):
         """Undo or redo. `then` gets the photos that it touched."""
         history = self.library.history
 
-        def work() -> tuple[str | None, Changes]:
+        def work() -> tuple[Fact | None, Changes]:
             return history.names()[forward], history.redo() if forward else history.undo()
 
-        def done(outcome: tuple[str | None, Changes]) -> None:
+        def done(outcome: tuple[Fact | None, Changes]) -> None:
             name, changes = outcome
             self.notice = ""
             self.select(changes.concept or self._wanted, changes)

@@ -11,9 +11,10 @@ from salic_desktop.gui.widgets.cards import Card, card_for
 from salic_desktop.gui.widgets.chart import Chart, Series
 from salic_desktop.gui.widgets.oracle_pair import OraclePair
 from salic_desktop.gui.widgets.side_panel import NOTABLE_PULL, tag_pulls
+from salic_desktop.messages.comparing import about_agreement, curve_title, title_of
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
-from salic_desktop.wording import tr
+from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.measure import between, comparing, oracles
 from salic_desktop.workflows.measure.between import Comparison, Judged
 from salic_desktop.workflows.teach.annotators import TAGS
@@ -66,7 +67,7 @@ class CompareTab(Tab):
     def _card(self, photo: int) -> Card:
         """Who said yes; and where the tags are one of the two, those that misled."""
         judged, pair = self._differing[photo], self.pair.chosen
-        caption = tr("Yes from {oracle}", oracle=oracles.title_of(pair[judged.second]))
+        caption = tr("Yes from {oracle}", oracle=title_of(pair[judged.second]))
         if TAGS in pair:
             side = 1 if pair[judged.second] == TAGS else -1
             misled = [word for word, pull in tag_pulls(self.session, photo)[::side] if side * pull > NOTABLE_PULL]
@@ -143,14 +144,19 @@ class CompareTab(Tab):
     def _show_agreement(self, agreement: comparing.Agreement) -> None:
         self.table.set_rows(
             [
-                (one.round, "yes" if one.positive else "no", f"{one.agreed} of {one.judged}", one.accepted_in_bulk)
+                (
+                    one.round,
+                    tr("yes") if one.positive else tr("no"),
+                    tr("{part:,} of {whole:,}", part=one.agreed, whole=one.judged),
+                    one.accepted_in_bulk,
+                )
                 for one in agreement.tallies
             ]
         )
-        self.summary.setText(str(agreement))
+        self.summary.setText(about_agreement(agreement))
         bins = agreement.reliability
         ideal = Series(tr("Perfect"), [0.5, 1], [0.5, 1], colour=-1, dashed=True, size=0)
-        notes = [f"{one.photos} photos" for one in bins]
+        notes = [trn(one.photos, "1 photo", "{n:,} photos") for one in bins]
         measured = Series(tr("The tags"), [one.stated for one in bins], [one.right for one in bins], notes=notes)
         self.reliability.show_series(
             [ideal, measured] if bins else [], tr("Judge some suggestions one by one under Review.")
@@ -158,8 +164,10 @@ class CompareTab(Tab):
 
     def _show_curves(self, curves: dict[str, list[comparing.CurvePoint]]) -> None:
         series = []
-        for colour, (name, curve) in enumerate(curves.items()):
+        for colour, (name, curve) in enumerate(zip(map(curve_title, curves), curves.values(), strict=True)):
             values, low, high = in_points([point.gain for point in curve])
-            notes = [f"{name} ({a:.1f} to {b:.1f})" for a, b in zip(low, high, strict=True)]
+            notes = [
+                tr("{name} ({low:.1f} to {high:.1f})", name=name, low=a, high=b) for a, b in zip(low, high, strict=True)
+            ]
             series.append(Series(name, [point.added for point in curve], values, notes=notes, colour=colour))
         self.curves.show_series(series, tr("Curves are scored on check photos. Answer some with Study → Check photos."))

@@ -33,7 +33,8 @@ def in_points(intervals: list[Interval]) -> np.ndarray:
 
 
 def _with_range(interval: Interval) -> str:
-    return f"{points(interval.value)} points ({points(interval.low)} to {points(interval.high)})"
+    value, low, high = map(points, interval)
+    return tr("{gain} points ({low} to {high})", gain=value, low=low, high=high)
 
 
 class GainTab(Tab):

@@ -171,7 +171,7 @@ class ReviewTab(Tab):
         for caption, grid, text in zip(self._captions, self.grids, (first, tr("Probably not")), strict=True):
             caption.setText(text)
             grid.empty_text = tr("None") if session.page else ""
-        show_text(self.notice, session.notice or (shown.note if shown else ""))
+        show_text(self.notice, session.notice or str((shown and shown.remark) or ""))
         self.progress.refresh()
 
     def _guidance(self, name: str) -> str:

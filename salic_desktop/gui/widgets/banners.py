@@ -75,7 +75,7 @@ class Banners(QWidget):
 
     def _show(self) -> None:
         library, is_importing = self._session.library, self._session.importing.busy
-        unread = library.how_much_is_read() if library.meta.import_unfinished else ""
+        unread = sentences(library.how_much_is_read()) if library.meta.import_unfinished else ""
         if is_importing:
             start = "" if self._session.concept else tr("You can start now: name a keyword with Ctrl+N.")
             self.unread.say(unread and sentences(unread, start))

@@ -178,7 +178,7 @@ class Chart(QWidget):
         name = series.notes[index] if series.notes else series.name
         text = f"{name}. {self._labels[0]}: {series.x[index]:.3g}. {self._labels[1]}: {series.y[index]:.3g}"
         if series.low is not None and series.high is not None:
-            text += f" ({series.low[index]:.3g} to {series.high[index]:.3g})"
+            return tr("{point} ({low:.3g} to {high:.3g})", point=text, low=series.low[index], high=series.high[index])
         return text
 
     def _hover(self, place: QPointF) -> None:

@@ -8,6 +8,7 @@ from salic_desktop.encoders.registry import BEST, ENCODERS, LIGHT, Encoder
 from salic_desktop.gui.basics import STRETCH, column, label, row
 from salic_desktop.gui.state.jobs import Lane
 from salic_desktop.library.settings import Settings
+from salic_desktop.messages.encoders import about_cost, summary
 from salic_desktop.task import Task
 from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import estimating
@@ -19,13 +20,13 @@ class EncoderChoice(QWidget):
     def __init__(self, settings: Settings, chosen: str = BEST.id) -> None:
         super().__init__()
         self._settings, self.lane, self._group = settings, Lane(self, delay=200), QButtonGroup(self)
-        self.buttons = {encoder: QRadioButton(encoder.summary) for encoder in (BEST, LIGHT)}
+        self.buttons = {encoder: QRadioButton(summary(encoder)) for encoder in (BEST, LIGHT)}
         self.costs = {encoder: label(" ", "muted") for encoder in self.buttons}
         self._other, self._others = QRadioButton(tr("For research:")), QComboBox()
         self._others.setAccessibleName(tr("Another encoder"))
         for encoder in ENCODERS:
             if encoder not in self.buttons and (encoder.name != BEST.name or encoder.id == chosen):
-                self._others.addItem(encoder.summary, encoder.id)
+                self._others.addItem(summary(encoder), encoder.id)
         self._others.setCurrentIndex(max(self._others.findData(chosen), 0))
         self._others.activated.connect(lambda: self._other.setChecked(True))
         for button in *self.buttons.values(), self._other:
@@ -50,4 +51,4 @@ class EncoderChoice(QWidget):
 
     def _show(self, costs: dict[Encoder, estimating.Cost]) -> None:
         for encoder, cost in costs.items():
-            self.costs[encoder].setText(str(cost))
+            self.costs[encoder].setText(about_cost(cost))

@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from salic_desktop.facts import Doing
 from salic_desktop.gui.basics import button, label, row
 from salic_desktop.gui.state.jobs import Lane
+from salic_desktop.messages.progress import about
 from salic_desktop.task import Progress
 from salic_desktop.wording import tr
 
@@ -21,10 +23,10 @@ class JobBar(QWidget):
         lane.busy_changed.connect(self._show_busy)
 
     def _show_busy(self, busy: bool) -> None:
-        self._show_progress(Progress(tr("Working"), 0, 0, None))
+        self._show_progress(Progress(Doing.WORKING(), 0, 0, None))
         self.setVisible(busy)
 
     def _show_progress(self, progress: Progress) -> None:
-        self.text.setText(str(progress))
+        self.text.setText(about(progress))
         self.bar.setMaximum(progress.total)
         self.bar.setValue(progress.done)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from salic_desktop.gui.basics import STRETCH, column, label, leave_keys_with_photos, row, tip
 from salic_desktop.learning.measure.checks import Interval
+from salic_desktop.messages.comparing import about, title_of
 from salic_desktop.wording import tr
-from salic_desktop.workflows.measure import oracles
 from salic_desktop.workflows.measure.between import Comparison, Worth
 from salic_desktop.workflows.teach.annotators import TAGS
 
@@ -42,7 +42,7 @@ class OraclePair(QWidget):
         for choice, chosen, usual in zip((self.first, self.second), self.chosen, (available[0], TAGS), strict=True):
             choice.clear()
             for oracle in available:
-                choice.addItem(oracles.title_of(oracle)[:30], oracle)
+                choice.addItem(title_of(oracle)[:30], oracle)
             choice.setCurrentIndex(available.index(chosen if chosen in available else usual))
 
     def say(self, text: str) -> None:
@@ -50,7 +50,7 @@ class OraclePair(QWidget):
         self.worth.setText("")
 
     def show_comparison(self, comparison: Comparison) -> None:
-        self.sentence.setText(str(comparison))
+        self.sentence.setText(about(comparison))
         parts = (_worth(oracle, worth) for oracle, worth in zip(comparison.oracles, comparison.worth, strict=True))
         self.worth.setText(
             "   ".join(filter(None, parts)) or tr("Seconds and gain appear with timed answers and check photos.")
@@ -64,6 +64,6 @@ def _worth(oracle: str, worth: Worth) -> str:
 
     facts = [tr("{seconds:.1f} s a label", seconds=seconds)] if (seconds := worth.seconds_a_label) else []
     facts += [tr("gain {gain} a label", gain=points(gain, "+.2f"))] if (gain := worth.gain_a_label) else []
-    facts += [f"{points(gain, '+.1f')} a minute"] if (gain := worth.gain_a_minute) else []
-    title = oracles.title_of(oracle)
+    facts += [tr("{gain} a minute", gain=points(gain, "+.1f"))] if (gain := worth.gain_a_minute) else []
+    title = title_of(oracle)
     return f"{title[0].upper()}{title[1:]}: {', '.join(facts)}." if facts else ""

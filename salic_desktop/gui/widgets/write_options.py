@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QWidget
 
+from salic_desktop.facts import Fact
 from salic_desktop.gui.basics import (
     STRETCH,
     button,
@@ -18,6 +19,7 @@ from salic_desktop.gui.basics import (
 from salic_desktop.learning.tagging.policy import DEFAULT_PROMISE, ONLY_CONFIRMED
 from salic_desktop.library.handle import Library
 from salic_desktop.messages import writing
+from salic_desktop.messages.managers import title_of
 from salic_desktop.store.concepts import Concept
 from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.publish.exporting import DEFAULT_THRESHOLD
@@ -77,11 +79,11 @@ class SidecarOptions(QWidget):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self._out_of_reach: list[str] = []
+        self._out_of_reach: list[Fact] = []
         self.manager = QComboBox()
         self.manager.setAccessibleName(tr("Photo manager"))
         for manager in managers.MANAGERS.values():
-            self.manager.addItem(manager.name, manager.id)
+            self.manager.addItem(title_of(manager), manager.id)
         self.manager.setCurrentIndex(self.manager.findData(managers.of(library).id))
         self.marked = check_box(tr("Mark them as SALIC's"), bool(library.meta.marked_style))
         self.marked.setToolTip(tip(tr("Write SALIC|dog (SALIC) in place of your own keyword")))

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from lxml import etree
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause
 
 NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -83,11 +84,11 @@ class Packet:
                 content.removesuffix(b"\0") if content.startswith((b"<?", b"<x")) else content, parser
             )
         except etree.XMLSyntaxError as error:
-            raise SalicError(f"it is not valid XML ({error.msg})") from error
+            raise SalicError(Cause.NOT_XML(reason=error.msg)) from error
         if root.getroottree().docinfo.doctype:
-            raise SalicError("it declares a document type or entities, which XMP does not allow")
+            raise SalicError(Cause.HAS_DOCTYPE())
         if (rdf := next(root.iter(RDF), None)) is None:
-            raise SalicError("it holds no XMP")
+            raise SalicError(Cause.NO_XMP())
         self._rdf = rdf
 
     def __bytes__(self) -> bytes:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
+from salic_desktop.facts import Note, Undoable
 from salic_desktop.store.database import Database
-from salic_desktop.wording import trn
 
 SCRIPT = """
 CREATE TABLE sidecar_journal (
@@ -66,10 +66,6 @@ DELETE FROM proposals;
 DELETE FROM outcomes;
 DELETE FROM meta WHERE key = 'surveyed_revision';
 """
-SET_ASIDE = (
-    "An earlier version took {} for your no, although no sidecar showed that you had removed the keyword. Those "
-    "noes are set aside: your own answers count again, and the next write puts the tags back. Undo takes this back."
-)
 APPS = "claimed", "restated", "unrecorded"
 
 Row = dict[str, Any]
@@ -144,9 +140,9 @@ def _set_aside_invented_noes(db: Database, standing: dict[int, list[Row]]) -> No
                 changes.append((table, verdict, _put_back(db, table, verdict)))
     if changes:
         db.write("DELETE FROM history WHERE undone")
-        name = trn(len(changes), "Set aside 1 inferred no", "Set aside {n:,} inferred noes")
+        name = Undoable.SET_ASIDE_NOES(n=len(changes)).stored
         db.write("INSERT INTO history (name, undone, changes) VALUES (?, 0, ?)", name, json.dumps(changes))
-        db.set_meta("news", SET_ASIDE.format(trn(len(changes), "1 missing tag", "{n:,} missing tags")))
+        db.set_meta("news", Note.NOES_SET_ASIDE(n=len(changes)).stored)
         db.note("inferred noes")
         db.note_photos_changed()
 

@@ -6,10 +6,11 @@ from datetime import datetime
 
 import numpy as np
 
+from salic_desktop.facts import Note
 from salic_desktop.workflows.browse.shelf import Shelf
 
 FOLDERS, DATES, EVENTS = "Folders", "Dates", "Events"
-UNDATED = ("No date",)
+UNDATED = (str(Note.UNDATED()),)
 Branch = tuple[str, ...]
 
 

@@ -30,7 +30,7 @@ def photos(library: Library) -> Iterator[Record]:
             "taken": file.taken,
             "latitude": file.latitude,
             "longitude": file.longitude,
-            **({"reason": file.problem} if file.problem else {}),
+            **({"reason": str(file.problem)} if file.problem else {}),
         }
 
 

@@ -5,8 +5,8 @@ from collections import deque
 from typing import NamedTuple
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.photos.text import fold
-from salic_desktop.wording import tr
 
 TAG, FOLDER, NAME, TAKEN, CAMERA, UNTAGGED = "tag", "folder", "name", "taken", "camera", "untagged"
 FIELD = rf"(?i:({TAG}|{FOLDER}|{NAME}|{TAKEN}|{CAMERA}):)"
@@ -31,17 +31,11 @@ Query = Term | Group
 
 def parse(text: str) -> Group:
     if len(text) > MAX_LENGTH or text.count("(") > DEEPEST:
-        raise SalicError(
-            tr(
-                "A search has at most {max_length:,} characters and {deepest} brackets.",
-                max_length=MAX_LENGTH,
-                deepest=DEEPEST,
-            )
-        )
+        raise SalicError(Problem.SEARCH_TOO_LONG(most=MAX_LENGTH, deepest=DEEPEST))
     tokens = deque(map(_token, TOKEN.finditer(text)))
     query = _any_of(tokens)
     if tokens:
-        raise SalicError(tr("The search closes a bracket that it has not opened."))
+        raise SalicError(Problem.STRAY_BRACKET())
     return query
 
 
@@ -62,9 +56,7 @@ def _token(found: re.Match[str]) -> Term | str:
         return Term(UNTAGGED, "")
     term = Term((field or "").lower(), fold(word or quoted or ""))
     if term.field == TAKEN and not all(map(DATE.fullmatch, term.text.split("..", 1))):
-        raise SalicError(
-            tr("“{text}” is no date. Write taken:2019, taken:2019-07-14 or taken:2018..2019-06.", text=term.text)
-        )
+        raise SalicError(Problem.NOT_A_DATE(text=term.text))
     return term
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import INFERRED_BRANCH, INFERRED_MARK
 from salic_desktop.photos.text import UNSPACED, searchable
@@ -125,5 +126,5 @@ class _Search:
         try:
             start, end = np.datetime64(first or "0001"), np.datetime64(last or "9998")
         except ValueError as error:
-            raise SalicError(f"There is no such date: {first if first == last else f'{first}..{last}'}.") from error
+            raise SalicError(Problem.NO_SUCH_DATE(date=first if first == last else f"{first}..{last}")) from error
         return (self._shelf.taken >= start) & (self._shelf.taken.astype(end.dtype) <= end)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from salic_desktop.errors import SalicError, describe
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Doing, Fact, Note, Problem, together
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues
@@ -17,7 +18,6 @@ from salic_desktop.photos.tags import Tag, tidied
 from salic_desktop.photos.text import fold, searchable
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.wording import some_of, tr, trn
 from salic_desktop.workflows.ingest import file_tags
 
 Parts = tuple[str, ...]
@@ -44,19 +44,13 @@ def add(library: Library, path: Path) -> None:
 def forget(library: Library, path: Path, task: Task) -> None:
     known = library.meta.catalogues
     if known.pop(str(path.resolve()), None) is None:
-        raise SalicError(
-            tr(
-                "{path} is not one of the library's catalogues: {known}.",
-                path=path,
-                known=", ".join(known) or "it has none",
-            )
-        )
+        raise SalicError(Problem.NO_SUCH_CATALOGUE(path=path, known=list(known)))
     library.meta.catalogues = known
     library.catalogue.update_backups()
     read_all(library, task, again=True)
 
 
-def read_all(library: Library, task: Task, again: bool) -> list[str]:
+def read_all(library: Library, task: Task, again: bool) -> list[Fact]:
     """Those that have changed, or all of them `again`. Returns notes for the curator."""
     known, notes, tags = library.meta.catalogues, [], defaultdict[File, list[Tag]](list)
     stamps = {}
@@ -64,18 +58,18 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
         try:
             stamps[name] = catalogues.stamp(Path(name))
         except OSError as error:
-            notes.append(tr("A catalogue was not read, and its earlier tags are kept: {cause}.", cause=describe(error)))
+            notes.append(Note.CATALOGUE_UNREAD(cause=cause_of(error)))
     if not again and stamps.items() <= known.items():
         return notes
     synonyms = defaultdict[str, list[str]](list)
     for name in list(stamps):
-        task.report(f"Reading {Path(name).name}")
+        task.report(Doing.READING_CATALOGUE(name=Path(name).name))
         try:
             notes.append(_collect(library, Path(name), tags))
             for synonym, keyword in catalogues.read(Path(name)).synonyms:
                 synonyms[searchable(synonym)].append(fold(keyword))
         except (SalicError, OSError) as error:
-            notes.append(tr("A catalogue was not read, and its earlier tags are kept: {cause}", cause=describe(error)))
+            notes.append(Note.CATALOGUE_UNREAD(cause=cause_of(error)))
             del stamps[name]
     had = library.tags.files_with(file_tags.OF_CATALOGUES)
     edited = set(tags) if any(known[name] not in ("", stamps[name]) for name in stamps) else set()
@@ -88,22 +82,15 @@ def read_all(library: Library, task: Task, again: bool) -> list[str]:
     return notes
 
 
-def _collect(library: Library, path: Path, tags: dict[File, list[Tag]]) -> str:
+def _collect(library: Library, path: Path, tags: dict[File, list[Tag]]) -> Fact:
     entries = [entry for entry in catalogues.read(path).entries if has_photo_suffix(entry.path)]
     matched, tagged = _match(library, entries), set()
     for place, file in matched.items():
         tags[file] += (found := tidied(entries[place].tags))
         tagged.update([file] if found else [])
     strays = list(dict.fromkeys(one.path.strip("/") for place, one in enumerate(entries) if place not in matched))
-    note = trn(len(tagged), "{name} tagged 1 file.", "{name} tagged {n:,} files.", name=path.name)
-    if strays:
-        note += " " + trn(
-            len(strays),
-            "1 of its photos matches no file: {names}.",
-            "{n:,} of its photos match no file: {names}.",
-            names=some_of(strays),
-        )
-    return note
+    counted = Note.CATALOGUE_TAGGED(n=len(tagged), name=path.name)
+    return together(counted, strays and Note.CATALOGUE_STRAYS(n=len(strays), names=strays))
 
 
 def _parts(path: str) -> Parts:

@@ -8,7 +8,6 @@ from salic_desktop.encoders.registry import BEST, LIGHT, Encoder
 from salic_desktop.library.settings import Settings
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import File
-from salic_desktop.wording import duration, tr
 
 DECODING = 0.006  # seconds for a megabyte of a file, on one core
 
@@ -16,12 +15,6 @@ DECODING = 0.006  # seconds for a megabyte of a file, on one core
 class Cost(NamedTuple):
     megabytes: int  # to download
     seconds: float
-
-    def __str__(self) -> str:
-        time = duration(self.seconds)
-        if not self.megabytes:
-            return tr("Nothing to download, and {time} on this machine", time=time)
-        return tr("{size:,} MB to download once, and {time} on this machine", size=self.megabytes, time=time)
 
 
 def megabytes_of(photos: Iterable[Found | File]) -> float:

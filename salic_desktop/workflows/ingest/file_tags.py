@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from pathlib import Path
 
+from salic_desktop.facts import Doing, Fact
 from salic_desktop.library import stored_tags
 from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
@@ -20,7 +21,6 @@ from salic_desktop.photos.tags import (
 )
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 COMMIT_EVERY = 200
 OF_CATALOGUES = CATALOGUE, CATALOGUE_CAPTION
@@ -72,7 +72,7 @@ def hold_csv(library: Library, folder: Path, rows: list[tuple[str, list[str]]]) 
     library.meta.held_csv = [*library.meta.held_csv, (str(folder.resolve()), rows)]
 
 
-def apply_held_csv(library: Library, task: Task, keep: bool = False) -> tuple[int, list[str]]:
+def apply_held_csv(library: Library, task: Task, keep: bool = False) -> tuple[int, list[Fact]]:
     """Returns how many files they tagged, and a note for each CSV with rows that match no photo.
 
     With `keep` they stay held, since more photos are to come.
@@ -117,7 +117,7 @@ def replace(
     """Where a file is among the `edited`, a keyword that it loses is one that the owner removed."""
     files, is_complete = list(tags), CATALOGUE in sources or not library.meta.catalogues
     for start in range(0, len(files), COMMIT_EVERY):
-        task.report(tr("Reading tags"), start, len(files))
+        task.report(Doing.READING_TAGS(), start, len(files))
         with library.transaction():
             for file in files[start : start + COMMIT_EVERY]:
                 others = [tag for tag in stored_tags.unedited(library, file) if tag.source not in sources]

@@ -10,6 +10,7 @@ import numpy as np
 from salic_desktop.encoders.model_files import ModelMissing
 from salic_desktop.errors import SalicError
 from salic_desktop.face_format import FACE
+from salic_desktop.facts import Doing, Fact, Note
 from salic_desktop.library.handle import Library
 from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import decode, sidecars
@@ -20,7 +21,6 @@ from salic_desktop.photos.text import fold
 from salic_desktop.photos.xmp.face_regions import FaceRegion
 from salic_desktop.store.catalogue import File
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 
 COMMIT_EVERY = 32
 
@@ -46,12 +46,12 @@ def turn_on(library: Library, task: Task) -> FaceCounts:
     return counts(library)
 
 
-def follow_scan(library: Library, files_read: Collection[int], task: Task) -> list[str]:
+def follow_scan(library: Library, files_read: Collection[int], task: Task) -> list[Fact]:
     """Returns notes for the curator."""
     if not library.meta.finds_faces:
         return []
     xmp_of = XmpFinder()
-    for photo in task.each(tr("Reading the names of faces"), library.faces.among_files(files_read)):
+    for photo in task.each(Doing.READING_FACE_NAMES(), library.faces.among_files(files_read)):
         faces, before = library.faces.of(photo)
         if (names := _names(library, photo, faces, xmp_of)) != before:
             with library.transaction():
@@ -60,7 +60,7 @@ def follow_scan(library: Library, files_read: Collection[int], task: Task) -> li
     try:
         _search(library, library.faces.unsearched(), task)
     except ModelMissing as error:
-        return [tr("The faces in new photos wait until a rescan finds the models. {cause}", cause=error)]
+        return [Note.NO_FACE_MODELS(cause=error.fact)]
     return []
 
 
@@ -95,7 +95,7 @@ def _search_all(library: Library, photos: list[int], task: Task) -> None:
 
     with in_parallel(library, search, photos) as results:
         for done in range(0, len(photos), COMMIT_EVERY):
-            task.report(tr("Finding faces"), done, len(photos))
+            task.report(Doing.FINDING_FACES(), done, len(photos))
             batch = list(filter(None, itertools.islice(results, COMMIT_EVERY)))
             with library.transaction():
                 for found in batch:

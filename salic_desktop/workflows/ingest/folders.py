@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Fact, Note, Problem
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.names import on_disk, storable
 from salic_desktop.photos.passing_over import Choice
@@ -12,7 +13,6 @@ from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import File, Folder
 from salic_desktop.store.contents import Store
 from salic_desktop.store.history import Changes
-from salic_desktop.wording import tr
 
 SAMPLE = 50
 
@@ -33,11 +33,9 @@ def register(library: Library, path: Path) -> Folder:
         if path == folder.path or (path.is_relative_to(folder.path) and path.is_dir()):
             return folder
     if not path.is_dir():
-        raise SalicError(tr("{path} is not a folder.", path=path))
+        raise SalicError(Problem.NOT_A_FOLDER(path=path))
     if storable(str(path)) != str(path):
-        raise SalicError(
-            tr("The name of {folder} is not valid Unicode. Rename the folder.", folder=storable(str(path)))
-        )
+        raise SalicError(Problem.FOLDER_NOT_UNICODE(folder=storable(str(path))))
     with library.transaction():
         added = catalogue.add_folder(path)
         for folder in known:
@@ -46,20 +44,14 @@ def register(library: Library, path: Path) -> Folder:
     return added
 
 
-def absorb_moved(library: Library, folder: Folder, found: list[Found], notes: list[str]) -> Folder:
+def absorb_moved(library: Library, folder: Folder, found: list[Found], notes: list[Fact]) -> Folder:
     """Take in the library's vanished folders whose files have turned up in this one, at any depth."""
     vanished = [one for one in library.catalogue.folders() if one.id != folder.id and not is_present(one.path)]
     known = library.catalogue.stamps(folder.id, 0) if vanished else {}
     new = [photo for photo in found if photo.path not in known]  # copies that were here before show no move
     for other in vanished:
         if (prefix := moved_to(library, other, new)) is not None:
-            notes.append(
-                tr(
-                    "{path} has moved to {place}. If it is only unplugged, import it again.",
-                    path=other.path,
-                    place=folder.path / prefix,
-                )
-            )
+            notes.append(Note.FOLDER_MOVED(path=other.path, place=folder.path / prefix))
             with library.transaction():
                 if not prefix and not library.catalogue.sample_of(folder.id, 1):  # it is simply the same folder
                     library.catalogue.update_folder(folder := folder._replace(names_are_tags=other.names_are_tags))
@@ -94,10 +86,10 @@ def relink(library: Library, folder: Folder, path: Path) -> Folder:
     path = path.resolve()
     others = (other.path for other in library.catalogue.folders() if other.id != folder.id)
     if any(path.is_relative_to(other) or other.is_relative_to(path) for other in others):
-        raise SalicError(tr("{path} overlaps another of the library's folders.", path=path))
+        raise SalicError(Problem.FOLDERS_OVERLAP(path=path))
     sample = library.catalogue.sample_of(folder.id, SAMPLE)
     if 2 * sum(on_disk(path / file.path).is_file() for file in sample) <= len(sample):
-        raise SalicError(tr("{path} does not hold the photos that were in {folder}.", path=path, folder=folder.path))
+        raise SalicError(Problem.OTHER_PHOTOS_THERE(path=path, folder=folder.path))
     library.catalogue.update_folder(moved := folder._replace(path=path))
     return moved
 
@@ -113,13 +105,7 @@ def folder_at(library: Library, path: Path) -> Folder:
     for folder in folders:
         if folder.path in (path, path.resolve()):  # a path from another system cannot be resolved
             return folder
-    raise SalicError(
-        tr(
-            "{path} is not in the library, which has: {names}.",
-            path=path,
-            names=", ".join(str(known.path) for known in folders),
-        )
-    )
+    raise SalicError(Problem.NO_SUCH_FOLDER(path=path, names=[str(known.path) for known in folders]))
 
 
 def choice_of(library: Library) -> Choice:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Problem, Undoable
 from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.capture import WHOLE_SECONDS, same_moment
@@ -22,7 +23,6 @@ from salic_desktop.store.database import new_id
 from salic_desktop.store.doubts import Doubt
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.task import Task
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.ingest import file_tags, folders
 from salic_desktop.workflows.ingest.sameness import Verdict, judge, stored_picture
 
@@ -39,7 +39,7 @@ class Question(NamedTuple):
 
 
 def follow_edits(library: Library, task: Task, scanned: set[int]) -> None:
-    for old in task.each(tr("Comparing changed photos"), library.catalogue.files_to_compare()):
+    for old in task.each(Doing.COMPARING_CHANGED(), library.catalogue.files_to_compare()):
         _follow_in_place(library, old)
     if library.pictures.latest() > library.meta.followed_up_to:
         _follow_moved(library, task)
@@ -117,7 +117,7 @@ def _follow_moved(library: Library, task: Task) -> None:
         elif file.is_unread and not _has_anything_to_lose(library, file):
             catalogue.forget_file(file.id)
     newcomers = catalogue.files_of_photos_after(library.meta.followed_up_to) if lost else []
-    for old, new in task.each(tr("Looking for moved photos"), list(_candidates(library, lost, newcomers, task))):
+    for old, new in task.each(Doing.LOOKING_FOR_MOVED(), list(_candidates(library, lost, newcomers, task))):
         new = new._replace(photo=library.pictures.present_id(new.photo or 0))
         if _readable_files(library, old.photo) or library.doubts.knows(old.photo or 0, new.photo or 0):
             continue
@@ -167,11 +167,11 @@ def _look_alikes(library: Library, lost: list[File], newcomers: list[File], task
 
     best: dict[File, tuple[float, File]] = {}
     olds, upright = [], []
-    for start in task.each(tr("Looking at missing photos"), range(0, len(lost), CHUNK)):
+    for start in task.each(Doing.LOOKING_AT_MISSING(), range(0, len(lost), CHUNK)):
         files, turns = sketches(lost[start : start + CHUNK])
         olds += files
         upright += [one[0] for one in turns]
-    for start in task.each(tr("Looking at new photos"), range(0, len(newcomers) if olds else 0, CHUNK // 10)):
+    for start in task.each(Doing.LOOKING_AT_NEW(), range(0, len(newcomers) if olds else 0, CHUNK // 10)):
         files, turns = sketches(newcomers[start : start + CHUNK // 10])
         cosines = (turns @ np.transpose(upright)).max(axis=1) if files else np.zeros((0, 0))
         for new, old in zip(*np.nonzero(cosines >= ALIKE_SKETCHES), strict=True):
@@ -199,18 +199,18 @@ def by_name(library: Library, same: Collection[str], different: Collection[str])
     are_same = dict.fromkeys(asked, EVERY in same) if (EVERY in same) != (EVERY in different) else {}
     for name in {*same, *different}:
         if name in same and name in different:
-            raise SalicError(tr("{name} cannot be both the same and different.", name=name))
+            raise SalicError(Problem.SAME_AND_DIFFERENT(name=name))
         photos = {file.photo for file in matches.files(name)}
         about = [question for question in asked if question.new.photo in photos]
         if not about and name != EVERY:
-            raise SalicError(tr("{name} is not among the photos in doubt.", name=name))
+            raise SalicError(Problem.NOT_IN_DOUBT(name=name))
         are_same |= dict.fromkeys(about, name in same)
     return are_same
 
 
 def answer(library: Library, are_same: Mapping[Question, bool]) -> Changes:
     """Where a photo is the same, its labels and tags pass to its new file."""
-    with library.history.step(trn(len(are_same), "Settle 1 changed photo", "Settle {n:,} changed photos")) as step:
+    with library.history.step(Undoable.SETTLE_CHANGED(n=len(are_same))) as step:
         for (doubt, _, new), same in are_same.items():
             step.put(doubt._replace(same=same))
             if same:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Fact, Note
 from salic_desktop.library.handle import Library
 from salic_desktop.library.importing_now import ImportingNow
 from salic_desktop.library.parallel import in_parallel
@@ -15,7 +16,6 @@ from salic_desktop.photos.names import is_raw
 from salic_desktop.photos.tags import KEYWORD_SOURCES
 from salic_desktop.store.catalogue import Folder
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import (
     catalogue_tags,
     encoding,
@@ -29,10 +29,6 @@ from salic_desktop.workflows.ingest import (
 from salic_desktop.workflows.ingest.reading import VERSION, Reader, Reading
 from salic_desktop.workflows.sidecars import listening
 
-NO_TAGS = tr(
-    "No photo has a keyword. digiKam, darktable and Lightroom keep theirs in a catalogue (digikam4.db, "
-    "library.db or a .lrcat file), which can be given as the tags file."
-)
 COMMIT_EVERY, COMMIT_SECONDS = 32, 1.0
 MANY = 100  # new photos, which are listed before they are read
 FIRST_WORDS = 100  # whose meaning is read before the photos
@@ -64,8 +60,8 @@ class ImportReport:
     with_problems: int = 0  # read, but not wholly or not for sure
     in_doubt: int = 0
     passed_over: PassedOver = field(default_factory=PassedOver)
-    notes: list[str] = field(default_factory=list)
-    advice: str = ""
+    notes: list[Fact] = field(default_factory=list)
+    advice: Fact | None = None
     files_read: set[int] = field(default_factory=set)
 
 
@@ -89,17 +85,14 @@ def import_folder(
     if tags is not None:
         file_tags.hold_csv(library, path, tags.rows)
     _update(library, [folder], task, report, _Options(folder_tags, download=download))
-    report.advice = _about_catalogues(library, path) if report.read and not tags_file else ""
+    report.advice = _about_catalogues(library, path) if report.read and not tags_file else None
     return report
 
 
-def _about_catalogues(library: Library, folder: Path) -> str:
+def _about_catalogues(library: Library, folder: Path) -> Fact | None:
     if unread := [path for path in catalogues.near(folder.resolve()) if str(path) not in library.meta.catalogues]:
-        return tr(
-            "{unread} is a photo manager's catalogue. To read it, import again with it as the tags file.",
-            unread=unread[0],
-        )
-    return "" if library.tags.files_with(KEYWORD_SOURCES) else NO_TAGS
+        return Note.CATALOGUE_NEARBY(unread=unread[0])
+    return None if library.tags.files_with(KEYWORD_SOURCES) else Note.NO_KEYWORDS()
 
 
 def rescan(library: Library, task: Task, everything: bool = False, download: bool = False) -> ImportReport:
@@ -234,7 +227,7 @@ def _in_batches(readings: Iterator[Reading], task: Task, done: int, total: int) 
     try:
         for count, reading in enumerate(readings, done + 1):
             batch.append(reading)
-            task.report(tr("Importing photos"), count, total)
+            task.report(Doing.IMPORTING(), count, total)
             if len(batch) == COMMIT_EVERY or time.monotonic() > due:
                 yield batch
                 batch, due = [], time.monotonic() + COMMIT_SECONDS

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from salic_desktop.facts import Doing
 from salic_desktop.library.handle import Library
 from salic_desktop.library.parallel import in_parallel
 from salic_desktop.photos import decode, sidecars
@@ -13,7 +14,6 @@ from salic_desktop.photos.names import is_raw, on_disk
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.ingest import file_tags
 
 COMMIT_EVERY = 50
@@ -35,7 +35,7 @@ def list_photos(library: Library, folder: Folder, new: list[Found], task: Task) 
 
     with in_parallel(library, peek, new) as headers:
         for done in range(0, len(new), COMMIT_EVERY):
-            task.report(tr("Listing photos"), done, len(new))
+            task.report(Doing.LISTING_PHOTOS(), done, len(new))
             batch = list(itertools.islice(headers, COMMIT_EVERY))
             with library.transaction():
                 for found, size, metadata in batch:

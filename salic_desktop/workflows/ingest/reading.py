@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from salic_desktop.encoders.registry import Encode, Encoded, encoder_named
+from salic_desktop.facts import Cause, Fact
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, sidecars
 from salic_desktop.photos.metadata import Metadata
@@ -23,7 +24,7 @@ SAME_PICTURES_SINCE = 2  # and from this one on, not decoded again either
 class Reading:
     found: Found
     path: Path
-    failure: str = ""
+    failure: Fact | None = None
     digest: str = ""
     pixels: str = ""  # a digest that survives a change of metadata
     size: tuple[int, int] = 0, 0
@@ -57,7 +58,9 @@ class Reader:
                 return reading
             decoded = decode.decode(reading.path, orientation=orientation)
         except (Unreadable, OSError) as error:
-            reading.failure = str(error) if isinstance(error, Unreadable) else f"it cannot be read: {error.strerror}"
+            reading.failure = (
+                error.fact if isinstance(error, Unreadable) else Cause.UNREADABLE(reason=str(error.strerror))
+            )
             return reading
         reading.metadata = sidecars.around(decoded.metadata, said)
         reading.size, reading.pixels = (decoded.width, decoded.height), decoded.pixels

@@ -1,5 +1,6 @@
 """Storing a file that has been read, under the photo that it shows."""
 
+from salic_desktop.facts import Fact, together
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import scan
 from salic_desktop.photos.names import is_raw, storable
@@ -8,12 +9,12 @@ from salic_desktop.workflows.ingest import file_tags, folders
 from salic_desktop.workflows.ingest.reading import VERSION, Reading
 
 
-def skip(library: Library, folder: Folder, path: str, reason: str) -> None:
+def skip(library: Library, folder: Folder, path: str, reason: Fact) -> None:
     """A file that was readable before keeps its photo, and with it its labels."""
     before = library.catalogue.file_at(folder.id, path) or File(None, folder.id, path, None, SKIPPED)
     if before.is_unread and not library.answers.mention(before.photo or 0):
         before = before._replace(photo=None)
-    library.catalogue.save_file(before._replace(status=SKIPPED, reason=storable(reason)))
+    library.catalogue.save_file(before._replace(status=SKIPPED, reason=storable(reason.stored)))
 
 
 def record(library: Library, folder: Folder, reading: Reading) -> File | None:
@@ -41,7 +42,7 @@ def record(library: Library, folder: Folder, reading: Reading) -> File | None:
         path=found.path,
         photo=photo,
         status=OK,
-        reason=storable("; ".join(reading.metadata.problems)),
+        reason=storable(together(*problems).stored) if (problems := reading.metadata.problems) else "",
         width=reading.size[0],
         height=reading.size[1],
         digest=reading.digest,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Problem
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.agreement import with_intervals
 from salic_desktop.learning.measure.checks import Interval
@@ -15,7 +16,6 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.parallel import each_in_parallel
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import checking, comparing, forecasting, oracles
 from salic_desktop.workflows.teach.annotators import MACHINES
 
@@ -84,27 +84,6 @@ class Comparison:
         kappa = self.intervals[1]
         return len(self.judged) < FEWEST_JUDGED or kappa is None or kappa.high - kappa.low > WIDEST_KAPPA
 
-    def __str__(self) -> str:
-        (share, kappa), names = self.intervals, " and ".join(map(oracles.title_of, self.oracles))
-        if share is None:
-            return tr("No photo has been judged by both {names} yet.", names=names)
-        agreement = trn(
-            len(self.judged),
-            "{names} agree on {agreed:,} of 1 photo ({share.value:.0%}; {share.low:.0%} to {share.high:.0%}).",
-            "{names} agree on {agreed:,} of {n:,} photos ({share.value:.0%}; {share.low:.0%} to {share.high:.0%}).",
-            names=names[0].upper() + names[1:],
-            agreed=self.agreed,
-            share=share,
-        )
-        return sentences(
-            agreement,
-            kappa
-            and tr(
-                "Kappa is {value:.2f} ({low:.2f} to {high:.2f}).", value=kappa.value, low=kappa.low, high=kappa.high
-            ),
-            self.is_too_little and tr("That is too little to tell how well they agree."),
-        )
-
     def record(self) -> dict[str, Any]:
         record: dict[str, Any] = {
             "concept": self.concept and self.concept.name,
@@ -134,12 +113,12 @@ def compare_pairs(
     """The same for several pairs, which share each concept's training."""
     pairs = [(oracles.named(library, first), oracles.named(library, second)) for first, second in pairs]
     if any(first == second for first, second in pairs):
-        raise SalicError(tr("Choose two different oracles."))
+        raise SalicError(Problem.SAME_ORACLE_TWICE())
 
     def of_concept(concept: Concept) -> list[Comparison]:
         return [_of_concept(library, concept, pair, task, blind_only) for pair in pairs]
 
-    by_concept = each_in_parallel(library, task, tr("Comparing"), of_concept, concepts)
+    by_concept = each_in_parallel(library, task, Doing.COMPARING(), of_concept, concepts)
     return [_with_pooled(pair, [each[place] for each in by_concept]) for place, pair in enumerate(pairs)]
 
 

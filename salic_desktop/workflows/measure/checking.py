@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Fact, Note, Problem, Undoable, together
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.checks import Interval, Measurement, Rankings, draw_checks
 from salic_desktop.learning.model.picture_model import labels_only
@@ -15,7 +16,6 @@ from salic_desktop.library.learners import learner_for
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import Check, Concept, Truth
 from salic_desktop.task import Task
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.measure import forecasting
 from salic_desktop.workflows.teach import deciding, label_files
 
@@ -48,7 +48,7 @@ class _NoneLeft(CannotCheck):
 def _seed(library: Library, concept: Concept, task: Task) -> Labels:
     seed = library.loaded(task).labels(forecasting.seed_labels(library, concept))
     if not seed.has_both_sides:
-        raise CannotCheck(tr("Gain is measured from your first labels. Say yes to a few photos and no to a few first."))
+        raise CannotCheck(Problem.NO_SEED())
     return seed
 
 
@@ -58,14 +58,14 @@ def _rankings(library: Library, concept: Concept, task: Task) -> tuple[np.ndarra
     truths = library.concepts.truths(concept.id)
     rows = np.setdiff1d(loaded.rows(truths) if truths else np.arange(loaded.pool.size), learner.labels.rows)
     if not len(rows):
-        raise CannotCheck(tr("Every photo is already labelled, so none is left to check."))
+        raise CannotCheck(Problem.ALL_LABELLED())
     seed_scores = labels_only(loaded.pool, seed)(loaded.pool.features)
     return rows, Rankings(seed_scores[rows], learner.fit.picture_scores[rows], learner.fit.prevalence)
 
 
 def draw(library: Library, concept: Concept, task: Task, count: int | None = None) -> int:
     """Set more photos aside for checking, and return how many. Imported true labels answer them at once."""
-    task.report(tr("Choosing check photos"))
+    task.report(Doing.CHOOSING_CHECKS())
     loaded, (rows, rankings) = library.loaded(task), _rankings(library, concept, task)
     existing, truths = library.concepts.checks(concept.id), library.concepts.truths(concept.id)
     on_page = deciding.undecided(library, concept)
@@ -77,11 +77,11 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
         count = min(count, max(FEWEST_CHECKS, (loaded.pool.size - len(existing)) // 3))  # leaves some to learn from
     chosen, chances = draw_checks(rankings, taken, count, library.meta.seed)
     if not len(chosen):
-        raise _NoneLeft(tr("No photo is left to check: each is labelled, in the current round, or already checked."))
+        raise _NoneLeft(Problem.NOTHING_TO_CHECK())
     photos = loaded.photos[rows[chosen]].tolist()
     beliefs = proposals_for(library, concept, task).probabilities(rows[chosen]).tolist()
     task.stop_if_cancelled()
-    with library.history.step(tr("Draw check photos for “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.DRAW_CHECKS(name=concept.name)) as step:
         labelled = library.concepts.labels(concept.id)
         drawn = zip(photos, chances.tolist(), beliefs, strict=True)
         for position, (photo, chance, belief) in enumerate(drawn, len(existing)):
@@ -95,12 +95,12 @@ def draw(library: Library, concept: Concept, task: Task, count: int | None = Non
     return len(photos)
 
 
-def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> str:
+def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> Fact:
     """Keep true labels where the learner cannot see them, and draw check photos from among them."""
     values, notes = label_files.read_labels(library, path, concept.name)
     _seed(library, concept, task)  # fails, before anything is stored, if there is no seed
     overruled = 0
-    with library.history.step(tr("Import true labels for “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.IMPORT_TRUTH(name=concept.name)) as step:
         for photo, value in values.items():
             step.put(Truth(concept.id, photo, value))
         for check in library.concepts.checks(concept.id):
@@ -109,23 +109,13 @@ def import_truth(library: Library, concept: Concept, path: Path, task: Task) -> 
             elif values.get(check.photo, check.value) != check.value:
                 overruled += 1
     if overruled:
-        notes.append(
-            trn(
-                overruled,
-                "On 1 check photo your own answer differs, and stands.",
-                "On {n:,} check photos your own answer differs, and stands.",
-            )
-        )
+        notes.append(Note.OWN_CHECKS_STAND(n=overruled))
     try:
         drawn = draw(library, concept, task)
     except _NoneLeft:
         drawn = 0
-    return " ".join(
-        [
-            tr("Kept {count:,} true labels, and drew {drawn} check photos from them.", count=len(values), drawn=drawn),
-            *notes,
-        ]
-    )
+    kept = Note.TRUTH_KEPT(n=len(values))
+    return together(kept, Note.CHECKS_DRAWN(n=drawn), *notes)
 
 
 def checked_sample(library: Library, concept: Concept, task: Task) -> CheckedSample | None:

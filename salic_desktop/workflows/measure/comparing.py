@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Problem
 from salic_desktop.learning.evidence import Labels, Source
 from salic_desktop.learning.learner import HandsFree, Learner
 from salic_desktop.learning.measure.agreement import Bin, cohens_kappa, reliability_diagram
@@ -20,7 +21,6 @@ from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
 from salic_desktop.store.concepts import BULK, PERSON, Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.measure import checking, forecasting
 from salic_desktop.workflows.teach import deciding
 
@@ -46,22 +46,6 @@ class Agreement:
     kappa: float | None
     reliability: list[Bin]
     without_side: int = 0  # judged, but their tags said neither yes nor no
-
-    def __str__(self) -> str:
-        agreement = self.judged and trn(
-            self.judged,
-            "You agreed with the tags on {agreed:,} of 1 photo ({share:.0%}), {blind:,} of them judged blind.",
-            "You agreed with the tags on {agreed:,} of {n:,} photos ({share:.0%}), {blind:,} of them judged blind.",
-            agreed=self.agreed,
-            share=self.agreed / self.judged,
-            blind=self.blind,
-        )
-        return sentences(
-            agreement or tr("No suggestion of the tags has been judged one by one yet."),
-            self.kappa is not None and tr("Cohen's kappa is {kappa:.2f}.", kappa=self.kappa),
-            self.accepted_in_bulk and tr("Not counted: {count:,} accepted in bulk.", count=self.accepted_in_bulk),
-            self.without_side and tr("Not counted: {count:,} on which the tags took no side.", count=self.without_side),
-        )
 
 
 class CurvePoint(NamedTuple):
@@ -105,9 +89,7 @@ def learning_curves(
 ) -> dict[str, list[CurvePoint]]:
     """Each from the same seed and scored on the same check photos; empty until those are answered."""
     if unknown := set(strategies) - set(STRATEGIES):
-        raise SalicError(
-            tr("There is no strategy “{name}”. There are: {names}.", name=min(unknown), names="; ".join(STRATEGIES))
-        )
+        raise SalicError(Problem.NO_SUCH_STRATEGY(name=min(unknown), names="; ".join(STRATEGIES)))
     sample = checking.checked_sample(library, concept, task)
     if sample is None:
         return {}
@@ -119,7 +101,7 @@ def learning_curves(
     checks = loaded.rows(library.concepts.check_photos(concept.id))
 
     def point(labels: Labels, scores: np.ndarray) -> CurvePoint:
-        task.report("Comparing")
+        task.report(Doing.COMPARING())
         return CurvePoint(len(labels) - len(seed), sample.gain(scores))
 
     run = HandsFree(Learner(pool, now.topic, seed), library.settings.rounds, checks=checks)

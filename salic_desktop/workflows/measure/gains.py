@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom
+from salic_desktop.facts import Doing
 from salic_desktop.learning.evidence import Labels
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.learning.measure.hindsight import Hindsight
@@ -19,7 +20,6 @@ from salic_desktop.store.concepts import PERSON, Concept, Label
 from salic_desktop.store.history import Changes
 from salic_desktop.store.results import Outcome
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import forecasting
 
 MOST_POINTS = 10  # each takes a training
@@ -56,7 +56,7 @@ def measure(library: Library, concept: Concept, task: Task, by_round: bool = Tru
     numbers = sorted({label.round for label in labels if label.round >= seed_round})
     spaced = np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_POINTS)).round().astype(int)
     points = []
-    for number in task.each(tr("Measuring gain"), [numbers[index] for index in spaced] if by_round else numbers[-1:]):
+    for number in task.each(Doing.MEASURING_GAIN(), [numbers[index] for index in spaced] if by_round else numbers[-1:]):
         so_far = [label for label in labels if label.round <= number]
         with contextlib.suppress(NothingToLearnFrom):
             gain = now if number == numbers[-1] else _gain(library, concept, task, hindsight, so_far)

@@ -6,6 +6,7 @@ import numpy as np
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.learning.model.fitting import FOLDS
 from salic_desktop.learning.model.view import fit_to
 from salic_desktop.library.handle import Library
@@ -14,21 +15,10 @@ from salic_desktop.photos.text import fold
 from salic_desktop.store.answers import Answer
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import annotators, deciding
 from salic_desktop.workflows.teach.annotators import CLASSIFIER, MACHINES, NAME, TAGS, TRUTH
 
-TITLES = {
-    TAGS: tr("the tags"),
-    CLASSIFIER: tr("the classifier"),
-    NAME: tr("the name's text vector"),
-    TRUTH: tr("the imported truth"),
-}
 Verdicts = dict[int, bool]
-
-
-def title_of(oracle: str) -> str:
-    return TITLES.get(oracle, "you" if oracle == annotators.CURATOR else oracle)
 
 
 def available(library: Library) -> list[str]:
@@ -44,7 +34,7 @@ def named(library: Library, name: str) -> str:
     for oracle in *offered, *MACHINES, annotators.CURATOR:
         if fold(oracle) == fold(name):
             return oracle
-    raise SalicError(tr("There is no oracle “{name}”. There are: {names}.", name=name, names=", ".join(offered)))
+    raise SalicError(Problem.NO_SUCH_ORACLE(name=name, names=offered))
 
 
 def answers_of(library: Library, concept: Concept, oracle: str, blind_only: bool = False) -> dict[int, Answer]:

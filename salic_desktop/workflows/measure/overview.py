@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from salic_desktop.facts import Doing
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.measure.checks import Interval
 from salic_desktop.library.handle import Library
@@ -11,13 +12,8 @@ from salic_desktop.library.learners import remember_names
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.results import ProposalSummary
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.measure import forecasting, gains
 from salic_desktop.workflows.teach import paper_rounds, refreshing
-
-NONE_WAITING = tr(
-    "No concept is waiting: each needs a page of answers or an adopted keyword, and no earlier hands-free run."
-)
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ def update(library: Library, concept: Concept, task: Task) -> None:
 def enhance_top(library: Library, count: int, task: Task) -> list[tuple[Concept, paper_rounds.RunReport]]:
     """Run hands-free on the `count` concepts with the highest predicted gain that have not had a run."""
     remember_names(library, library.concepts.all())
-    for concept in task.each(tr("Predicting gain"), library.concepts.all()):
+    for concept in task.each(Doing.PREDICTING_GAIN(), library.concepts.all()):
         forecasting.ensure_prediction(library, concept, task)
     waiting = [
         one.concept

@@ -10,6 +10,7 @@ import numpy as np
 from salic_desktop.atomic import replacing
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Problem
 from salic_desktop.learning.regions import as_packed
 from salic_desktop.library.handle import Library
 from salic_desktop.library.kinds import require_thing
@@ -19,7 +20,6 @@ from salic_desktop.photos import catalogues, tables, takeout
 from salic_desktop.photos.names import Neighbours, has_photo_suffix
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.publish.model_file import Model
 
@@ -43,13 +43,7 @@ def refuse_to_overwrite(library: Library, path: Path) -> None:
         or is_sidecar
         or catalogues.is_catalogue(target)
     ):
-        raise SalicError(
-            tr(
-                "{path} is a photo, a sidecar, a catalogue or a library, and will not be replaced. Choose another "
-                "name.",
-                path=path,
-            )
-        )
+        raise SalicError(Problem.WILL_NOT_OVERWRITE(path=path))
 
 
 def export_model(library: Library, concept: Concept, path: Path, task: Task) -> None:
@@ -63,7 +57,7 @@ def export_model(library: Library, concept: Concept, path: Path, task: Task) -> 
 
 def export_features(library: Library, path: Path, task: Task) -> None:
     refuse_to_overwrite(library, path)
-    photos, vectors = library.pictures.vectors(lambda done, total: task.report(tr("Loading photos"), done, total))
+    photos, vectors = library.pictures.vectors(lambda done, total: task.report(Doing.LOADING_PHOTOS(), done, total))
     records = list(listing.per_file(library, {photo: {"row": row} for row, photo in enumerate(photos.tolist())}))
     files, rows = np.array([record["file"] for record in records], str), [record["row"] for record in records]
     regions: dict[str, Any] = {}
@@ -98,15 +92,13 @@ def _export_table(library: Library, path: Path, columns: list[str], records: Ite
 def export_training_set(library: Library, concept: Concept, folder: Path, task: Task) -> None:
     """Copies of the labelled photos in positive/ and negative/. A missing original gives its thumbnail."""
     if folder.exists() and any(folder.iterdir()):
-        raise SalicError(tr("{folder} is not empty. Choose a new or empty folder.", folder=folder))
+        raise SalicError(Problem.FOLDER_NOT_EMPTY(folder=folder))
     if any(folder.resolve().is_relative_to(known.path) for known in library.catalogue.folders()):
-        raise SalicError(
-            tr("{folder} is inside the library's own photos. Choose a folder outside them.", folder=folder)
-        )
+        raise SalicError(Problem.FOLDER_AMONG_PHOTOS(folder=folder))
     sides = {True: folder / "positive", False: folder / "negative"}
     for side in sides.values():
         side.mkdir(parents=True)
-    for label in task.each(tr("Copying photos"), list(library.concepts.labels(concept.id).values())):
+    for label in task.each(Doing.COPYING_PHOTOS(), list(library.concepts.labels(concept.id).values())):
         original = library.original(label.photo)
         # The number keeps photos of the same name apart.
         name = f"{label.photo}-{label.source}-{original.name[-100:] if original else 'thumbnail.jpg'}"

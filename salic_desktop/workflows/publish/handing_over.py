@@ -10,6 +10,7 @@ from PIL import ExifTags
 from salic_desktop import system
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Doing, Fact, Note, Problem
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
@@ -24,7 +25,6 @@ from salic_desktop.shipped import resource
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 from salic_desktop.workflows.sidecars.managers import OSXPHOTOS, Manager
 from salic_desktop.workflows.sidecars.memory import signature
@@ -60,7 +60,7 @@ class _Edits(NamedTuple):
     removed: Sequence[str] = ()  # with the flat words that go with each path
 
 
-def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> str:
+def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> Fact:
     """Returns what to do with it."""
     spellings, by_photo = Spellings(library), defaultdict(list)
     for concept, choice in choices.items():
@@ -75,7 +75,7 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     files = [file for file in files if by_photo[file.photo or 0] or any(edits[file])]
     claims = {file: by_photo[file.photo or 0] for file in files if library.is_as_read(file)}
     if not claims:
-        raise SalicError(tr("No photo has a keyword to hand over."))
+        raise SalicError(Problem.NOTHING_TO_HAND_OVER())
     helper = path.with_name(SCRIPT if manager.export == OSXPHOTOS else f"{path.name}.config")
     for target in path, helper:
         refuse_to_overwrite(library, target)
@@ -85,19 +85,16 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
         tables.write_table(path, ["file", "keyword"], rows)
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
         command = _command("osxphotos", "run", helper, path)
-        return tr("On the Mac, with osxphotos installed, this adds the keywords in Photos:\n{command}", command=command)
+        return Note.RUN_OSXPHOTOS(command=command)
     lines = (
         line
-        for file in task.each(tr("Reading keywords"), list(claims))
+        for file in task.each(Doing.READING_KEYWORDS(), list(claims))
         for line in _arguments(library, file, claims[file], edits[file])
     )
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
     write_atomically(helper, CONFIG.encode())
     command = _command("exiftool", "-config", helper, "-@", path)
-    return tr(
-        "This changes the keywords inside the photos, and keeps each as it was, as NAME_original:\n{command}",
-        command=command,
-    )
+    return Note.RUN_EXIFTOOL(command=command)
 
 
 def _edits(library: Library, file: File) -> _Edits:

@@ -10,11 +10,11 @@ import numpy as np
 
 from salic_desktop.atomic import write_atomically
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem
 from salic_desktop.learning.model.linear import Classifier, RegionTerm
 from salic_desktop.learning.regions import as_packed
 from salic_desktop.library.handle import Library
 from salic_desktop.region_format import WIDTH
-from salic_desktop.wording import tr
 from salic_desktop.workflows.browse import listing
 
 FORMAT, VERSION = "salic-model", 1
@@ -59,7 +59,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        not_a_model = SalicError(tr("{name} is not a SALIC model, or is damaged.", name=path.name))
+        not_a_model = SalicError(Problem.NOT_A_MODEL(name=path.name))
         if path.stat().st_size > MAX_BYTES:
             raise not_a_model
         try:
@@ -67,7 +67,7 @@ class Model:
             if stored["format"] != FORMAT:
                 raise not_a_model
             if stored["version"] > VERSION:
-                raise SalicError(tr("{name} was made by a newer SALIC Desktop. Update the app.", name=path.name))
+                raise SalicError(Problem.MODEL_TOO_NEW(name=path.name))
             weights, (bias, threshold) = _numbers(stored["weights"]), _numbers([stored["bias"], stored["threshold"]])
             fuller = None
             if part := stored.get("with_regions"):
@@ -89,23 +89,12 @@ def _numbers(values: list[Any]) -> list[float]:
 def apply(library: Library, model: Model) -> Iterator[listing.Record]:
     """Each file's score: the probability that it shows the concept."""
     if model.encoder != library.encoder:
-        raise SalicError(
-            tr(
-                "The model was trained on {encoder} features, but the library uses {library}.",
-                encoder=model.encoder,
-                library=library.encoder,
-            )
-        )
+        raise SalicError(Problem.MODEL_OF_OTHER_ENCODER(encoder=model.encoder, library=library.encoder))
     classifier, weights, scores = model.classifier, model.weights, dict[int, listing.Record]()
     for photos, vectors in library.pictures.vector_batches():
         if vectors.shape[1] != len(weights):
             raise SalicError(
-                tr(
-                    "The model has {count} weights, but {encoder} has {width}.",
-                    count=len(weights),
-                    encoder=model.encoder,
-                    width=vectors.shape[1],
-                )
+                Problem.MODEL_OF_OTHER_WIDTH(count=len(weights), encoder=model.encoder, width=vectors.shape[1])
             )
         regions = as_packed(library.pictures.regions(photos)) if classifier.regions else None
         probabilities = np.exp(-np.logaddexp(0, -classifier(vectors.astype(float), regions)))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause, Doing, Fact, Note
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import decode, scan, tags
@@ -18,7 +19,6 @@ from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars.memory import signature
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visit, Visitor, by_photo
 from salic_desktop.workflows.sidecars.wishes import Options, Wishes
@@ -51,10 +51,10 @@ class Plan:
     tagged: dict[Concept, list[int]]
     changes: list[Change] = field(default_factory=list)
     to_visit: list[list[File]] = field(default_factory=list)  # the files of each photo with a change, or with news
-    problems: list[str] = field(default_factory=list)
+    problems: list[Fact] = field(default_factory=list)
     missing: int = 0  # photos that earn a tag, but have no file just now
     wrong: int = 0  # keywords of the owner's in sidecars, on photos that were answered no
-    out_of_reach: list[str] = field(default_factory=list)  # answers that only the owner can carry out
+    out_of_reach: list[Fact] = field(default_factory=list)  # answers that only the owner can carry out
     doubted: dict[int, list[File]] = field(default_factory=lambda: defaultdict(list))  # by concept
     from_manager: list[bool] = field(default_factory=list)  # answers that the owner has given there
     overwritten: int = 0  # tags that go in again, after darktable saved over them
@@ -97,7 +97,7 @@ def plan(
     result = Plan(wishes.options, keywords, tagged, covers_all=len(choices) == len(wishes.memory.concepts))
     visitor, photos = Visitor(wishes, library.sidecars_seen.by_file()), by_photo(library.catalogue.files())
     result.missing = sum(photo > after and photo not in photos for photo in wishes.earning)
-    for files in task.each(tr("Reading sidecars"), [files for photo, files in photos.items() if photo > after]):
+    for files in task.each(Doing.READING_SIDECARS(), [files for photo, files in photos.items() if photo > after]):
         _note(result, wishes, files, visitor.visit(files))
     return result
 
@@ -121,8 +121,10 @@ def _note(result: Plan, wishes: Wishes, files: list[File], photo: PhotoVisit) ->
         result.still_catalogued += tags.REMOVED + CATALOGUE in sources
     if photo.photo in wishes.answers:
         for file in files:
-            path = wishes.library.locate
-            result.out_of_reach += [f"{path(file)}: {text}" for text in _out_of_reach(wishes, file, photo)]
+            result.out_of_reach += [
+                Note.OUT_OF_REACH(path=wishes.library.locate(file), cause=cause)
+                for cause in _out_of_reach(wishes, file, photo)
+            ]
 
 
 def _change(wishes: Wishes, visit: Visit) -> Change:
@@ -137,27 +139,27 @@ def _change(wishes: Wishes, visit: Visit) -> Change:
     return Change(visit.file, visit.path, action, edits, by_concept)
 
 
-def _out_of_reach(wishes: Wishes, file: File, photo: PhotoVisit) -> Iterator[str]:
+def _out_of_reach(wishes: Wishes, file: File, photo: PhotoVisit) -> Iterator[Fact]:
     concepts = wishes.memory.concepts
     for name in (concepts[key].name for key in wishes.removed_since_yes(photo.photo)):
-        yield tr("you said yes to “{name}”, and then removed the keyword. Say yes again to write it.", name=name)
+        yield Cause.REMOVED_SINCE_YES(name=name)
     refused = [key for key, value in wishes.answers[photo.photo].items() if not value]
     known = stored_tags.of(wishes.library, file) if refused else []
     for key in refused if known else ():
         name, (_, keyword, marked) = concepts[key].name, wishes.vocabulary.namings[key]
         if finer := [text for text in tags.keywords(known) if is_below(text, keyword)]:
-            yield tr("you said no to “{name}”, but it has “{keyword}”.", name=name, keyword=finer[0])
+            yield Cause.HAS_FINER_KEYWORD(name=name, keyword=finer[0])
         elif any(key in visit.outcome.refiled for visit in photo.visits if visit.file == file):
-            yield tr("you said no to “{name}”, but you have moved that keyword to another branch.", name=name)
+            yield Cause.REFILED(name=name)
         sources = {one for one in (EMBEDDED, CSV, CATALOGUE) if tags.is_among(keyword, tags.from_sources(known, one))}
         # The library keeps no source for a marked keyword.
         is_marked_inside = tags.Tag(marked, WRITTEN) in known and _is_embedded(wishes.library.locate(file), marked)
         if EMBEDDED in sources or is_marked_inside:
-            yield tr("you said no to “{name}”, but it is inside the photo.", name=name)
+            yield Cause.KEYWORD_EMBEDDED(name=name)
         if CSV in sources:
-            yield tr("you said no to “{name}”, but it is in the tags file.", name=name)
+            yield Cause.KEYWORD_IN_CSV(name=name)
         if CATALOGUE in sources:
-            yield tr("you said no to “{name}”, but it is in the photo manager's catalogue.", name=name)
+            yield Cause.KEYWORD_IN_CATALOGUE(name=name)
 
 
 def _is_embedded(photo: Path, keyword: str) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause, Doing, Fact, Problem
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.names import storable
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.wants import Edit, Kind
 from salic_desktop.store.sidecar_journal import SidecarWrite
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.publish.planning import Plan
 from salic_desktop.workflows.sidecars import listening, putting, undoing
 from salic_desktop.workflows.sidecars.memory import Memory
@@ -20,7 +20,7 @@ from salic_desktop.workflows.sidecars.wishes import Options, Wishes
 COMMIT_EVERY = 100
 
 
-def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
+def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[Fact]]:
     """How many sidecars changed, and what went wrong with the others. Each is read and reconciled afresh."""
     visitor = Visitor(wishes := Wishes(library, planned.options, planned.tagged))
     putting.settle(wishes.memory)
@@ -32,7 +32,7 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
     expected = {change.sidecar: change for change in planned.changes}
     written, problems = 0, list(planned.problems)
     for start in range(0, len(planned.to_visit), COMMIT_EVERY):
-        task.report(tr("Writing sidecars"), start, len(planned.to_visit))
+        task.report(Doing.WRITING_SIDECARS(), start, len(planned.to_visit))
         photos = [visitor.visit(files) for files in planned.to_visit[start : start + COMMIT_EVERY]]
         problems += [problem for photo in photos for problem in photo.problems]
         visits = []
@@ -55,10 +55,10 @@ def write(library: Library, planned: Plan, task: Task) -> tuple[int, list[str]]:
 
 def _refuse_surprises(visit: Visit, planned: Sequence[Edit]) -> None:
     if any(edit.kind == Kind.OWNERS and edit.concept and edit not in planned for edit in visit.outcome.edits):
-        raise SalicError(tr("you have given it that keyword since the preview"))
+        raise SalicError(Cause.TAGGED_SINCE_PREVIEW())
 
 
-def _carry_out(memory: Memory, batch: int, photos: list[PhotoVisit], visits: list[Visit]) -> list[str]:
+def _carry_out(memory: Memory, batch: int, photos: list[PhotoVisit], visits: list[Visit]) -> list[Fact]:
     """The journal has each entry before its file changes, and counts it only afterwards. Returns the problems."""
     library, journal, entries, puts = memory.library, memory.library.sidecar_journal, [], []
     with library.transaction():
@@ -83,7 +83,7 @@ def _carry_out(memory: Memory, batch: int, photos: list[PhotoVisit], visits: lis
     return [left_alone(visit.path, failure) for visit, failure in zip(visits, failures, strict=True) if failure]
 
 
-def undo(library: Library, task: Task) -> tuple[int, list[str]]:
+def undo(library: Library, task: Task) -> tuple[int, list[Fact]]:
     """Take back the latest write. A sidecar that was edited since keeps those edits.
 
     One that cannot be restored keeps its entry and is tried again each time, but does not hold up earlier writes.
@@ -91,13 +91,13 @@ def undo(library: Library, task: Task) -> tuple[int, list[str]]:
     journal, undoer = library.sidecar_journal, undoing.Undoer(Wishes(library, Options.of(library)))
     batches = journal.batches()
     if not batches:
-        raise SalicError(tr("No tags have been written from this library."))
+        raise SalicError(Problem.NOTHING_WRITTEN())
     putting.settle(undoer.memory)
     library.meta.unfinished_write = 0
     for batch in batches:
         ids, has_moved_on = journal.ids(batch), False
         for start in range(0, len(ids), COMMIT_EVERY):
-            task.report(tr("Restoring sidecars"), start, len(ids))
+            task.report(Doing.RESTORING_SIDECARS(), start, len(ids))
             has_moved_on |= undoer.take_back(journal.entries(ids[start : start + COMMIT_EVERY]))
         library.meta.edits_written = [one for one in library.meta.edits_written if one[0] < batch]
         if has_moved_on or not ids:

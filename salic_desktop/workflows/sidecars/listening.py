@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from salic_desktop.facts import Doing, Fact, Note, Undoable
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.tags import TAKEN_OUT, WRITTEN
 from salic_desktop.photos.xmp.sightings import State
@@ -11,7 +12,6 @@ from salic_desktop.store.answers import Answer, Purpose
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.store.database import new_id
 from salic_desktop.task import Task
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.sidecars import putting
 from salic_desktop.workflows.sidecars.memory import Memory
 from salic_desktop.workflows.sidecars.visiting import PhotoVisit, Visitor, by_photo
@@ -43,7 +43,7 @@ def take_in(memory: Memory, photos: Sequence[PhotoVisit]) -> list[bool]:
                     memory.save(visit.file, visit.path, visit.outcome.seen_if_left)
         _follow_reversals(library, photos)
         if said:
-            deciding.answer_many(library, said, Purpose.MANAGER, tr("Answers from the photo manager"))
+            deciding.answer_many(library, said, Purpose.MANAGER, Undoable.HEAR_MANAGER())
     return [value for values in said.values() for value in values.values()]
 
 
@@ -57,7 +57,7 @@ def _follow_reversals(library: Library, photos: Sequence[PhotoVisit]) -> None:
     library.overlay.catch_up()
 
 
-def after_scan(library: Library, task: Task, read: Collection[int] | None) -> list[str]:
+def after_scan(library: Library, task: Task, read: Collection[int] | None) -> list[Fact]:
     """For the files that have been `read` again, or else all. Returns notes for the curator."""
     tags = library.tags
     concerned = library.sidecars_seen.files() | tags.files_marked(WRITTEN)
@@ -69,7 +69,7 @@ def after_scan(library: Library, task: Task, read: Collection[int] | None) -> li
     visitor = Visitor(wishes := Wishes(library, Options.of(library)))
     putting.settle(wishes.memory)
     groups = list(by_photo(library.catalogue.files_with_ids(concerned)).values())
-    news = [one for files in task.each(tr("Reading sidecars"), groups) if (one := visitor.visit(files)).has_news]
+    news = [one for files in task.each(Doing.READING_SIDECARS(), groups) if (one := visitor.visit(files)).has_news]
     overwritten = sum(map(_newly_overwritten, news))
     return notes(take_in(wishes.memory, news), overwritten)
 
@@ -83,27 +83,12 @@ def _newly_overwritten(photo: PhotoVisit) -> int:
     return count
 
 
-def notes(answers: Sequence[bool], overwritten: int) -> list[str]:
+def notes(answers: Sequence[bool], overwritten: int) -> list[Fact]:
     noes, yeses = answers.count(False), answers.count(True)
     said = (
-        noes
-        and trn(
-            noes,
-            "1 written keyword was taken out in another program, which counts as a no. Undo takes that back.",
-            "{n:,} written keywords were taken out in another program, which counts as a no. Undo takes that back.",
-        ),
-        yeses
-        and trn(
-            yeses,
-            "1 keyword was put back there, which counts as a yes.",
-            "{n:,} keywords were put back there, which counts as a yes.",
-        ),
-        overwritten
-        and trn(
-            overwritten,
-            "1 written keyword has gone from a sidecar that another program saved over.",
-            "{n:,} written keywords have gone from sidecars that another program saved over.",
-        ),
-        overwritten and tr("That is no answer: the next write puts them back, unless you answer no here."),
+        noes and Note.TAKEN_OUT_THERE(n=noes),
+        yeses and Note.PUT_BACK_THERE(n=yeses),
+        overwritten and Note.SAVED_OVER(n=overwritten),
+        overwritten and Note.SAVING_OVER_IS_NO_ANSWER(),
     )
-    return [str(note) for note in said if note]
+    return [note for note in said if isinstance(note, Fact)]

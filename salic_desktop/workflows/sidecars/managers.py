@@ -9,7 +9,6 @@ from salic_desktop.errors import SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import catalogues, sidecars
 from salic_desktop.photos.names import XmpFinder, is_raw, suffix_of
-from salic_desktop.wording import tr
 
 DIGIKAM, DARKTABLE, LIGHTROOM = "digikam", "darktable", "lightroom"
 IMMICH, APPLE, EMBEDDED_ONLY, OTHER = "immich", "apple", "embedded", "other"
@@ -28,9 +27,7 @@ SIGNS = {
 @dataclass(frozen=True)
 class Manager:
     id: str
-    name: str
-    steps: str  # that show the tags there
-    warning: str = ""  # to be read before writing
+    name: str = ""
     export: str = ""  # what it can take where it ignores sidecars
 
     def reads_sidecar_of(self, photo: str) -> bool:
@@ -38,60 +35,14 @@ class Manager:
 
 
 _ALL = (
-    Manager(
-        DARKTABLE,
-        "darktable",
-        tr(
-            "Photos that you add to darktable from now on show the tags at once. For those already there, turn on "
-            "preferences → storage → “look for updated XMP files on startup”, start it again, select all in the "
-            "list that appears, and choose “keep the XMP edit”. Do that before you edit them, or darktable writes "
-            "over the tags."
-        ),
-        tr(
-            "If darktable is set not to write sidecars, first select the photos there and choose history stack → "
-            "“write sidecar files”, so that the sidecars hold your edits."
-        ),
-    ),
-    Manager(
-        DIGIKAM,
-        "digiKam",
-        tr(
-            "In digiKam, turn on Settings → Configure digiKam → Metadata → Sidecars → “Read from sidecar files”. "
-            "Then open Tools → Maintenance, tick only “Sync Metadata and Database”, and choose the direction from "
-            "the files to the database."
-        ),
-        "digiKam's reread replaces ratings and captions that only its catalogue holds. Unless it writes them already, "
-        "first tick each kind under Settings → Configure digiKam → Metadata → Behavior, choose “Write to XMP sidecar "
-        "only” under Sidecars, and then run “Sync Metadata and Database” under Tools → Maintenance, from the database "
-        "to the files.",
-    ),
-    Manager(
-        IMMICH,
-        "Immich",
-        tr("In Immich, open Administration → Jobs, and under Sidecar Metadata run Discover and then Sync."),
-    ),
-    Manager(
-        LIGHTROOM,
-        "Lightroom Classic",
-        tr(
-            "In Lightroom, select the photos and choose Metadata → Read Metadata from Files. That replaces what "
-            "its catalogue holds with what the files hold, so do it only if you saved their metadata before this "
-            "write."
-        ),
-        tr(
-            "First, in Lightroom, select the photos and choose Metadata → Save Metadata to Files, and then rescan "
-            "here. Otherwise reading the tags back may lose edits that are only in its catalogue."
-        ),
-        EXIFTOOL,
-    ),
-    Manager(APPLE, "Apple Photos", "", export=OSXPHOTOS),
-    Manager(BRIDGE, "Adobe Bridge", tr("In Bridge, choose View → Refresh in each folder."), export=EXIFTOOL),
-    Manager(EMBEDDED_ONLY, "Windows Explorer", "", export=EXIFTOOL),
-    Manager(
-        OTHER,
-        tr("Another, or none"),
-        tr("Have your photo manager read the photos' metadata again, with XMP sidecars on."),
-    ),
+    Manager(DARKTABLE, "darktable"),
+    Manager(DIGIKAM, "digiKam"),
+    Manager(IMMICH, "Immich"),
+    Manager(LIGHTROOM, "Lightroom Classic", EXIFTOOL),
+    Manager(APPLE, "Apple Photos", OSXPHOTOS),
+    Manager(BRIDGE, "Adobe Bridge", EXIFTOOL),
+    Manager(EMBEDDED_ONLY, "Windows Explorer", EXIFTOOL),
+    Manager(OTHER),
 )
 MANAGERS = {manager.id: manager for manager in _ALL}
 

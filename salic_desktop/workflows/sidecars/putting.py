@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from salic_desktop import atomic, system
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause
 from salic_desktop.photos import scan, sidecars
 from salic_desktop.photos.names import Neighbours, has_photo_suffix, unstored
 from salic_desktop.photos.xmp.reconcile import digest
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.store.catalogue import OK, File
-from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars.memory import Memory, ending_of, unpack_edits, unpack_seen
 from salic_desktop.workflows.sidecars.visiting import FAILURES
 
@@ -48,7 +48,7 @@ def put_all(puts: Sequence[Put]) -> list[Exception | None]:
 
 def _put(put: Put) -> None:
     if put.before is not None and not os.access(put.path, os.W_OK):
-        raise SalicError(tr("it is read-only"))
+        raise SalicError(Cause.READ_ONLY())
     if put.after is None:
         _if_unchanged(put, lambda: put.path.unlink(missing_ok=True))
         return
@@ -64,7 +64,7 @@ def _put(put: Put) -> None:
             atomic.keep_attributes(target, scratch)
         _if_unchanged(put, lambda: scratch.replace(target))
     except OSError as error:
-        raise SalicError(error.strerror or str(error)) from error
+        raise SalicError(Cause.IN_THE_SYSTEMS_WORDS(text=error.strerror or str(error))) from error
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()
@@ -75,9 +75,9 @@ def _if_unchanged(put: Put, change: Callable[[], object]) -> None:
 
     def attempt() -> None:
         if put.photo and not (put.photo.is_file() and scan.file_stamp(put.photo) == put.stamp):
-            raise SalicError(tr("its photo has just changed"))
+            raise SalicError(Cause.PHOTO_JUST_CHANGED())
         if sidecars.content_of(put.path) != put.before:
-            raise SalicError(tr("another program has just changed it"))
+            raise SalicError(Cause.JUST_CHANGED())
         change()
 
     system.patiently(attempt)

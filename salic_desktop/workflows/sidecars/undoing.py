@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Cause, Fact
 from salic_desktop.photos.names import storable, unstored
 from salic_desktop.photos.xmp.reconcile import Seen, reconcile
 from salic_desktop.photos.xmp.sidecar import Sidecar
@@ -16,15 +17,13 @@ from salic_desktop.workflows.sidecars.putting import Put
 from salic_desktop.workflows.sidecars.visiting import FAILURES, PhotoVisit, Visit, Visitor, found_at, left_alone
 from salic_desktop.workflows.sidecars.wishes import Wishes
 
-AWAY = "its photo is not where it was. Plug its drive in, or rescan, and undo again"
-
 
 class Undoer:
     def __init__(self, wishes: Wishes) -> None:
         self._wishes, self._library, self.memory = wishes, wishes.library, wishes.memory
         self._visitor = Visitor(wishes)
         self.restored = 0
-        self.problems: dict[str, str] = {}  # by path
+        self.problems: dict[str, Fact] = {}  # by path
 
     def take_back(self, entries: Sequence[SidecarWrite]) -> bool:
         """Returns whether any was not already known to be stuck."""
@@ -71,7 +70,7 @@ class Undoer:
         library, written_at = self._library, unstored(Path(entry.path))
         undo = Undo(unpack_edits(entry.edits), entry.before, entry.after_digest)
         known = library.catalogue.every_file_of(entry.photo)
-        places = {file: self._library.locate(file) for file in known if file.status == OK}
+        places = {file: self._visitor.locate(file) for file in known if file.status == OK}
         present = [file for file, place in places.items() if library.stamp_if_as_read(file, place)]
         in_place = [file for file in present if _is_named_after(written_at, places[file])]
         # A photo that has several files had an entry for each, and the others are not this entry's.
@@ -83,17 +82,17 @@ class Undoer:
         if known and _has_its_claims(written_at, undo):
             left_behind = self._visit(known[0], written_at, undo, None)
             if left_behind.outcome.heard and not present:  # that answer would be lost with the record
-                raise SalicError(AWAY)
+                raise SalicError(Cause.PHOTO_AWAY())
             yield left_behind
         elif not present:
-            raise SalicError(AWAY)
+            raise SalicError(Cause.PHOTO_AWAY())
 
     def _visit(self, file: File, path: Path, undo: Undo, others: list[Path] | None) -> Visit:
         """Without `others`, it is no longer beside its photo."""
         found, wants = found_at(path), self._wishes.of(file)._replace(undo=undo)
         if others is None:
             return Visit(file, path, Seen(), reconcile(found, Seen(), wants), True)
-        photo = self._library.locate(file)
+        photo = self._visitor.locate(file)
         seen = unpack_seen(self._library.sidecars_seen.of(file.id).get(ending_of(file, path)))
         original = self._wishes.original(file, photo, path.name, found.content, others)
         return Visit(file, path, seen, reconcile(found, seen, wants._replace(original=original)), True, photo)

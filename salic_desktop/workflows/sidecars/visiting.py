@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from salic_desktop import system
-from salic_desktop.errors import SalicError, describe
+from salic_desktop.errors import SalicError, cause_of
+from salic_desktop.facts import Cause, Fact, Note
 from salic_desktop.photos import scan, sidecars
 from salic_desktop.photos.edited_tags import OwnersEdit
 from salic_desktop.photos.names import Neighbours, is_raw, on_disk, stem_of
 from salic_desktop.photos.xmp.reconcile import FileNow, Heard, Outcome, Seen, reconcile
 from salic_desktop.store.catalogue import OK, File
-from salic_desktop.wording import tr
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.sidecars.memory import ending_of, unpack_seen
 from salic_desktop.workflows.sidecars.wishes import Wishes
@@ -39,7 +39,7 @@ class PhotoVisit:
     photo: int
     visits: list[Visit] = field(default_factory=list)
     vanished: list[tuple[File, str]] = field(default_factory=list)  # the endings of sidecars that were once seen
-    problems: list[str] = field(default_factory=list)
+    problems: list[Fact] = field(default_factory=list)
     heard: dict[str, Heard] = field(default_factory=dict)
 
     @property
@@ -61,12 +61,8 @@ def by_photo(files: Iterable[File]) -> dict[int, list[File]]:
     return grouped
 
 
-def left_alone(path: Path, error: Exception) -> str:
-    return tr("{path} was left alone: {cause}.", path=path, cause=describe(error))
-
-
-def has_changed(photo: Path) -> str:
-    return tr("{photo} is missing or has changed. Rescan, and write again.", photo=photo)
+def left_alone(path: Path, error: Exception) -> Fact:
+    return Note.LEFT_ALONE(path=path, cause=cause_of(error))
 
 
 def found_at(path: Path) -> FileNow:
@@ -87,6 +83,9 @@ class Visitor:
         self._roots = self._library.catalogue.roots()
         self._is_listening_only = wishes.is_listening_only
         self._folder = functools.cache(self._read_folder)
+
+    def locate(self, file: File) -> Path:
+        return on_disk(self._roots[file.folder] / file.path)
 
     def _place_of(self, file: File) -> tuple[Path, Neighbours, bool, str]:
         """Its folder, what lies there, whether that is Apple's, and its name on the disk."""
@@ -133,13 +132,11 @@ class Visitor:
         wants, photo = self.wishes.of(file, heard), folder / name
         is_tagging = bool(wants.add or wants.restate or wants.edited)
         if is_apples:
-            result.problems += [
-                tr("{photo} was left alone: {apple_advice}.", photo=photo, apple_advice=scan.APPLE_ADVICE)
-            ] * is_tagging
+            result.problems += [Note.LEFT_ALONE(path=photo, cause=Cause.IN_APPLE_LIBRARY())] * is_tagging
             return
         shared, stamp = _shared(beside, name), self._library.stamp_if_as_read(file, photo)
         if not stamp and scan.is_in_cloud(photo):
-            result.problems += [tr("{photo} was left alone: it is only in the cloud.", photo=photo)] * is_tagging
+            result.problems += [Note.LEFT_ALONE(path=photo, cause=Cause.IN_CLOUD())] * is_tagging
             return
         targets = dict.fromkeys(existing, shared)
         if is_tagging and (new := self._name_of_new(name, beside, existing)):
@@ -163,7 +160,7 @@ class Visitor:
             except FAILURES as error:
                 result.problems += [left_alone(path, error)] * has_work
         if not stamp:
-            result.problems += [has_changed(photo)] * any(visit.is_changing for visit in visits)
+            result.problems += [Note.PHOTO_CHANGED(photo=photo)] * any(visit.is_changing for visit in visits)
             return
         result.visits += visits
         result.vanished += [(file, ending) for ending in seen]

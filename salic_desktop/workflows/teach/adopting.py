@@ -8,6 +8,7 @@ import numpy as np
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem, Undoable
 from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.library import kinds
@@ -20,7 +21,6 @@ from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
 from salic_desktop.task import Task
-from salic_desktop.wording import some_of, tr, trn
 from salic_desktop.workflows.teach import naming
 from salic_desktop.workflows.teach.concepts import MAX_NAME
 
@@ -102,12 +102,12 @@ def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
         names += [path for path in spellings.namesakes if leaf_of(path) in people]  # two people with one name
     paths = {word: keyword.spelling for word, keyword in known.items()} | spellings.by_word
     if unknown := [f"“{name}”" for name in names if fold(leaf_of(name)) not in paths]:
-        raise SalicError(tr("No photo has the keyword {names}. Nothing was adopted.", names=some_of(unknown)))
+        raise SalicError(Problem.NOTHING_ADOPTED(names=unknown))
     chosen = dict.fromkeys(spellings.namesakes.get(fold(name)) or paths[fold(leaf_of(name))] for name in names)
     # The survey goes by the word alone, so it cannot vouch for either meaning of one that has two.
     surveyed = spellings.by_word.keys() - {leaf_of(path) for path in spellings.namesakes}
     adopted, existing = list[Concept](), library.concepts.all()
-    with library.history.step(trn(len(chosen), "Adopt 1 keyword", "Adopt {n:,} keywords")) as step:
+    with library.history.step(Undoable.ADOPT(n=len(chosen))) as step:
         for path in chosen:
             concept, word = _concept_for(library, path, existing + adopted), fold(leaf_of(path))
             keyword = concept.keyword or (path if word in spellings.by_word else "")

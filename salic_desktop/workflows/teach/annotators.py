@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem, Undoable
 from salic_desktop.library.handle import Library
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.photos.text import fold, tidy
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import HANDS_FREE, Concept
 from salic_desktop.store.history import Changes
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import deciding
 
 CURATOR = "curator"  # whoever has given no name
@@ -24,9 +24,9 @@ def shown_as(annotator: str) -> str:
 def known_as(library: Library, name: str) -> str:
     """As it is stored. “ann” is the Ann who has answered before."""
     if fold(name) in MACHINES:
-        raise SalicError(tr("“{name}” is the name of an oracle. Choose another for an annotator.", name=name))
+        raise SalicError(Problem.ANNOTATOR_IS_ORACLE(name=name))
     if len(name := tidy(name)) > MAX_NAME:
-        raise SalicError(tr("An annotator's name has at most {max_name} characters.", max_name=MAX_NAME))
+        raise SalicError(Problem.ANNOTATOR_TOO_LONG(most=MAX_NAME))
     earlier = (other for other in library.answers.annotators() if fold(other) == fold(name))
     return "" if fold(name) == CURATOR else next(earlier, name)
 
@@ -67,5 +67,5 @@ def count_disagreements(library: Library) -> int:
 
 def settle(library: Library, concept: Concept, values: Mapping[int, bool]) -> Changes:
     """These become the labels. Everyone's own answer is kept for the comparisons."""
-    name = trn(len(values), "Settle 1 photo for “{name}”", "Settle {n:,} photos for “{name}”", name=concept.name)
+    name = Undoable.SETTLE(n=len(values), name=concept.name)
     return deciding.answer_many(library, {concept: values}, Purpose.SETTLE, name)

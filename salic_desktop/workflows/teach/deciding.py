@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from salic_desktop.facts import Fact, Undoable
 from salic_desktop.learning.pointing import Box
 from salic_desktop.library.handle import Library
 from salic_desktop.photos.keyword_paths import is_same
@@ -24,7 +25,6 @@ from salic_desktop.store.concepts import (
 from salic_desktop.store.database import new_id
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.store.merging import in_place_of
-from salic_desktop.wording import tr, trn
 
 Beliefs = Mapping[int, float | None]
 NONE_SHOWN: Beliefs = {}
@@ -98,14 +98,14 @@ def answer(
 
 def point_at(library: Library, concept: Concept, photo: int, box: Box) -> Changes:
     """A yes for the photo, with the place of the thing."""
-    with library.history.step(tr("Point at “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.POINT(name=concept.name)) as step:
         for pixels in library.pictures.appearances(photo)[:1]:  # none until it has been read
             step.put(concept._replace(boxes=concept.boxes | {pixels: [round(edge, 3) for edge in box]}))
         _record(library, step, concept, {photo: True}, PERSON, Purpose.BROWSE)
     return step.changes
 
 
-def answer_many(library: Library, said: Mapping[Concept, Mapping[int, bool]], purpose: Purpose, name: str) -> Changes:
+def answer_many(library: Library, said: Mapping[Concept, Mapping[int, bool]], purpose: Purpose, name: Fact) -> Changes:
     with library.history.step(name) as step:
         for concept, values in said.items():
             _record(library, step, concept, values, PERSON, purpose)
@@ -115,9 +115,7 @@ def answer_many(library: Library, said: Mapping[Concept, Mapping[int, bool]], pu
 def accept_rest(library: Library, concept: Concept) -> Changes:
     """Give the oracle's side to every undecided suggestion of one of the paper's rounds. The loop's need a look."""
     values = {item.photo: item.positive for item in undecided(library, concept) if not item.purpose}
-    with library.history.step(
-        trn(len(values), "Accept 1 photo for “{name}”", "Accept {n:,} photos for “{name}”", name=concept.name)
-    ) as step:
+    with library.history.step(Undoable.ACCEPT(n=len(values), name=concept.name)) as step:
         _record(library, step, concept, values, BULK, Purpose.ROUND)
     return step.changes
 
@@ -125,9 +123,7 @@ def accept_rest(library: Library, concept: Concept) -> Changes:
 def confirm(library: Library, concept: Concept, looked_at: Collection[int]) -> Changes:
     """The person has looked these over, and says that each undecided one is on the side that the page shows."""
     values = {item.photo: item.positive for item in undecided(library, concept) if item.photo in looked_at}
-    with library.history.step(
-        trn(len(values), "Confirm 1 photo for “{name}”", "Confirm {n:,} photos for “{name}”", name=concept.name)
-    ) as step:
+    with library.history.step(Undoable.CONFIRM(n=len(values), name=concept.name)) as step:
         _record(library, step, concept, values, PERSON, Purpose.CONFIRM)
     return step.changes
 
@@ -144,7 +140,7 @@ def confirm_occasion(
     labels = library.concepts.labels(concept.id, only=subject.photos)
     has_keyword = set(library.tags.photos_with([concept.word], 1))
     card = photo if photo in kept or not kept else min(kept, key=lambda one: (one in labels, one in has_keyword))
-    with library.history.step(tr("Confirm an occasion for “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.CONFIRM_OCCASION(name=concept.name)) as step:
         if card != photo:
             for item in (item for item in page(library, concept) if item.photo == photo):
                 _record(library, step, concept, {photo: None}, PERSON, Purpose.CORRECTION)
@@ -161,9 +157,7 @@ def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
     if library.sitting.repeats:  # the page is another's, and stays as it was
         library.sitting.skipped.setdefault(concept.id, set()).update(photos)
         return Changes(concept.id, tuple(photos))
-    with library.history.step(
-        trn(len(photos), "Skip 1 photo for “{name}”", "Skip {n:,} photos for “{name}”", name=concept.name)
-    ) as step:
+    with library.history.step(Undoable.SKIP(n=len(photos), name=concept.name)) as step:
         items = [item for item in undecided(library, concept) if item.photo in photos]
         for item in items:
             step.put(item._replace(skipped=True))
@@ -174,14 +168,7 @@ def skip(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
 
 
 def clear(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
-    with library.history.step(
-        trn(
-            len(photos),
-            "Clear the label of 1 photo for “{name}”",
-            "Clear the label of {n:,} photos for “{name}”",
-            name=concept.name,
-        )
-    ) as step:
+    with library.history.step(Undoable.CLEAR(n=len(photos), name=concept.name)) as step:
         _record(library, step, concept, dict.fromkeys(photos), PERSON, Purpose.CORRECTION)
     return step.changes
 
@@ -189,7 +176,7 @@ def clear(library: Library, concept: Concept, photos: Sequence[int]) -> Changes:
 def roll_back(library: Library, concept: Concept, number: int) -> Changes:
     """Drop what the oracle added after round `number`. Every label and skip that a person gave stays."""
     store = library.concepts
-    with library.history.step(tr("Roll “{name}” back to round {number}", name=concept.name, number=number)) as step:
+    with library.history.step(Undoable.ROLL_BACK(name=concept.name, number=number)) as step:
         labels, items = store.labels(concept.id).values(), store.suggestions(concept.id)
         for label in labels:
             if label.round > number and label.source == ORACLE:
@@ -337,11 +324,11 @@ def _as_suggested(said: Answer, item: Suggestion) -> Answer:
     return said._replace(blind=item.blind, side=item.positive, p_v=item.p_v, p_t=item.p_t, p_vt=item.p_vt)
 
 
-def _step_name(concept: Concept, said: set[bool], count: int, purpose: Purpose) -> str:
+def _step_name(concept: Concept, said: set[bool], count: int, purpose: Purpose) -> Fact:
     if purpose == Purpose.SETTLE:
-        return trn(count, "Settle 1 photo for “{name}”", "Settle {n:,} photos for “{name}”", name=concept.name)
+        return Undoable.SETTLE(n=count, name=concept.name)
     if said == {True}:
-        return trn(count, "Label 1 photo yes for “{name}”", "Label {n:,} photos yes for “{name}”", name=concept.name)
+        return Undoable.LABEL_YES(n=count, name=concept.name)
     if said == {False}:
-        return trn(count, "Label 1 photo no for “{name}”", "Label {n:,} photos no for “{name}”", name=concept.name)
-    return trn(count, "Label 1 photo for “{name}”", "Label {n:,} photos for “{name}”", name=concept.name)
+        return Undoable.LABEL_NO(n=count, name=concept.name)
+    return Undoable.LABEL(n=count, name=concept.name)

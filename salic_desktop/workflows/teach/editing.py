@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Fact, Problem, Undoable
 from salic_desktop.library import photo_keywords
 from salic_desktop.library.handle import Library
 from salic_desktop.library.photo_keywords import OnPhoto
@@ -16,7 +17,6 @@ from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.task import Task
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import deciding, refreshing
 from salic_desktop.workflows.teach.concepts import MAX_KEYWORD
 
@@ -27,14 +27,9 @@ def parse(text: str) -> str:
     """A keyword as typed. Levels are parted by |, or by the › that the window shows."""
     keyword = "|".join(filter(None, map(tidy, text.replace("›", "|").split("|"))))
     if not levels(keyword) or len(keyword) > MAX_KEYWORD:
-        raise SalicError(tr("A keyword needs 1 to {max_keyword:,} characters.", max_keyword=MAX_KEYWORD))
+        raise SalicError(Problem.BAD_KEYWORD(most=MAX_KEYWORD))
     if Tag(keyword, SIDECAR) not in tidied([Tag(keyword, SIDECAR)]):
-        raise SalicError(
-            tr(
-                "“{keyword}” is kept for this app or a photo manager, and cannot be one of your keywords.",
-                keyword=keyword,
-            )
-        )
+        raise SalicError(Problem.KEYWORD_RESERVED(keyword=keyword))
     return keyword
 
 
@@ -65,16 +60,10 @@ def edit(
     """
     added, removed = [in_owners_spelling(library, text) for text in add], list(map(parse, remove))
     if both := [one for one in added if any(_names(other, one) for other in removed)]:
-        raise SalicError(tr("“{keyword}” cannot be both added and removed.", keyword=both[0]))
+        raise SalicError(Problem.ADDED_AND_REMOVED(keyword=both[0]))
     found = photo_keywords.of(library, photos)
     if unread := len(set(photos)) - len(found):
-        raise SalicError(
-            trn(
-                unread,
-                "1 photo has not been read yet. Wait for the import.",
-                "{n:,} photos have not been read yet. Wait for the import.",
-            )
-        )
+        raise SalicError(Problem.NOT_READ_YET(n=unread))
     if task:
         refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
     with library.history.step(_step_name(added, removed, len(_touched(library, found, added, removed)))) as step:
@@ -111,12 +100,12 @@ def _spellings_on(found: Mapping[int, OnPhoto], keyword: str) -> set[str]:
     return {one for one in present if _names(keyword, one)}
 
 
-def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> str:
+def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> Fact:
     if len(added) + len(removed) != 1:
-        return trn(photos, "Edit the keywords of 1 photo", "Edit the keywords of {n:,} photos")
+        return Undoable.EDIT_KEYWORDS(n=photos)
     if added:
-        return trn(photos, "Add “{name}” to 1 photo", "Add “{name}” to {n:,} photos", name=leaf_of(added[0]))
-    return trn(photos, "Remove “{name}” from 1 photo", "Remove “{name}” from {n:,} photos", name=leaf_of(removed[0]))
+        return Undoable.ADD_KEYWORD(n=photos, name=leaf_of(added[0]))
+    return Undoable.REMOVE_KEYWORD(n=photos, name=leaf_of(removed[0]))
 
 
 def put_on(library: Library, step: Step, keyword: str, photos: Iterable[OnPhoto]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem, Undoable
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.people.faces import Appearance
 from salic_desktop.learning.pointing import Box
@@ -15,7 +16,6 @@ from salic_desktop.photos.keyword_paths import is_flat, leaf_of
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import UnnamedFace
 from salic_desktop.task import Task
-from salic_desktop.wording import tr, trn
 from salic_desktop.workflows.teach import concepts, deciding
 
 EXAMPLES = 4
@@ -56,10 +56,8 @@ def give_names(library: Library, names: Sequence[tuple[UnnamedFace, str]], task:
     for known in found:
         has_labels = library.concepts.label_counts(known.id).has_any or known.adopted
         if has_labels and kinds.kind_of(library, known, task) != Kind.PERSON:
-            raise SalicError(
-                tr("“{name}” is not a person. Choose another name, or change its kind first.", name=known.name)
-            )
-    with library.history.step(trn(len(names), "Name 1 face", "Name {n:,} faces")):
+            raise SalicError(Problem.NOT_A_PERSON(name=known.name))
+    with library.history.step(Undoable.NAME_FACES(n=len(names))):
         for face, name in names:
             if (concept := concepts.find(library, leaf_of(name))) is None:
                 concept = concepts.create(library, leaf_of(name))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from salic_desktop.facts import Undoable
 from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.learner import Learner
 from salic_desktop.library.handle import Library
@@ -11,12 +12,10 @@ from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.store.history import Step
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import deciding
 
 TAGGED_FIRST = 24
 MOST_PHOTOS = 1000
-NOTHING_MATCHES = tr("No tag matches this name. Say yes to any that show it, or find some under Photos.")
 
 
 def prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
@@ -52,7 +51,7 @@ def open_round(library: Library, step: Step, concept: Concept) -> int:
 
 def put_examples(library: Library, concept: Concept, items: list[Suggestion], note: str = "") -> None:
     """Round 0's page, in place of the one that was there."""
-    with library.history.step(tr("Propose examples of “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.PROPOSE_EXAMPLES(name=concept.name)) as step:
         _drop_page(library, step, concept, 0)
         deciding.put_page(step, Round(concept.id, 0, SEED, note), items)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.facts import Doing, Fact, Note, Problem, Undoable, together
 from salic_desktop.learning.evidence import Batch
 from salic_desktop.learning.learner import HandsFree, Learner, Stop, Tags
 from salic_desktop.library.handle import Library
@@ -13,23 +14,18 @@ from salic_desktop.library.loaded import Loaded
 from salic_desktop.library.tagging import proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, ORACLE, REVIEW, Concept, Label, Round, Suggestion
 from salic_desktop.task import Task
-from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.teach import deciding, pages
 
 SEED_PAGE = 28  # enough for about ten of each side after the curator's corrections
-ALREADY_TAUGHT = tr("The classifier already draws on every tag, so this adds little. Your own answers teach it more.")
 REMARKS = {
-    Tags.USEFUL: "",
-    Tags.NONE: tr("No photo has tags, so suggestions follow the pictures alone."),
-    Tags.FEW_MATCH: tr(
-        "Few or no other photos have a matching tag, so the pictures lead. Edit the concept to name some."
-    ),
-    Tags.MISLEADING: tr("The photos with matching tags look unlike your examples, so they count for little."),
+    Tags.NONE: Note.NO_TAGS(),
+    Tags.FEW_MATCH: Note.FEW_TAGS_MATCH(),
+    Tags.MISLEADING: Note.TAGS_MISLEAD(),
 }
 STOPS = {
-    Stop.LIMIT: tr("Stopped because it reached the limit of rounds in Settings."),
-    Stop.UNRELIABLE_TAGS: tr("Stopped because the tags are no reliable guide to this concept."),
-    Stop.EXHAUSTED: tr("Stopped because too few photos are left that are both informative and confidently tagged."),
+    Stop.LIMIT: Note.STOPPED_AT_LIMIT(),
+    Stop.UNRELIABLE_TAGS: Note.STOPPED_FOR_TAGS(),
+    Stop.EXHAUSTED: Note.STOPPED_EXHAUSTED(),
 }
 
 
@@ -38,17 +34,13 @@ class RunReport:
     rounds: int
     labels: int
     reason: Stop
-    remark: str
+    remark: Fact | None
 
-    def __str__(self) -> str:
-        added = trn(
-            self.rounds,
-            "1 hands-free round added {labels:,} oracle labels.",
-            "{n:,} hands-free rounds added {labels:,} oracle labels.",
-            labels=self.labels,
-        )
-        done = added if self.rounds else tr("Hands-free: no labels added.")
-        return sentences(done, STOPS[self.reason], self.remark or ALREADY_TAUGHT)
+    @property
+    def fact(self) -> Fact:
+        added = Note.RAN_HANDS_FREE(n=self.rounds, labels=self.labels)
+        done = added if self.rounds else Note.NO_LABELS_ADDED()
+        return together(done, STOPS[self.reason], self.remark or Note.ALREADY_TAUGHT())
 
 
 def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, Loaded]:
@@ -60,14 +52,14 @@ def _prepared(library: Library, concept: Concept, task: Task) -> tuple[Learner, 
 def propose_seed(library: Library, concept: Concept, task: Task) -> None:
     """Put likely positives and negatives on round 0's page, in place of any that were left undecided."""
     learner, loaded = _prepared(library, concept, task)
-    task.report(tr("Finding likely photos"))
+    task.report(Doing.FINDING_LIKELY_PHOTOS())
     barred, checks = pages.off_limits(library, concept, loaded)
     shown = loaded.rows(item.photo for item in deciding.undecided(library, concept))
     batch = learner.propose_seed(SEED_PAGE, library.meta.seed + len(shown), np.append(barred, shown), checks)
     if not len(batch):
         batch = learner.propose_seed(SEED_PAGE, library.meta.seed, barred, checks)
     found_any = batch.positive.any() or learner.labels.values.any()
-    note = "" if found_any else pages.NOTHING_MATCHES
+    note = "" if found_any else Note.NOTHING_MATCHES().stored
     task.stop_if_cancelled()
     pages.put_examples(library, concept, _suggestions(library, concept, task, batch), note)
 
@@ -81,21 +73,20 @@ def next_round(
 ) -> list[Suggestion]:
     count = library.settings.batch_size if count is None else count
     if not 1 <= count <= pages.MOST_PHOTOS:
-        raise SalicError(tr("A round has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
+        raise SalicError(Problem.BAD_ROUND_SIZE(most=pages.MOST_PHOTOS))
     learner, loaded = _prepared(library, concept, task)
-    task.report(tr("Training and ranking"))
+    task.report(Doing.TRAINING())
     barred, checks = pages.off_limits(library, concept, loaded)
     batch = learner.suggest(count, barred, checks)
     if not len(batch):
-        raise SalicError(
-            tr("No photo is left to suggest for “{name}”. Import more photos, or export the model.", name=concept.name)
-        )
+        raise SalicError(Problem.NOTHING_TO_SUGGEST(name=concept.name))
     suggested = _suggestions(library, concept, task, batch)
     task.stop_if_cancelled()
-    with library.history.step(tr("Next round of “{name}”", name=concept.name)) as step:
+    with library.history.step(Undoable.NEXT_ROUND(name=concept.name)) as step:
         number = pages.open_round(library, step, concept)
         items = [item._replace(round=number, blind=blind) for item in suggested]
-        deciding.put_page(step, Round(concept.id, number, REVIEW, REMARKS[learner.tags]), items)
+        note = REMARKS[learner.tags].stored if learner.tags in REMARKS else ""
+        deciding.put_page(step, Round(concept.id, number, REVIEW, note), items)
     return items
 
 
@@ -103,13 +94,13 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
     """Each round is stored as it ends, so cancelling keeps those already done."""
     learner, loaded = _prepared(library, concept, task)
     limit = library.settings.rounds
-    task.report(tr("Hands-free rounds"), 0, limit)
-    remark = REMARKS[learner.tags]
+    task.report(Doing.RUNNING_HANDS_FREE(), 0, limit)
+    remark = REMARKS.get(learner.tags)
     run, rounds, added = HandsFree(learner, limit, *pages.off_limits(library, concept, loaded)), 0, 0
     for batch in run:
-        task.report(tr("Hands-free rounds"), rounds + 1, limit)
+        task.report(Doing.RUNNING_HANDS_FREE(), rounds + 1, limit)
         suggested = _suggestions(library, concept, task, batch)
-        with library.history.step(tr("Hands-free round of “{name}”", name=concept.name)) as step:
+        with library.history.step(Undoable.HANDS_FREE_ROUND(name=concept.name)) as step:
             number = pages.open_round(library, step, concept)
             # The person may have labelled some of these while the round was training.
             taken = {*library.concepts.labels(concept.id), *library.concepts.check_photos(concept.id)}
@@ -120,7 +111,7 @@ def run_hands_free(library: Library, concept: Concept, task: Task) -> RunReport:
         learner, rounds, added = run.learner, rounds + 1, added + len(items)
     report = RunReport(rounds, added, run.reason, remark)
     if rounds:
-        library.concepts.set_round_note(concept.id, number, str(report))
+        library.concepts.set_round_note(concept.id, number, report.fact.stored)
     return report
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from salic_desktop.errors import SalicError
+from salic_desktop.facts import Problem, Undoable
 from salic_desktop.learning.tagging.policy import DEFAULT_PROMISE
 from salic_desktop.library import photo_keywords
 from salic_desktop.library.handle import Library
@@ -17,7 +18,6 @@ from salic_desktop.store.concepts import PERSON, Concept, Label
 from salic_desktop.store.database import new_id
 from salic_desktop.store.history import Changes, Step
 from salic_desktop.store.merging import in_place_of
-from salic_desktop.wording import some_of, tr
 from salic_desktop.workflows.teach import concepts, deciding, editing
 
 
@@ -60,7 +60,7 @@ def preview(library: Library, keyword: str, path: str) -> Renaming:
     old, photos = _find(library, editing.parse(keyword))
     new, spellings = editing.parse(path), Spellings(library, fold(leaf_of(old)))
     if is_below(new, old):
-        raise SalicError(tr("“{old}” cannot be moved below itself.", old=old))
+        raise SalicError(Problem.BELOW_ITSELF(old=old))
     existing = next((one for one in Spellings(library, fold(leaf_of(new))).paths if is_same(one, new)), None)
     new = existing if existing and not is_same(old, new) else new
     keywords = {concept: spellings.owners_keyword(concept) for concept in library.concepts.all()}
@@ -91,15 +91,9 @@ def _find(library: Library, keyword: str) -> tuple[str, dict[int, OnPhoto]]:
     if not found and is_flat(keyword):
         found = sorted({fold(one): one for one in branches if fold(leaf_of(one)) == word}.values())
         if len(found) > 1:
-            raise SalicError(
-                tr(
-                    "“{keyword}” is on several branches: {names}. Give its whole path.",
-                    keyword=keyword,
-                    names=some_of(found),
-                )
-            )
+            raise SalicError(Problem.SEVERAL_BRANCHES(keyword=keyword, names=found))
     if not found:
-        raise SalicError(tr("No photo has the keyword “{keyword}”.", keyword=keyword))
+        raise SalicError(Problem.NO_SUCH_KEYWORD(keyword=keyword))
     is_on_branch = {text: bool(_moved(text, found[0], "any")) for text in texts}
     return found[0], {photo: its for photo, its in photos.items() if any(map(is_on_branch.get, its.owners))}
 
@@ -112,15 +106,7 @@ def _differing(library: Library, first: Concept, second: Concept) -> list[int]:
 def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = None) -> Changes:
     """As one step of undo. The sidecars follow at the next write."""
     if planned.conflicts and conflicts is None:
-        raise SalicError(
-            tr(
-                "Your answers for “{old}” and “{new}” differ on {conflicts:,} of the photos. Nothing was merged. "
-                "Say which stand: --conflicts yes, no or ask.",
-                old=planned.old,
-                new=planned.new,
-                conflicts=planned.conflicts,
-            )
-        )
+        raise SalicError(Problem.ANSWERS_CONFLICT(old=planned.old, new=planned.new, conflicts=planned.conflicts))
     targets = {text: planned.moved(text) for text in {text for its in planned.photos.values() for text in its.owners}}
     moved = {text: target for text, target in targets.items() if target and target != text}
     gaining = defaultdict(list)
@@ -128,9 +114,7 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
         for target in {moved[text] for text in its.owners if text in moved}.difference(set(its.owners) - moved.keys()):
             gaining[target].append(its)
     name = leaf_of(planned.old)
-    with library.history.step(
-        tr("Merge “{name}”", name=name) if planned.is_merge else tr("Rename “{name}”", name=name)
-    ) as step:
+    with library.history.step(Undoable.MERGE(name=name) if planned.is_merge else Undoable.RENAME(name=name)) as step:
         editing.take_off(library, step, planned.photos, moved)
         for target, photos in gaining.items():
             editing.put_on(library, step, target, photos)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from salic_desktop.errors import NothingToLearnFrom, SalicError
+from salic_desktop.facts import Doing, Note, Problem, Undoable
 from salic_desktop.learning.keywords.kinds import Kind
 from salic_desktop.learning.pointing import Box, point
 from salic_desktop.learning.scores import sigmoid
@@ -20,7 +21,6 @@ from salic_desktop.library.tagging import oracle_for, proposals_for
 from salic_desktop.store.concepts import HANDS_FREE, REVIEW, SEED, Concept, Round, Suggestion
 from salic_desktop.store.results import CardSubject
 from salic_desktop.task import Task
-from salic_desktop.wording import tr
 from salic_desktop.workflows.teach import annotators, deciding, pages
 
 
@@ -33,10 +33,10 @@ def open_page(library: Library, concept: Concept) -> list[Suggestion]:
 def next_page(library: Library, concept: Concept, task: Task, count: int | None = None, blind: bool = False) -> Stage:
     """Unless the concept is done."""
     if count is not None and not 1 <= count <= pages.MOST_PHOTOS:
-        raise SalicError(tr("A page has 1 to {most_photos:,} photos.", most_photos=pages.MOST_PHOTOS))
+        raise SalicError(Problem.BAD_PAGE_SIZE(most=pages.MOST_PHOTOS))
     if library.sitting.repeats:
         return Stage.UNDER_WAY if annotators.turn_page(library, concept) else Stage.DONE
-    task.report(tr("Choosing the next photos"))
+    task.report(Doing.CHOOSING_PHOTOS())
     remember_names(library, [] if concept.adopted else [concept])
     is_thing = library.importing or kind_of(library, concept, task) == Kind.THING
     if is_thing and not (concept.adopted and proposals_for(library, concept, task).scorer.is_surveyed):
@@ -45,13 +45,17 @@ def next_page(library: Library, concept: Concept, task: Task, count: int | None 
         stage, note = next_round.stage(proposals_for(library, concept, task)), ""
         items = [] if stage == Stage.DONE else _scored_items(library, concept, task, count)
     except NothingToLearnFrom:
-        stage, note, items = Stage.EXAMPLES, pages.NOTHING_MATCHES, _unscored_items(library, concept, task, count)
+        stage, note, items = (
+            Stage.EXAMPLES,
+            Note.NOTHING_MATCHES().stored,
+            _unscored_items(library, concept, task, count),
+        )
     task.stop_if_cancelled()
     latest = library.concepts.latest_round(concept.id)
     if stage == Stage.EXAMPLES and (latest is None or latest.kind == SEED):
         pages.put_examples(library, concept, items, note)
     elif items:
-        with library.history.step(tr("Next round of “{name}”", name=concept.name)) as step:
+        with library.history.step(Undoable.NEXT_ROUND(name=concept.name)) as step:
             number = pages.open_round(library, step, concept)
             numbered = (item._replace(round=number, blind=blind and item.purpose != Reason.AGAIN) for item in items)
             deciding.put_page(step, Round(concept.id, number, REVIEW, note), numbered)

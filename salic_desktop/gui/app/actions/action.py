@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
+from salic_desktop.facts import Fact
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import literal, tip
 from salic_desktop.gui.state.jobs import Done
@@ -28,7 +29,7 @@ class Action(Generic[Target]):
     keys: str = ""  # alternatives are separated by spaces
     hint: str = ""
     when: Callable[[Target], object] = lambda _: True
-    detail: Callable[[Target], str | None] | None = None  # follows the text, as in “Undo: Skip 1 photo”
+    detail: Callable[[Target], Fact | None] | None = None  # follows the text, as in “Undo: Skip 1 photo”
     checked: Callable[[Target], bool] | None = None
     starts_group: bool = False
     only_in_grids: bool = False  # elsewhere its key has another meaning

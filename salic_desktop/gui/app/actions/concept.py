@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from salic_desktop.facts import Fact
 from salic_desktop.gui.app.actions.action import ConceptWork, Menu, has_idle_concept, is_idle, run_on_concept
 from salic_desktop.gui.app.workspace import Workspace
 from salic_desktop.gui.basics import tell
@@ -222,7 +223,7 @@ def cancel(space: Workspace) -> None:
     space.session.working.cancel()
 
 
-def read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Path, Task], str]) -> None:
+def read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Path, Task], Fact]) -> None:
     if name := QFileDialog.getOpenFileName(space, title, "", CSV_FILES)[0]:
         run_on_concept(
             space,
@@ -233,7 +234,7 @@ def read_csv(space: Workspace, title: str, read: Callable[[Library, Concept, Pat
 
 @MENU.action(tr("Import my labels…"), when=has_idle_concept, starts_group=True)
 def import_labels(space: Workspace) -> None:
-    def read(library: Library, concept: Concept, path: Path, _task: Task) -> str:
+    def read(library: Library, concept: Concept, path: Path, _task: Task) -> Fact:
         return label_files.answer_from_csv(library, concept.name, path)
 
     read_csv(space, tr("Your labels (file, label)"), read)

@@ -112,6 +112,6 @@ def export_answers(space: Workspace) -> None:
     when=has_idle_concept,
 )
 def export_report(space: Workspace) -> None:
-    from salic_desktop.workflows.publish import report  # its charts are slow to load
+    from salic_desktop import report  # its charts are slow to load
 
     _export_library(space, report.export, QFileDialog.getSaveFileName(space, tr("Report"), "report.html")[0])

@@ -70,7 +70,7 @@ def _import(space: Workspace, work: Callable[[Task], importing.ImportReport], is
             ask(space, import_words.about(report), {tr("Download and read them"): lambda: download(space)})
         elif report.skipped or report.with_problems or report.notes:
             files = session.library.catalogue.files_with_problems()
-            problems = [f"{file.path}: {file.reason}" for file in files if file.reason]
+            problems = [f"{file.path}: {file.problem}" for file in files if file.reason]
             tell(space, import_words.about(report), problems[:MOST_PROBLEMS_SHOWN])
 
     session.run(work, done, session.importing)

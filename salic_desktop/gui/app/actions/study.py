@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
+from salic_desktop.facts import Note
 from salic_desktop.gui.app.actions.action import Menu, has_idle_concept, is_idle, run_on_concept
 from salic_desktop.gui.app.actions.concept import can_teach, read_csv, turn_page
 from salic_desktop.gui.app.workspace import Workspace
@@ -82,7 +83,7 @@ def next_round(space: Workspace) -> None:
 
 @MENU.action(tr("Run hands-free"), "Ctrl+Shift+R", hint=tr("Let the tags answer a few rounds"), when=can_teach)
 def hands_free(space: Workspace) -> None:
-    turn_page(space, paper_rounds.run_hands_free, space.session.announce)
+    turn_page(space, paper_rounds.run_hands_free, lambda run: space.session.announce(run.fact))
 
 
 @MENU.action(
@@ -97,7 +98,7 @@ def enhance(space: Workspace) -> None:
     count, confirmed = QInputDialog.getInt(space, tr("Enhance the top concepts"), question, min(3, most), 1, most)
 
     def done(reports: list[tuple[Concept, paper_rounds.RunReport]]) -> None:
-        tell(space, "\n\n".join(f"{concept.name}. {report}" for concept, report in reports) or overview.NONE_WAITING)
+        tell(space, "\n\n".join(f"{concept.name}. {report.fact}" for concept, report in reports) or Note.NONE_WAITING())
 
     if confirmed:
         space.session.run(lambda task: overview.enhance_top(library, count, task), done)

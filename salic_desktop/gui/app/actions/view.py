@@ -1,5 +1,6 @@
 """The Edit and View menus."""
 
+from salic_desktop.facts import Fact
 from salic_desktop.gui.app.actions.action import Action, Menu, is_idle
 from salic_desktop.gui.app.workspace import PLACES, Workspace
 from salic_desktop.wording import tr
@@ -8,11 +9,11 @@ SIZE_STEP = 1.35
 EDIT, VIEW = Menu(), Menu()
 
 
-def _undo_name(space: Workspace) -> str | None:
+def _undo_name(space: Workspace) -> Fact | None:
     return space.session.undo_name
 
 
-def _redo_name(space: Workspace) -> str | None:
+def _redo_name(space: Workspace) -> Fact | None:
     return space.session.redo_name
 
 

@@ -17,6 +17,7 @@ from salic_desktop import __version__, system
 from salic_desktop.atomic import write_atomically
 from salic_desktop.learning.tuning import DEFAULT
 from salic_desktop.library.handle import Library
+from salic_desktop.messages.comparing import about, curve_title, title_of
 from salic_desktop.shipped import resource
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
@@ -40,6 +41,7 @@ def export(
     comparisons = [_section(library, one, photos) for one in between.compare_pairs(library, concepts, pairs, task)]
     page = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(resource(TEMPLATE).read_text("utf-8"))
     content = page.render(
+        tr=tr,
         name=library.path.stem,
         comparisons=comparisons,
         curves=list(itertools.islice(filter(None, (_curves(library, one, task) for one in concepts)), MOST_CURVES)),
@@ -47,14 +49,14 @@ def export(
         concepts=concepts,
         settings={
             "SALIC Desktop": __version__,
-            "made on": date.today(),
-            "library": library.path.name,
-            "photos": library.pictures.count(),
-            "answers": len(library.answers.ids()),
-            "encoder": library.encoder,
-            "random seed": library.meta.seed,
-            "photos in a round": library.settings.batch_size,
-            "most hands-free rounds": library.settings.rounds,
+            tr("made on"): date.today(),
+            tr("library"): library.path.name,
+            tr("photos"): library.pictures.count(),
+            tr("answers"): len(library.answers.ids()),
+            tr("encoder"): library.encoder,
+            tr("random seed"): library.meta.seed,
+            tr("photos in a round"): library.settings.batch_size,
+            tr("most hands-free rounds"): library.settings.rounds,
             **asdict(DEFAULT),
         },
     )
@@ -81,9 +83,10 @@ def _section(library: Library, comparisons: list[Comparison], with_photos: bool)
         axes.set(xlabel=tr("Cohen's kappa, with its 95% interval"), ylim=(len(names) - 0.5, -0.5))
 
     return {
-        "titles": list(map(oracles.title_of, whole.oracles)),
+        "titles": list(map(title_of, whole.oracles)),
         "rows": comparisons,
         "whole": whole,
+        "sentence": about(whole),
         "differing": differing,
         "chart": _chart(draw, 1 + 0.25 * len(with_kappa)) if with_kappa else "",
         "command": system.command_line("salic", "compare", library.path.name, "--between", *whole.oracles),
@@ -97,7 +100,7 @@ def _curves(library: Library, concept: Concept, task: Task) -> tuple[str, str] |
     def draw(axes: Axes) -> None:
         for name, curve in curves.items():
             added, (values, low, high) = [one.added for one in curve], zip(*(one.gain for one in curve), strict=True)
-            axes.plot(added, [100 * value for value in values], marker="o", label=name)
+            axes.plot(added, [100 * value for value in values], marker="o", label=curve_title(name))
             axes.fill_between(added, [100 * value for value in low], [100 * value for value in high], alpha=0.12)
         axes.set(xlabel=tr("Labels added"), ylabel=tr("Gain, points of AP"))
         axes.legend()
