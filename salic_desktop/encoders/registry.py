@@ -130,11 +130,11 @@ BEST = Encoder(
     _siglip2_meanings,
     meanings_per_photo=0.2,
     weights=SIGLIP2_WEIGHTS,
-    products=15e9,
+    products=19e9,
     has_regions=True,
     model_files=(SIGLIP2_TOKENIZER,),
 )
-LIGHT = Encoder("dinov2", 1, _dinov2, weights=DINOV2_WEIGHTS, products=4.0e9)
+LIGHT = Encoder("dinov2", 1, _dinov2, weights=DINOV2_WEIGHTS, products=5.2e9)
 # A name alone means its first entry.
 ENCODERS = [
     BEST,

@@ -9,6 +9,7 @@ from salic_desktop.photos.tags import Tag, words
 from salic_desktop.photos.text import fold
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keyword_edits import KeywordEdit
+from salic_desktop.store.tags import Revision
 
 ByKeyword = dict[Levels, OwnersEdit]
 
@@ -66,15 +67,19 @@ class Overlay:
             if not (pixels := store.keyword_edits.take_unapplied()):
                 return
             photos = store.pictures.with_any_of(pixels)
-            edits, changed = self.of_each(photos), {}
-            worked: dict[object, tuple[list[Tag], dict[str, float]]] = {}
+            edits, revisions = self.of_each(photos), {}
+            known: dict[Revision, Revision] = {}  # one copy of each, or the window's garbage collection stalls on them
             for (photo, file), stored in store.tags.of_photos(photos).items():
-                if (key := (id(edits.get(photo)), *stored)) not in worked:
-                    tags = with_edits(as_read(Tag(*tag) for tag in stored), edits.get(photo, ()))
-                    worked[key] = tags, words(tags)
-                if set(worked[key][0]) != set(stored):
-                    changed[file] = worked[key]
-            store.tags.replace_edited(changed)
+                if any(revision := _revision(list(map(Tag._make, stored)), edits.get(photo, ()))):
+                    revisions[file] = known.setdefault(revision, revision)
+            store.tags.revise(revisions)
+
+
+def _revision(stored: list[Tag], edits: Sequence[OwnersEdit]) -> Revision:
+    edited = with_edits(as_read(stored), edits)
+    before, after, words_before, words_after = frozenset(stored), frozenset(edited), words(stored), words(edited)
+    lost_words, gained_words = words_before.keys() - words_after.keys(), words_after.items() - words_before.items()
+    return Revision(before - after, after - before, frozenset(lost_words), frozenset(gained_words))
 
 
 def _standing(log: Sequence[KeywordEdit]) -> list[OwnersEdit]:

@@ -48,7 +48,7 @@ def are_namesakes(first: str, second: str) -> bool:
 def without_echoes(keywords: Iterable[str]) -> list[str]:
     """Tools repeat the levels of each path in their flat list, where those are no keywords of their own."""
     keywords = list(keywords)
-    if not (paths := [keyword for keyword in keywords if "|" in keyword]):
+    if not (paths := [keyword for keyword in keywords if not is_flat(keyword)]):
         return keywords
     return paths + [one for one in filter(is_flat, keywords) if not any(passes_through(path, one) for path in paths)]
 

@@ -85,7 +85,7 @@ class Neighbours:
         self.has_xmp = any(name.strip().lower().endswith(".xmp") for name in self._names)
         for name in sorted(self._names):
             self._by_stem[caseless(stem_of(name))].append(name)
-            if (found := DARKTABLE_DUPLICATE.fullmatch(name)) and stem_of(name) not in self._names:
+            if self.has_xmp and (found := DARKTABLE_DUPLICATE.fullmatch(name)) and stem_of(name) not in self._names:
                 self._duplicates[found[1] + found[2]].append(name)
 
     @classmethod

@@ -41,6 +41,10 @@ class ProposalSummary(NamedTuple):
     tags_per_look: float = 0  # right ones, expected there
     kind: str = "thing"
 
+    @property
+    def trust(self) -> str:
+        return self.basis.partition(" ")[2]
+
 
 class Keyword(NamedTuple):
     """One of the owner's, or an idea from the shipped vocabulary, which no photo has."""
@@ -145,6 +149,11 @@ class Results:
         """None unless they are up to date."""
         latest = self.latest_proposals(concept)
         return latest if latest and self.is_current(latest) else None
+
+    def proposals_by_same_answers(self, concept: int) -> ProposalSummary | None:
+        """They may be behind the photos and tags."""
+        latest, answers = self.latest_proposals(concept), self.basis(concept).partition(":")[0]
+        return latest if latest and latest.basis.partition(":")[0] == answers else None
 
     def proposed_photos(self, concept: int) -> tuple[list[int], list[int]]:
         """The proposals, least sure first; and the likely photos that wait for a look."""

@@ -3,13 +3,21 @@
 import itertools
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from salic_desktop.store.catalogue import LISTED
 from salic_desktop.store.database import Database
 from salic_desktop.store.pictures import STORED, packed, unpacked
+
+
+class Revision(NamedTuple):
+    lost_tags: frozenset[tuple[str, str]]
+    gained_tags: frozenset[tuple[str, str]]
+    lost_words: frozenset[str]
+    gained_words: frozenset[tuple[str, float]]  # each with its weight, which may be all that is new
 
 
 class Tags:
@@ -47,27 +55,25 @@ class Tags:
                 its.append((text, source))
         return found
 
-    def replace_edited(self, by_file: Mapping[int, tuple[Iterable[tuple[str, str]], Mapping[str, float]]]) -> None:
-        """The tags and words of many files at once, after the owner's edits."""
-        if not by_file:
+    def revise(self, revisions: Mapping[int, Revision]) -> None:
+        """By file, after the owner's edits. They change few of a file's rows, so only those are written."""
+        if not revisions:
             return
-        db, files = self._db, json.dumps(list(by_file))
+        db, each = self._db, sorted(revisions.items())
         with db.transaction():
             db.note_tags_edited()
-            rows = {(file, *tag) for file, (tags, _) in by_file.items() for tag in tags}
-            self._make_equal("tags", "file, text, source", files, rows)
-            words = json.dumps(list({word for _, its_words in by_file.values() for word in its_words}))
-            db.write("INSERT OR IGNORE INTO words (text) SELECT value FROM json_each(?)", words)
-            ids = dict(db.rows("SELECT text, id FROM words WHERE text IN (SELECT value FROM json_each(?))", words))
-            links = {(file, ids[word], weight) for file, (_, its) in by_file.items() for word, weight in its.items()}
-            self._make_equal("file_words", "file, word, weight", files, links)
-
-    def _make_equal(self, table: str, columns: str, files: str, wanted: Set[tuple]) -> None:
-        """An edit changes few of a file's rows, so only those are written."""
-        db = self._db
-        present = set(db.rows(f"SELECT {columns} FROM {table} WHERE file IN (SELECT value FROM json_each(?))", files))
-        db.write_many(f"DELETE FROM {table} WHERE ({columns}) = (?, ?, ?)", sorted(present - wanted))
-        db.write_many(f"INSERT OR IGNORE INTO {table} ({columns}) VALUES (?, ?, ?)", sorted(wanted - present))
+            sql = "DELETE FROM tags WHERE (file, text, source) = (?, ?, ?)"
+            db.write_many(sql, [(file, *tag) for file, one in each for tag in one.lost_tags])
+            sql = "INSERT OR IGNORE INTO tags (file, text, source) VALUES (?, ?, ?)"
+            db.write_many(sql, [(file, *tag) for file, one in each for tag in one.gained_tags])
+            gained = {word for _, one in each for word, _ in one.gained_words}
+            db.write_many("INSERT OR IGNORE INTO words (text) VALUES (?)", [(word,) for word in sorted(gained)])
+            sql = "SELECT text, id FROM words WHERE text IN (SELECT value FROM json_each(?))"
+            ids = dict(db.rows(sql, json.dumps([*gained, *{word for _, one in each for word in one.lost_words}])))
+            sql = "DELETE FROM file_words WHERE (file, word) = (?, ?)"
+            db.write_many(sql, [(file, ids.get(word)) for file, one in each for word in one.lost_words])
+            sql = "INSERT OR REPLACE INTO file_words (file, word, weight) VALUES (?, ?, ?)"
+            db.write_many(sql, [(file, ids[word], weight) for file, one in each for word, weight in one.gained_words])
 
     def photos_with_keywords(self) -> list[int]:
         sql = """SELECT json_group_array(photo) FROM files WHERE id BETWEEN ?1 AND ?2 AND photo IS NOT NULL

@@ -99,6 +99,12 @@ def test_no_more_photos_are_said_to_be_missing_than_there_are():
     assert unbounded.figures(100).missing_high > 400 == replace(unbounded, lacking=524).figures(100).missing_high
 
 
+def test_yeses_on_the_surest_photos_prove_nothing_missing_far_below_them():
+    scores, yeses = np.linspace(6, -2, 10_000), answers(np.linspace(6, 5, 24), True)
+    figures = Calibration(scores, yeses, yeses).figures(0)
+    assert 300 < figures.missing_low < (scores >= 5).sum() and figures.missing_high > 8000
+
+
 def test_an_answer_does_not_sway_its_own_impartial_score():
     random = np.random.default_rng(0)
     raw, values = random.normal(size=20), random.random(20) < 0.5

@@ -102,6 +102,13 @@ def test_faces_that_are_only_loosely_alike_are_not_offered_for_naming():
         assert faces.recurring and len(faces.worth_naming) == offered
 
 
+def test_a_face_that_is_mostly_tiny_is_not_offered_for_naming():
+    random = np.random.default_rng(0)
+    faces = faces_like([[someone(random)]] * 300, random, 1.0)
+    faces.pixels[100:] = 20
+    assert faces.recurring and not faces.worth_naming
+
+
 def test_faces_that_recur_are_found_and_strangers_are_not():
     random = np.random.default_rng(0)
     album = Album([[someone(random)]] * 12 + [[someone(random)]] * 30, [], random)

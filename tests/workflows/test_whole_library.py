@@ -1,10 +1,13 @@
 """Adopting keywords, Continue among them, shared answers, new photos, and carrying a concept."""
 
+from unittest.mock import patch
+
 import pytest
 from samples import demo_truth, photo_ids, save_clip
 
 from salic_desktop.errors import SalicError
 from salic_desktop.learning import learner
+from salic_desktop.learning.tagging import next_round
 from salic_desktop.library import loaded
 from salic_desktop.library.handle import Library
 from salic_desktop.library.learners import learner_for
@@ -21,6 +24,7 @@ from salic_desktop.workflows.teach import (
     annotators,
     concepts,
     deciding,
+    editing,
     proposing,
     refreshing,
     rounds,
@@ -76,6 +80,22 @@ def test_from_keywords_to_one_write_and_one_undo(careful, task, monkeypatch, man
     plan = planning.plan(library, choices, task)
     assert len({change.sidecar for change in plan.changes}) == len(plan.changes) < len(right)
     assert write_back.write(library, plan, task) == write_back.undo(library, task) == (len(plan.changes), [])
+
+
+def test_a_keywords_plan_outlasts_an_edit_of_another_but_not_an_answer(careful, task, many_keywords):
+    library, truth = careful
+    (food,) = adopting.adopt(library, ["food"], task)
+    refreshing.refresh(library, [food], task)
+    before = library.results.proposals(food.id)
+    editing.edit(library, library.tags.photos_with(["food"])[:1], add=["lunch"])
+    with patch.object(next_round, "plan", wraps=next_round.plan) as plan:
+        assert refreshing.outdated(library) == [food]
+        refreshing.refresh(library, [food], task)
+        assert not plan.called and library.results.proposals(food.id).tags_per_look == before.tags_per_look > 0
+        photo = library.results.proposed_photos(food.id)[1][0]
+        deciding.answer(library, food, {photo: truth["food"][photo]})
+        refreshing.refresh(library, [food], task)
+        assert plan.called
 
 
 def test_a_library_with_no_tags_is_given_names_that_its_pictures_show(demo, task):

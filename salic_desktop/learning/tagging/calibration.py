@@ -251,14 +251,20 @@ class Calibration:
         found, total = self._right(np.array([count]))[:, 0], self.confirmed + count
         precision = found / total if total else np.ones(len(found))
         drawn = self.draw(len(self.weights))
-        missing = self._missing(count, drawn)
+        missing = self._missing(count, drawn, len(self.scores))
+        # Below the lowest answer the curve is a guess, which proves no photo missing.
+        reached = int((self.scores >= self.evidence.scores.min(initial=np.inf)).sum())
+        shown_missing = self._missing(count, drawn, max(reached, count))
         recall = found[drawn] / np.maximum(found[drawn] + missing, 1e-9)
         doubt = 1 - policy.CONFIDENCE
         return Figures(
             round(float(self.weights @ precision), 6),
             self._quantile(precision, doubt),
-            *np.quantile(recall, [0.5, doubt]).tolist(),
-            *np.quantile(missing, [0.5, doubt, 1 - doubt]).tolist(),
+            float(np.median(recall)),
+            float(np.quantile(recall, doubt)),
+            float(np.median(missing)),
+            float(np.quantile(shown_missing, doubt)),
+            float(np.quantile(missing, 1 - doubt)),
         )
 
     def draw(self, count: int) -> np.ndarray:
@@ -266,11 +272,14 @@ class Calibration:
         drawn = np.searchsorted(np.cumsum(self.weights), (np.arange(count) + 0.5) / count)
         return drawn.clip(max=len(self.weights) - 1)
 
-    def _missing(self, count: int, drawn: np.ndarray) -> np.ndarray:
-        """Answers say nothing of the hidden share or the outcome, so a curve that is drawn often meets many of each."""
+    def _missing(self, count: int, drawn: np.ndarray, end: int) -> np.ndarray:
+        """Among the unseen photos from `count` to `end`.
+
+        Answers say nothing of the hidden share or the outcome, so a curve that is drawn often meets many of each.
+        """
         expected, outcome = self._expected[0][drawn], self.curves.outcome[:, 0]
-        proposed = np.array([np.interp(count, self._edges, np.arange(len(self._edges)))]).round().astype(int)[0]
-        in_sight = expected[:, -1] - expected[:, proposed] + self._slipped[2][drawn] + self.beyond
+        proposed, last = np.interp([count, end], self._edges, np.arange(len(self._edges))).round().astype(int)
+        in_sight = expected[:, last] - expected[:, proposed] + self._slipped[2][drawn] + self.beyond
         easing = (policy.MISSING_ANSWERS / max(len(self.answered.scores), policy.MISSING_ANSWERS)) ** 0.5
         in_sight *= np.exp(-self.curves.missing_misfit * easing * outcome)
         missing = in_sight + self.curves.hidden[:, 0] * (self.confirmed + expected[:, proposed] + in_sight)

@@ -1,5 +1,6 @@
 """The library's contents as records, one for each file."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -16,9 +17,9 @@ ANSWER_COLUMNS += ["side", "p_v", "p_t", "p_vt", "probability", "standing"]
 
 
 def photos(library: Library) -> Iterator[Record]:
-    tags, place = library.tags.by_file(), _Places(library)
+    tags, place, as_tag = library.tags.by_file(), _Places(library), functools.cache(Tag._make)
     for file in library.catalogue.files():
-        its_own = list(map(Tag._make, tags.get(file.id or 0, ())))
+        its_own = list(map(as_tag, tags.get(file.id or 0, ())))
         yield {
             "file": file.name,
             **place(file.folder),

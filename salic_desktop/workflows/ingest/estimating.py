@@ -9,7 +9,7 @@ from salic_desktop.library.settings import Settings
 from salic_desktop.photos.scan import Found
 from salic_desktop.store.catalogue import File
 
-DECODING = 0.006  # seconds for a megabyte of a file, on one core
+FILE, DECODING = 0.006, 0.009  # seconds on one core: to open and store any file, and for each of its megabytes
 
 
 class Cost(NamedTuple):
@@ -29,6 +29,6 @@ def costs(settings: Settings, photos: int, megabytes: float) -> dict[Encoder, Co
         assert encoder.weights is not None
         download = models.megabytes_to_fetch(encoder.weights, [model_files.picture_graph(encoder.version)])
         download += sum(map(models.megabytes_to_fetch, encoder.model_files))
-        seconds = photos * encoder.products / products_a_second() + megabytes * DECODING
+        seconds = photos * (FILE + encoder.products / products_a_second()) + megabytes * DECODING
         found[encoder] = Cost(download, seconds / settings.readers)
     return found

@@ -144,7 +144,7 @@ class Visitor:
         visits = []
         for sidecar, others in targets.items():
             path = folder / sidecar
-            stored = seen.pop(ending_of(file, path), None)
+            stored = seen.pop(ending_of(file, path), None) if seen else None
             has_work = bool(is_tagging or stored or False in wants.answers.values())
             try:
                 found = found_at(path) if sidecar in existing else FileNow()
@@ -172,17 +172,18 @@ class Visitor:
 
     def _name_of_new(self, photo: str, beside: Neighbours, existing: list[str]) -> str | None:
         """Adobe's programs read only IMG.xmp, and only for RAW files. darktable keeps to IMG.ext.xmp."""
-        manager, short, long = self.wishes.options.manager, f"{stem_of(photo)}.xmp", f"{photo}.xmp"
-        may_be_short = beside.owns_short(photo) and not beside.short(photo)
-        if may_be_short and is_raw(photo) and manager.id in managers.ADOBE:
-            return short
-        if existing:
-            return None
-        if not may_be_short or manager.id == managers.DARKTABLE:
-            return long
-        if lead := self._lead_of_short_names[is_raw(photo)]:
-            return short if lead > 0 else long
-        return short if is_raw(photo) and manager.id == managers.OTHER else long
+        manager, raw = self.wishes.options.manager, is_raw(photo)
+        if raw and manager.id in managers.ADOBE:
+            wants_short = True
+        elif existing or manager.id == managers.DARKTABLE:
+            wants_short = False
+        elif lead := self._lead_of_short_names[raw]:
+            wants_short = lead > 0
+        else:
+            wants_short = raw and manager.id == managers.OTHER
+        if wants_short and beside.owns_short(photo) and not beside.short(photo):
+            return f"{stem_of(photo)}.xmp"
+        return None if existing else f"{photo}.xmp"
 
     @functools.cached_property
     def _lead_of_short_names(self) -> Counter[bool]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from salic_desktop.errors import SalicError
 from salic_desktop.facts import Fact, Problem, Undoable
@@ -21,6 +22,12 @@ from salic_desktop.workflows.teach import deciding, refreshing
 from salic_desktop.workflows.teach.concepts import MAX_KEYWORD
 
 MOST_ANSWERED = 100  # of the photos of one edit. The others teach as keywords do, which is far quicker
+
+
+class _Removal(NamedTuple):
+    spellings: set[str]
+    concepts: list[tuple[Concept, str, set[int]]]  # each with its keyword, and the photos that it proposes
+    photos: set[int]  # that it changes
 
 
 def parse(text: str) -> str:
@@ -66,11 +73,13 @@ def edit(
         raise SalicError(Problem.NOT_READ_YET(n=unread))
     if task:
         refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
-    with library.history.step(_step_name(added, removed, len(_touched(library, found, added, removed)))) as step:
-        for keyword in removed:
-            take_off(library, step, found, _spellings_on(found, keyword))
-            for concept, path in _concepts_with(library, keyword):
-                proposed = found.keys() & set(library.results.proposed_photos(concept.id)[0])
+    removals = [_removal(library, found, keyword) for keyword in removed]
+    touched = {photo for photo, its in found.items() if not all(map(its.has, added))}
+    touched.update(photo for removal in removals for photo in removal.photos)
+    with library.history.step(_step_name(added, removed, len(touched))) as step:
+        for removal in removals:
+            take_off(library, step, found, removal.spellings)
+            for concept, path, proposed in removal.concepts:
                 had = [photo for photo, its in found.items() if its.has(path) or its.has_written(path)]
                 _teach(library, concept, had, False, proposed)
         for keyword in added:
@@ -84,20 +93,15 @@ def _names(typed: str, keyword: str) -> bool:
     return is_same(typed, keyword) or (is_flat(typed) and is_same(typed, leaf_of(keyword)))
 
 
-def _touched(library: Library, found: Mapping[int, OnPhoto], added: Sequence[str], removed: Sequence[str]) -> set[int]:
-    """Those of the photos that the edit changes."""
-    touched = {photo for photo, its in found.items() if not all(map(its.has, added))}
-    for keyword in removed:
-        present = _spellings_on(found, keyword)
-        touched.update(photo for photo, its in found.items() if not present.isdisjoint((*its.owners, *its.written)))
-        for concept, _ in _concepts_with(library, keyword):
-            touched |= found.keys() & set(library.results.proposed_photos(concept.id)[0])
-    return touched
-
-
-def _spellings_on(found: Mapping[int, OnPhoto], keyword: str) -> set[str]:
+def _removal(library: Library, found: Mapping[int, OnPhoto], keyword: str) -> _Removal:
     present = {one for its in found.values() for one in (*its.owners, *its.written)}
-    return {one for one in present if _names(keyword, one)}
+    spellings = {one for one in present if _names(keyword, one)}
+    concepts = [
+        (concept, path, found.keys() & set(library.results.proposed_photos(concept.id)[0]))
+        for concept, path in _concepts_with(library, keyword)
+    ]
+    having = {photo for photo, its in found.items() if not spellings.isdisjoint((*its.owners, *its.written))}
+    return _Removal(spellings, concepts, having.union(*(proposed for *_, proposed in concepts)))
 
 
 def _step_name(added: Sequence[str], removed: Sequence[str], photos: int) -> Fact:

@@ -10,6 +10,7 @@ from salic_desktop.learning.tagging import next_round
 from salic_desktop.learning.tagging.calibration import Figures
 from salic_desktop.learning.tagging.next_round import PagePlan, Stage
 from salic_desktop.learning.tagging.policy import FULL_PAGE
+from salic_desktop.learning.tagging.proposals import Proposals
 from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.surveys import survey_for, trust_for
@@ -20,6 +21,7 @@ from salic_desktop.task import Task
 
 UNTRIED_TAGS_PER_LOOK = 1.0  # for each look at a concept that nothing is known about: the curator asked for it
 NO_LOOKS = PagePlan(0, 0)  # unless the curator opens the concept
+LITTLE_CHANGE = 0.05  # in how many photos are proposed, or wait
 FIRST_LOOKS = 120  # in which a concept's own learner finds about as many photos as the survey thinks are lacking
 
 
@@ -81,9 +83,17 @@ def precision_of(summary: ProposalSummary) -> tuple[float | None, float | None]:
 
 
 def choose(
-    library: Library, concept: Concept, task: Task, threshold: float | None = None, promise: float | None = None
+    library: Library,
+    concept: Concept,
+    task: Task,
+    threshold: float | None = None,
+    promise: float | None = None,
+    earlier: ProposalSummary | None = None,
 ) -> Proposed:
-    """By the concept's own promise or threshold, unless one is given. A person's answer outranks both."""
+    """By the concept's own promise or threshold, unless one is given. A person's answer outranks both.
+
+    `earlier` is from the same answers, before photos or tags changed.
+    """
     if threshold or promise:
         concept = concept._replace(threshold=threshold, promise=promise)
     proposals, photos = proposals_for(library, concept, task), library.loaded(task).photos
@@ -101,6 +111,7 @@ def choose(
         )
     stage = next_round.stage(proposals)
     has_figures = proposals.is_vouched_for and stage != Stage.EXAMPLES and not needs_faces(library, scorer.kind)
+    trust = str(trust_for(library, task)) if scorer.is_surveyed else ""
     proposed = Proposed(
         concept.name,
         unseen + confirmed,
@@ -109,12 +120,21 @@ def choose(
         stage,
         proposals.waiting,
         photos[proposals.to_check].tolist(),
-        NO_LOOKS if scorer.is_blind_guess else next_round.plan(proposals),
-        str(trust_for(library, task)) if scorer.is_surveyed else "",
+        NO_LOOKS if scorer.is_blind_guess else _plan(proposals, stage, trust, earlier),
+        trust,
         scorer.kind,
         needs_faces(library, scorer.kind),
     )
     return proposed.without({*library.concepts.disputed(concept.id), *stored_tags.removed_by_owner(library, concept)})
+
+
+def _plan(proposals: Proposals, stage: Stage, trust: str, earlier: ProposalSummary | None) -> PagePlan:
+    """It only orders the keywords, and is half the work. So it is kept where new photos or edits changed little."""
+    if earlier and earlier.looks and (earlier.stage, earlier.trust) == (stage, trust):
+        counts = (proposals.count, earlier.unseen), (proposals.waiting, earlier.waiting)
+        if any(map(any, counts)) and all(abs(now - then) <= LITTLE_CHANGE * then for now, then in counts):
+            return PagePlan(earlier.looks, earlier.tags_per_look)
+    return next_round.plan(proposals)
 
 
 def _untried(library: Library, concept: Concept, task: Task) -> PagePlan:

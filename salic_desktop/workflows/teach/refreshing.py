@@ -29,10 +29,10 @@ def refresh(library: Library, concepts: Sequence[Concept], task: Task, seconds: 
     for concept in concepts:
         task.stop_if_cancelled()
         if not results.proposals(concept.id) and library.concepts.get(concept.id) == concept:
-            basis = results.basis(concept.id)
+            basis, earlier = results.basis(concept.id), results.proposals_by_same_answers(concept.id)
             if not concept.adopted:
                 remember_names(library, [concept])
-            worked.append((concept.id, basis, proposing.choose(library, concept, task)))
+            worked.append((concept.id, basis, proposing.choose(library, concept, task, earlier=earlier)))
             if time.monotonic() > deadline:
                 break
     task.stop_if_cancelled()
