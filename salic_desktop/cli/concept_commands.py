@@ -212,7 +212,7 @@ def next_(library: Path, concept: str | None, count: int | None, by: str, repeat
             refreshing.refresh(opened, [found], progress())
             if not found.adopted:  # whose learner has just been trained in any case
                 overview.update(opened, found, progress())
-            say(sentences(not items and "Done.", about(proposing.current(opened, found, progress()))))
+            say(sentences(not items and tr("Done."), about(proposing.current(opened, found, progress()))))
             subjects = subjects_of(opened, items)
             records = {
                 one.photo: {"purpose": deciding.purpose_of(one), **_scores(one), "box": one.box} for one in items

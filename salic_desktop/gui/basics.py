@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QTableView,
     QTableWidget,
     QTableWidgetItem,
+    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -29,6 +30,7 @@ from PySide6.QtWidgets import (
 from salic_desktop.facts import Fact
 from salic_desktop.wording import tr
 
+DETAILS_WIDTH = 600  # room for a path and its reason
 STRETCH = None
 MEASURED_ROWS = 30  # a column is as wide as these need
 Actions = dict[str, QAction]  # by name
@@ -144,6 +146,8 @@ def _message_box(parent: QWidget | None, text: str, closing: QMessageBox.Standar
 def tell(parent: QWidget | None, text: str | Fact, details: Sequence[str | Fact] = ()) -> QMessageBox:
     box = _message_box(parent, str(text), QMessageBox.StandardButton.Ok)
     box.setDetailedText("\n".join(map(str, details)))
+    for listing in box.findChildren(QTextEdit):
+        listing.setMinimumWidth(DETAILS_WIDTH)
     box.open()
     return box
 

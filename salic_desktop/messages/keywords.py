@@ -67,6 +67,7 @@ def next_step(row: Row) -> str:
         Next.DONE: tr("Done."),
         Next.PARENT: "",
         Next.UNPREDICTABLE: tr("Nothing predicts it. Add it by hand."),
+        Next.ELSEWHERE: tr("Its word is elsewhere in the tree too. Merge or rename it."),
         Next.TOO_FEW: tr("Too few photos have it to tell."),
     }[row.next]
 

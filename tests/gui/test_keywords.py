@@ -4,13 +4,16 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 from samples import save_clip
 
+from salic_desktop.facts import Undoable
 from salic_desktop.library.handle import Library
+from salic_desktop.store.concepts import Check
+from salic_desktop.store.history import Changes
 from salic_desktop.workflows.browse import keyword_panel
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.teach import editing
+from salic_desktop.workflows.teach import concepts, editing
 
 KEYWORDS = {"Tiere|Hund": (1, 2, 3, 4), "Tiere|Katze": (5, 6), "beach": (1, 7, 8), "beaches": (9,), "Käse": (10,)}
 
@@ -152,3 +155,28 @@ def test_an_answer_outlives_a_kill_a_moment_after_its_key(demo_path):
     concept, photo = map(int, done.stdout.split())
     with Library(demo_path) as library:
         assert done.returncode == 9 and library.concepts.labels(concept)[photo].value
+
+
+def test_an_edit_reaches_the_check_photos_of_a_selection_without_showing_their_keywords(desk):
+    library, panel = desk.session.library, desk.space.side.keywords
+
+    def draw_check():
+        concept = concepts.create(library, "cheese")
+        with library.history.step(Undoable.DRAW_CHECKS(name="cheese")) as step:
+            step.put(Check(concept.id, 10, 0, 1.0, None))
+        return Changes(concept.id, concepts=True)
+
+    desk.session.change(draw_check)
+    browse(desk)
+    desk.press("Ctrl+A")
+    desk.settle()
+    assert "Käse" not in [one.keyword for one in panel.entries] and panel.heading.text() == "Keywords of 12 photos"
+    panel.edit(add=["2019"])
+    assert keywords_of(desk, 10) == {"Käse", "2019"}
+
+
+def test_enter_opens_a_folder_from_the_first_screen(driver, monkeypatch):
+    asked = []
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: asked.append(True) or "")
+    driver.press("Return")
+    assert asked

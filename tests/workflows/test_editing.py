@@ -284,3 +284,10 @@ def test_an_edit_is_named_by_the_photos_that_it_changes(library, dog):
     library.history.undo()
     editing.edit(library, photos, remove=["rex"])
     assert str(library.history.names()[0]) == "Remove “rex” from 1 photo"
+
+
+def test_a_row_shows_its_own_photos_where_its_word_is_commoner_elsewhere(desk):
+    edit(desk, "abc", add=["Places|Turkey"])
+    edit(desk, "d", add=["Birds|Turkey"])
+    rows = {row.path: row for row in keyword_rows.rows(desk.library)}
+    assert rows["Birds|Turkey"].examples == (photo_ids(desk.library)["d.jpg"],)

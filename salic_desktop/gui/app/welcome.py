@@ -42,13 +42,15 @@ class Welcome(QWidget):
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.itemActivated.connect(self._choose)
         self.recent.itemClicked.connect(self._choose)
-        buttons = row(
+        buttons = (
             action_button(actions["open_folder"], tr("Open a folder of photos…"), "primary"),
             action_button(actions["open_demo"], tr("Try the demo")),
             action_button(actions["open_library"], tr("Open a library…")),
         )
+        for one in buttons:
+            one.setAutoDefault(True)  # or Enter would do nothing
         hint = label(tr("Or drop a folder anywhere on this window."), "muted")
-        centre = panel(column(row(icon, (words, 1)), label(), buttons, hint, self._recent_title, self.recent))
+        centre = panel(column(row(icon, (words, 1)), label(), row(*buttons), hint, self._recent_title, self.recent))
         centre.setMinimumWidth(560)
         self.setLayout(column(STRETCH, row(STRETCH, centre, STRETCH), STRETCH))
         self.refresh()

@@ -51,7 +51,7 @@ class SettleDialog(Dialog):
         back = self.keyed_button(tr("Back (←)"), lambda: self._go(-1), "Left", "Ctrl+Z")
         later = self.keyed_button(tr("Later (→)"), lambda: self._go(1), "Right", "S")
         yes = self.keyed_button(tr("Yes (Y)"), lambda: self._settle(True), "Y")
-        no = self.keyed_button("No (N)", lambda: self._settle(False), "N")
+        no = self.keyed_button(tr("No (N)"), lambda: self._settle(False), "N")
         controls = row(back, later, STRETCH, yes, no, STRETCH, button(tr("Close"), self.accept))
         self.setLayout(column(row((self.question, 1), self._count), self.said, (self.picture, 1), controls, margin=14))
         self.resize(parent.window().size() * 0.8)

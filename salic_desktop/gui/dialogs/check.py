@@ -20,7 +20,7 @@ class CheckDialog(Dialog):
         self.progress.setFixedHeight(6)
         self._count = label(look="muted")
         back = self.keyed_button(tr("Back (←)"), self._back, "Left", "Ctrl+Z")
-        yes, no = self.keyed_button(tr("Yes (Y)"), self._yes, "Y"), self.keyed_button("No (N)", self._no, "N")
+        yes, no = self.keyed_button(tr("Yes (Y)"), self._yes, "Y"), self.keyed_button(tr("No (N)"), self._no, "N")
         question = label(tr("Does it show “{name}”?", name=session.concept.name), "title", wrap=True)
         note = label(
             tr("These answers only measure the gain. Give your best guess for every photo, and stop when you like."),

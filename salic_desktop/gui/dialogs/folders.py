@@ -10,10 +10,12 @@ from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
 from salic_desktop.library.handle import Library
 from salic_desktop.messages.importing import about, about_passed_over
+from salic_desktop.store.catalogue import MISSING, OK, SKIPPED
 from salic_desktop.task import Task
 from salic_desktop.wording import sentences, tr, trn
 from salic_desktop.workflows.ingest import folders, importing
 
+STATES = {OK: tr("read"), MISSING: tr("missing"), SKIPPED: tr("skipped")}
 MOST_LISTED = 500
 
 
@@ -32,7 +34,9 @@ class FoldersDialog(Dialog):
         )
         self.folders.selectRow(0)
         files = catalogue.files_with_problems()
-        self.problems.set_rows([(file.name, file.state, str(file.problem or "")) for file in files[:MOST_LISTED]])
+        self.problems.set_rows(
+            [(file.name, STATES[file.state], str(file.problem or "")) for file in files[:MOST_LISTED]]
+        )
         passed = importing.passed_over(session.library, self._folders)
         summary = sentences(
             trn(len(files), "1 file has a problem.", "{n:,} files have a problem.")

@@ -83,6 +83,7 @@ class MergesDialog(Dialog):
             column(row((self.question, 1), self._count), self._why, *sides, STRETCH, row(*buttons), margin=14)
         )
         self.resize(760, 400)
+        merge.setFocus()
         self._show()
 
     def _show(self) -> None:

@@ -38,8 +38,9 @@ class SettingsDialog(FormDialog):
             self.models.setEnabled(False)
         self.look = QComboBox()
         self.look.setAccessibleName(tr("Appearance"))
-        self.look.addItems([theme.SYSTEM, theme.LIGHT, theme.DARK])
-        self.look.setCurrentText(str(theme.preferences().value("theme", theme.SYSTEM)))
+        for title, look in (tr("System"), theme.SYSTEM), (tr("Light"), theme.LIGHT), (tr("Dark"), theme.DARK):
+            self.look.addItem(title, look)
+        self.look.setCurrentIndex(max(self.look.findData(theme.preferences().value("theme")), 0))
         self.form.addRow(tr("Model folder"), self.models)
         self.form.addRow(tr("Appearance"), self.look)
         self.add_note(
@@ -52,5 +53,5 @@ class SettingsDialog(FormDialog):
         self._settings.model_folder = str(self.models.path or "")
         self._settings.save()
         jobs.share_the_cores(self._settings.workers)
-        theme.preferences().setValue("theme", self.look.currentText())
+        theme.preferences().setValue("theme", self.look.currentData())
         theme.apply()

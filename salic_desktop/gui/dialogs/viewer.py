@@ -60,7 +60,9 @@ class Viewer(Dialog):
         for key, move in (keys | dict.fromkeys(("Return", "Enter"), actions["accept"].trigger)).items():
             QShortcut(QKeySequence(key), self, move)
         answers = (
-            action_button(actions[name], f"{name.capitalize()} ({name[0].upper()})") for name in ("yes", "no", "skip")
+            action_button(actions["yes"], tr("Yes (Y)")),
+            action_button(actions["no"], tr("No (N)")),
+            action_button(actions["skip"], tr("Skip (S)")),
         )
         moves = button("←", self._back), button("→", self._forward), button(tr("Zoom (Z)"), self._zoom)
         self._layout = column(

@@ -130,8 +130,12 @@ class CompareTab(Tab):
         self.differing.set_photos([])
         self._differing = {one.photo: one for one in differing}
         self.differing.set_photos(list(self._differing))
-        name = f" on “{self.session.concept.name}”" if self.session.concept else ""
-        self._caption.setText(tr("Where they differ{name}  ·  {count:,}", name=name, count=len(differing)))
+        if concept := self.session.concept:
+            self._caption.setText(
+                tr("Where they differ on “{name}”  ·  {count:,}", name=concept.name, count=len(differing))
+            )
+        else:
+            self._caption.setText(tr("Where they differ"))
         if differing and self.isVisible():
             self.take_focus()
 

@@ -1,13 +1,13 @@
 """The keywords of the selected photos, to read, remove and add to."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from salic_desktop.gui import failures, theme
-from salic_desktop.gui.basics import button, column, complete_from, label, literal, tip
+from salic_desktop.gui.basics import button, column, complete_from, label, literal, show_text, tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.messages.keywords import shown
 from salic_desktop.store.history import Changes
@@ -33,12 +33,14 @@ class KeywordPanel(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._photos = session, list[int]()
+        self._session, self._photos, self._listed = session, list[int](), list[int]()
         self._reading, self._guessing, self._listing = session.lane(), session.lane(SETTLING), session.lane()
         self._vocabulary, self._vocabulary_for = QStringListModel(self), -1
         self.entries: list[Entry] = []
         self.likely: list[str] = []
         self.heading, self.list = label(look="heading"), QTreeWidget(columnCount=3)
+        self._about_hidden = label(look="muted", wrap=True)
+        self._about_hidden.hide()
         self.list.setRootIsDecorated(False)
         self.list.setHeaderHidden(True)
         self.list.setAccessibleName(tr("Keywords of the selection"))
@@ -69,13 +71,23 @@ class KeywordPanel(QWidget):
                 QShortcut(QKeySequence(key), widget, act).setContext(Qt.ShortcutContext.WidgetShortcut)
         offers = column(*self._offers)
         offers.setSpacing(0)
-        self.setLayout(column(self.heading, (self.list, 1), self.field, self._offers_heading, offers))
+        self.setLayout(
+            column(self.heading, self._about_hidden, (self.list, 1), self.field, self._offers_heading, offers)
+        )
         self._show_likely([])
         session.changed.connect(self._follow)
 
-    def show_photos(self, photos: list[int]) -> None:
-        if photos != self._photos:
-            self._photos = photos
+    def show_photos(self, photos: list[int], hidden: Set[int] = frozenset()) -> None:
+        """The keywords of the `hidden` ones would sway a blind answer. They are edited, but not listed."""
+        listed = [photo for photo in photos if photo not in hidden]
+        if (photos, listed) != (self._photos, self._listed):
+            self._photos, self._listed = photos, listed
+            about = trn(
+                len(hidden),
+                "1 photo's keywords stay hidden while it is a check photo, or in a blind round.",
+                "{n:,} photos' keywords stay hidden while they are check photos, or in a blind round.",
+            )
+            show_text(self._about_hidden, about if hidden else "")
             self._show([])  # or Delete could meet the last selection's keywords
             self._show_likely([])
             self._read()
@@ -85,14 +97,14 @@ class KeywordPanel(QWidget):
             self._read()
 
     def _read(self) -> None:
-        library, photos = self._session.library, self._photos
+        library, photos = self._session.library, self._listed
         self._reading.start(lambda _: keyword_panel.entries(library, photos), self._take)
 
     def _offer_words(self, words: list[str]) -> None:
         self._vocabulary.setStringList(words)
 
     def _take(self, entries: list[Entry]) -> None:
-        library, photos = self._session.library, self._photos
+        library, photos = self._session.library, self._listed
         self._show(entries)
         if self._vocabulary_for != (revision := library.meta.revision):  # only now, or it would slow the entries
             self._vocabulary_for = revision

@@ -112,7 +112,7 @@ class SidePanel(QWidget):
         self._show_photo(photo, None, self.keywords)
         self.scatter.hide()
         self.keywords.show_photos(
-            [one for one in selected if not self._session.hides(one)] if self._session.hides_any else selected
+            selected, set(filter(self._session.hides, selected)) if self._session.hides_any else set()
         )
 
     def _show_photo(self, photo: int | None, suggestion: Suggestion | None, below: QWidget) -> None:

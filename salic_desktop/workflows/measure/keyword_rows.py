@@ -32,6 +32,7 @@ class Next(Enum):
     PARENT = auto()
     UNPREDICTABLE = auto()
     TOO_FEW = auto()
+    ELSEWHERE = auto()  # its word is commoner in another place, and is learnt there
 
 
 class Row(NamedTuple):
@@ -79,7 +80,8 @@ def rows(library: Library) -> list[Row]:
         listed[key] = _of_concept(library, concept, row._replace(key=key))
     bare = sorted((row for row in listed.values() if row.photos and not row.examples), key=lambda row: -row.photos)
     for row in bare[:MOST_ILLUSTRATED]:
-        listed[row.key] = row._replace(examples=tuple(library.tags.some_photos_with(leaf_of(row.key), EXAMPLES)))
+        examples = library.tags.some_photos_with(leaf_of(row.key), EXAMPLES, None if row.is_branch else row.path)
+        listed[row.key] = row._replace(examples=tuple(examples))
     return list(listed.values())
 
 
@@ -89,8 +91,8 @@ def _of_keyword(
     keyword = surveyed.get(word := leaf_of(key))
     is_known = word in spellings.by_word
     if keyword is None or (is_known and fold(spellings.by_word[word]) != key and key not in spellings.namesakes):
-        step = Next.PARENT if is_branch else Next.TOO_FEW if photos < FEWEST_PHOTOS or keyword else Next.WORKING
-        return Row(key, path, step, photos, is_branch=is_branch)
+        step = Next.ELSEWHERE if keyword else Next.TOO_FEW if photos < FEWEST_PHOTOS else Next.WORKING
+        return Row(key, path, Next.PARENT if is_branch else step, photos, is_branch=is_branch)
     if keyword.is_parent:
         step = Next.PARENT
     elif keyword.learnable:
