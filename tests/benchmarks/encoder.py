@@ -122,7 +122,7 @@ def first_page():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.hardlink_to(large / f"{number % LARGE_COUNT + 1}.jpg")
     importing_task, stages, started = (
-        Task(lambda step: stages.setdefault(step.stage, time.perf_counter())),
+        Task(lambda step: stages.setdefault(str(step.stage), time.perf_counter())),
         {},
         time.perf_counter(),
     )
