@@ -29,7 +29,7 @@ class Kind(Enum):
 
 
 class Plain(Kind):
-    AS_IT_IS = Text("{text}")  # the system's own words, or a sentence that a library of format 3 stored
+    AS_IT_IS = Text("{text}")  # the interface's own words, or a sentence that a library of format 3 stored
     TOGETHER = Text("{parts:sentences}")
 
 

@@ -137,7 +137,7 @@ class Results:
             self._db.set_meta("trust", noted)
 
     def is_current(self, proposals: ProposalSummary) -> bool:
-        basis, _, trust = proposals.basis.partition(" ")
+        basis, trust = proposals.basis.partition(" ")[0], proposals.trust
         is_trust_current = not trust or self._db.meta("trust") == f"{self.teaching_mark()} {trust}"
         return basis == self.basis(proposals.concept) and is_trust_current
 

@@ -47,7 +47,7 @@ class CheckDialog(Dialog):
         if self.isVisible() and self._place + 1 < len(self._photos):
             self.picture.prepare(self._photos[self._place + 1])
         self.progress.setValue(self._place)
-        count = tr("{place} of {total}", place=self._place + 1, total=len(self._photos))
+        count = tr("{part:,} of {whole:,}", part=self._place + 1, whole=len(self._photos))
         said = tr("You said yes") if earlier else tr("You said no")
         self._count.setText(count if earlier is None else f"{said}  ·  {count}")
 

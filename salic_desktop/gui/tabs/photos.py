@@ -225,7 +225,7 @@ class PhotosTab(Tab):
 
     def _query(self, keep_place: bool = False) -> None:
         library, text, order = self.session.library, self.search.text(), self.order.currentData()
-        kind, branch, examples = self.groups.kinds.currentText(), self.groups.branch, self._examples
+        kind, branch, examples = self.groups.kinds.currentData(), self.groups.branch, self._examples
         part, self._stale, self._filtered_for = self._part, False, self.session.concept
         chosen, current = self.filter.currentData(), self.session.concept
 

@@ -18,7 +18,8 @@ class GroupTree(QWidget):
         self.kinds, self.tree = QComboBox(), QTreeWidget(columnCount=2)
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)
-        self.kinds.addItems([FOLDERS, DATES, EVENTS])
+        for title, kind in (tr("Folders"), FOLDERS), (tr("Dates"), DATES), (tr("Events"), EVENTS):
+            self.kinds.addItem(title, kind)
         self.kinds.setAccessibleName(tr("Group by"))
         self.tree.setAccessibleName(tr("Groups"))
         self.tree.setUniformRowHeights(True)

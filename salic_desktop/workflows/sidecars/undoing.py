@@ -70,7 +70,7 @@ class Undoer:
         library, written_at = self._library, unstored(Path(entry.path))
         undo = Undo(unpack_edits(entry.edits), entry.before, entry.after_digest)
         known = library.catalogue.every_file_of(entry.photo)
-        places = {file: self._visitor.locate(file) for file in known if file.status == OK}
+        places = {file: self._library.locate(file) for file in known if file.status == OK}
         present = [file for file, place in places.items() if library.stamp_if_as_read(file, place)]
         in_place = [file for file in present if _is_named_after(written_at, places[file])]
         # A photo that has several files had an entry for each, and the others are not this entry's.
@@ -92,7 +92,7 @@ class Undoer:
         found, wants = found_at(path), self._wishes.of(file)._replace(undo=undo)
         if others is None:
             return Visit(file, path, Seen(), reconcile(found, Seen(), wants), True)
-        photo = self._visitor.locate(file)
+        photo = self._library.locate(file)
         seen = unpack_seen(self._library.sidecars_seen.of(file.id).get(ending_of(file, path)))
         original = self._wishes.original(file, photo, path.name, found.content, others)
         return Visit(file, path, seen, reconcile(found, seen, wants._replace(original=original)), True, photo)

@@ -84,9 +84,6 @@ class Visitor:
         self._is_listening_only = wishes.is_listening_only
         self._folder = functools.cache(self._read_folder)
 
-    def locate(self, file: File) -> Path:
-        return on_disk(self._roots[file.folder] / file.path)
-
     def _place_of(self, file: File) -> tuple[Path, Neighbours, bool, str]:
         """Its folder, what lies there, whether that is Apple's, and its name on the disk."""
         parent, _, name = file.path.rpartition("/")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from salic_desktop.errors import SalicError
-from salic_desktop.facts import Problem, Undoable
+from salic_desktop.facts import Problem
 from salic_desktop.library.handle import Library
 from salic_desktop.library.sitting import Sitting
 from salic_desktop.photos.text import fold, tidy
@@ -67,5 +67,4 @@ def count_disagreements(library: Library) -> int:
 
 def settle(library: Library, concept: Concept, values: Mapping[int, bool]) -> Changes:
     """These become the labels. Everyone's own answer is kept for the comparisons."""
-    name = Undoable.SETTLE(n=len(values), name=concept.name)
-    return deciding.answer_many(library, {concept: values}, Purpose.SETTLE, name)
+    return deciding.answer(library, concept, values, Purpose.SETTLE)
