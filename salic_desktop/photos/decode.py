@@ -14,7 +14,7 @@ from PIL import Image
 from salic_desktop.errors import cause_of
 from salic_desktop.facts import Cause
 from salic_desktop.photos import colour
-from salic_desktop.photos.formats import mending
+from salic_desktop.photos.formats import jpeg_xl, mending
 from salic_desktop.photos.metadata import Metadata
 from salic_desktop.photos.names import is_raw
 from salic_desktop.photos.opening import Opened, Unreadable, opened
@@ -125,7 +125,7 @@ def _developed(photo: Opened) -> Image.Image:
     with _huge_turn:
         if photo.raw:
             return Image.fromarray(photo.raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0))
-        return Image.open(io.BytesIO(photo.path.read_bytes()), formats=["JXL"])
+        return jpeg_xl.picture(photo.path)
 
 
 def _shrunk(image: Image.Image, side: int, roughly: bool = False) -> tuple[Image.Image, bytes]:

@@ -76,7 +76,7 @@ class Embedded:
 
     @cached_property
     def _from_jpeg_xl(self) -> tuple[bytes, bytes]:
-        is_jpeg_xl = (self._image is None or self._image.format == "JXL") and jpeg_xl.header(self._path)
+        is_jpeg_xl = self._image is None and jpeg_xl.header(self._path)
         return jpeg_xl.metadata(self._path) if is_jpeg_xl else (b"", b"")
 
     def _png_profile(self, kind: str) -> bytes:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pillow_heif
-import pillow_jxl  # noqa: F401  (it registers its format)
 import rawpy
 from PIL import ExifTags, Image, PngImagePlugin
 

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 
+import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
 from samples import by_file, clip, packet, retag, save_clip, save_dng
@@ -42,6 +43,22 @@ def test_jpeg_xl(tmp_path, options, size):
     decoded = decode.decode(path)
     assert jpeg_xl.header(path)[:2] == size and (decoded.height, decoded.width) == size
     assert decoded.picture.height > decoded.picture.width and keywords(tidied(decoded.metadata.tags)) == ["heron"]
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "LA", "I;16", "F"])
+def test_a_lossless_jpeg_xl_shows_what_its_tiff_shows(tmp_path, mode):
+    grey = np.asarray(clip(1).convert("L"))
+    deep = {"I;16": grey.astype(np.uint16) * 257, "F": grey.astype(np.float32) / 255}
+    picture = Image.fromarray(deep[mode]) if mode in deep else clip(1).convert(mode)
+    picture.save(tmp_path / "a.jxl", lossless=True)
+    picture.save(tmp_path / "a.tif")
+    assert decode.decode(tmp_path / "a.jxl").pixels == decode.decode(tmp_path / "a.tif").pixels
+
+
+def test_a_jpeg_xl_that_was_packed_from_a_jpeg_shows_that_jpeg(tmp_path):
+    with Image.open(jpeg := save_clip(tmp_path / "a.jpg", 1)) as picture:
+        picture.save(tmp_path / "a.jxl", lossless_jpeg=True)
+    assert decode.decode(tmp_path / "a.jxl").pixels == decode.decode(jpeg).pixels
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.jp2", "a.dng", "a.png", "a.tif"])

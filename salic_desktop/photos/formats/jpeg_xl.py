@@ -1,10 +1,13 @@
-"""A JPEG XL file's size, turn and metadata. Its decoder gives none of them without decoding the whole picture."""
+"""A JPEG XL file's picture, and its size, turn and metadata, which the decoder gives only with the whole picture."""
 
+import io
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 import brotli
+import pillow_jxl
+from PIL import Image
 
 from salic_desktop.photos.formats import boxes
 
@@ -48,6 +51,18 @@ def header(path: Path) -> Header | None:
     width = height * ASPECTS[aspect - 1][0] // ASPECTS[aspect - 1][1] if aspect else side()
     has_extras = not bits.take(1) and bits.take(1)
     return Header(width, height, bits.take(3) + 1 if has_extras else 1)
+
+
+def picture(path: Path) -> Image.Image:
+    """From the decoder itself, since its plugin for Pillow fails on Pillow 13.1."""
+    was_jpeg, info, content, profile, *_ = pillow_jxl.Decoder()(path.read_bytes())
+    if was_jpeg:
+        image = Image.open(io.BytesIO(content), formats=["JPEG"]).copy()
+    else:
+        mode = "F" if info.mode == "F;16" else info.mode  # half floats come in 32 bits
+        image = Image.frombytes(mode, (info.width, info.height), content)
+    image.info.setdefault("icc_profile", profile)
+    return image
 
 
 def metadata(path: Path) -> tuple[bytes, bytes]:
