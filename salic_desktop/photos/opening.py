@@ -111,6 +111,8 @@ def _raw(path: Path, container: Image.Image | None, stack: contextlib.ExitStack)
     except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError):
         return None
     sizes = raw.sizes
+    if container and container.mode != "RGB" and sorted(container.size) == sorted((sizes.raw_width, sizes.raw_height)):
+        return None  # LibRaw takes a 16-bit grey scan for a sensor's mosaic, and would wash it out
     _refuse_if_too_large(sizes.width, sizes.height)
     with contextlib.suppress(*NO_PREVIEW, Image.UnidentifiedImageError):
         data = raw.extract_thumb().data

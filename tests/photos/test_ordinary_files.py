@@ -46,13 +46,21 @@ def test_jpeg_xl(tmp_path, options, size):
 
 
 @pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "LA", "I;16", "F"])
-def test_a_lossless_jpeg_xl_shows_what_its_tiff_shows(tmp_path, mode):
+def test_a_lossless_jpeg_xl_gives_its_pixels_back(tmp_path, mode):
     grey = np.asarray(clip(1).convert("L"))
     deep = {"I;16": grey.astype(np.uint16) * 257, "F": grey.astype(np.float32) / 255}
     picture = Image.fromarray(deep[mode]) if mode in deep else clip(1).convert(mode)
-    picture.save(tmp_path / "a.jxl", lossless=True)
-    picture.save(tmp_path / "a.tif")
-    assert decode.decode(tmp_path / "a.jxl").pixels == decode.decode(tmp_path / "a.tif").pixels
+    picture.save(path := tmp_path / "a.jxl", lossless=True)
+    assert np.array_equal(jpeg_xl.picture(path), picture) and decode.decode(path).picture.size == picture.size
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_16_bit_grey_scan_is_not_developed_as_raw(tmp_path, orientation):
+    grey = np.asarray(clip(1).resize((150, 100)).convert("L")) // 2
+    Image.fromarray(grey).save(tmp_path / "8.tif", tiffinfo={274: orientation})
+    Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / "16.tif", tiffinfo={274: orientation})
+    shallow, deep = (np.asarray(decode.decode(tmp_path / name).picture, int) for name in ("8.tif", "16.tif"))
+    assert np.abs(deep - shallow).max() <= 1
 
 
 def test_a_jpeg_xl_that_was_packed_from_a_jpeg_shows_that_jpeg(tmp_path):
