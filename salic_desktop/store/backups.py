@@ -1,7 +1,7 @@
 """Automatic backups of all that a person gave, kept apart from the library.
 
-Each is itself a small library: the concepts and answers, and the names and digests of the photos that they speak of,
-with no thumbnails or vectors. The latest follows every commit. The others are earlier states of it.
+Each is itself a small library: the concepts and answers, the names of the photos that they speak of, and every photo's
+digests, with no thumbnails or vectors. The latest follows every commit. The others are earlier states of it.
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from typing import Any
 from salic_desktop.atomic import replacing
 from salic_desktop.errors import LibraryLost
 from salic_desktop.places import own_folder
-from salic_desktop.store import opening
+from salic_desktop.store import fingerprints, opening
 from salic_desktop.store.answers import ANSWERS
 from salic_desktop.store.catalogue import CATALOGUE, FILES
 from salic_desktop.store.concepts import CHECKS, CONCEPTS, LABELS, OPINIONS, ROUNDS, SUGGESTIONS, TRUTHS
@@ -142,6 +142,7 @@ class Backups:
             return
         self.latest.parent.mkdir(parents=True, exist_ok=True)
         meta = {key: db.meta(key) for key in KEPT_META} | {"backed_up_mark": self._store.meta.given_mark}
+        meta[fingerprints.WAITING] = self._store.fingerprints.all()
         flags = dict.fromkeys(("is_automatic_backup", "import_unfinished"), 1)
         with replacing(self.latest) as scratch, db.turn():
             opening.create(scratch, meta | flags)

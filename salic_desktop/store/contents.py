@@ -10,6 +10,7 @@ from salic_desktop.store.concepts import Concepts
 from salic_desktop.store.database import Database
 from salic_desktop.store.doubts import Doubts
 from salic_desktop.store.faces import StoredFaces
+from salic_desktop.store.fingerprints import Fingerprints
 from salic_desktop.store.history import History
 from salic_desktop.store.keyword_edits import KeywordEdits
 from salic_desktop.store.meta import Meta
@@ -29,6 +30,7 @@ class Store:
         self.history, self.sidecar_journal = History(db), SidecarJournal(db)
         self.sidecars_seen, self.owners_edits = SidecarsSeen(db), OwnersEdits(db)
         self.faces, self.keyword_edits = StoredFaces(db), KeywordEdits(db)
+        self.fingerprints = Fingerprints(db)
 
     @property
     def path(self) -> Path:

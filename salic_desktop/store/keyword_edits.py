@@ -66,6 +66,9 @@ class KeywordEdits:
         self._db.write("INSERT OR IGNORE INTO unapplied_edits (id) VALUES (?)", number)
         self._db.set_meta("edits_mark", new_id())
 
+    def note_all_unapplied(self) -> None:
+        self._db.write("INSERT OR IGNORE INTO unapplied_edits (id) SELECT id FROM keyword_edits")
+
     def take_unapplied(self) -> set[str]:
         """The pixels of the photos whose stored tags are behind the log."""
         rows = self._db.rows("SELECT pixels FROM unapplied_edits JOIN keyword_edits USING (id)")

@@ -1,4 +1,4 @@
-"""Bringing what a person gave from a backup or another copy into a library. Photos are matched by their pixels."""
+"""Bringing what a person gave from a backup or another copy into a library. Photos go by their pixels or bytes."""
 
 from salic_desktop.facts import Fact
 from salic_desktop.store.answers import Answer, Purpose
@@ -47,6 +47,7 @@ def replace(ours: Store, theirs: Store, name: Fact) -> None:
 class _Bringer:
     def __init__(self, ours: Store, theirs: Store, step: Step) -> None:
         self._ours, self._theirs, self._step = ours, theirs, step
+        ours.fingerprints.recognise(theirs.fingerprints.all())
         self._known_answers = ours.answers.ids()
         self._photos: dict[int, int] = {}
         self.their_concepts = [*theirs.concepts.all(), *theirs.concepts.deleted()]
@@ -56,7 +57,13 @@ class _Bringer:
     def bring_csv_tags(self, prefer_theirs: bool) -> None:
         meta, ours = self._ours.meta, self._ours.meta.csv_tags
         theirs = self._theirs.meta.waiting_csv_tags | self._theirs.meta.csv_tags
-        wanted = {key: tags for key, tags in theirs.items() if key not in ours or (prefer_theirs and tags != ours[key])}
+        photos = self._ours.pictures.by_pixels([*ours, *theirs])
+        present = {photos.get(pixels, pixels): tags for pixels, tags in ours.items()}
+        wanted = {
+            pixels: tags
+            for pixels, tags in theirs.items()
+            if (its := present.get(photos.get(pixels, pixels))) is None or (prefer_theirs and tags != its)
+        }
         if wanted:
             meta.waiting_csv_tags, meta.import_unfinished = meta.waiting_csv_tags | wanted, True
 

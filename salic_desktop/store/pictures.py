@@ -56,6 +56,11 @@ class Pictures:
     def with_pixels(self, pixels: str) -> int | None:
         return self._db.value("SELECT photo FROM appearances WHERE pixels = ?", pixels)
 
+    def by_pixels(self, pixels: Iterable[str]) -> dict[str, int]:
+        """The photo of each that the library knows."""
+        sql = "SELECT pixels, photo FROM appearances WHERE pixels IN (SELECT value FROM json_each(?))"
+        return dict(self._db.rows(sql, json.dumps(list(pixels))))
+
     def appearances(self, photo: int) -> list[str]:
         return [pixels for (pixels,) in self._db.rows("SELECT pixels FROM appearances WHERE photo = ?", photo)]
 

@@ -15,11 +15,12 @@ from salic_desktop.cli.main import main
 from salic_desktop.errors import LibraryOverwritten, SalicError
 from salic_desktop.library.handle import Library
 from salic_desktop.messages.backups import kind_of
-from salic_desktop.store import backups, keeper
+from salic_desktop.photos import colour
+from salic_desktop.store import backups, fingerprints, keeper
 from salic_desktop.system import IS_WINDOWS
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.teach import concepts, deciding
+from salic_desktop.workflows.teach import concepts, deciding, editing
 
 where_open_files_can_go = pytest.mark.skipif(
     IS_WINDOWS, reason="Windows lets nothing delete or replace an open library"
@@ -153,6 +154,46 @@ def test_a_library_made_anew_is_offered_the_old_ones_answers(path, photos, task)
         importing.rescan(library, task)
         assert by_file(library)["9.jpg"]["tags"] == ["rex"]
     assert answered(path) == "9"
+
+
+@pytest.fixture
+def update_decoder(monkeypatch):
+    """As Pillow 13.1 did to large pictures: the same files give pixels that differ by a rounding."""
+    to_srgb = colour.to_srgb
+    return lambda: monkeypatch.setattr(colour, "to_srgb", lambda *given: to_srgb(*given).point(lambda level: level | 1))
+
+
+@pytest.mark.parametrize("way", ["restored", "brought into a new library", "brought in before its import"])
+def test_nothing_is_lost_where_a_decoder_has_changed_since_the_backup(path, photos, task, update_decoder, way):
+    (tags := photos.with_name("more.csv")).write_text("file,tags\n1.jpg,rex\n2.jpg,sea")
+    with Library(path) as library:
+        importing.import_folder(library, photos, task, tags)
+        editing.edit(library, [photo_ids(library)["3.jpg"]], add=["Ostsee"])
+        before, pixels = by_file(library), {file.pixels for file in library.catalogue.files()}
+    path.unlink()
+    update_decoder()
+    if way == "restored":
+        assert main(["restore", str(path)]) == 0
+    with Library.open_or_create(path, "dinov2", tell=(told := []).append) as library:
+        if way == "brought into a new library":
+            importing.import_folder(library, photos, task)
+        if way != "restored":
+            safekeeping.bring_back(library, told[0].backup)
+        assert not importing.rescan(library, task).in_doubt and by_file(library) == before
+        assert pixels.isdisjoint(file.pixels for file in library.catalogue.files())
+        assert not library.meta.waiting_csv_tags and not library.db.meta(fingerprints.WAITING)
+    assert answered(path) == "1"
+
+
+def test_older_csv_tags_do_not_replace_newer_ones_where_a_decoder_has_changed(path, photos, task, update_decoder):
+    path.unlink()
+    update_decoder()
+    (tags := photos.with_name("more.csv")).write_text("file,tags\n1.jpg,max")
+    with Library.open_or_create(path, "dinov2", tell=(told := []).append) as library:
+        importing.import_folder(library, photos, task, tags)
+        safekeeping.bring_back(library, told[0].backup)
+        importing.rescan(library, task)
+        assert by_file(library)["1.jpg"]["tags"] == ["max"]
 
 
 def test_a_whole_copy_is_put_back_exactly_and_later_answers_can_be_added(path, tmp_path, capsys):

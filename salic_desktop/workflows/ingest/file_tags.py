@@ -96,10 +96,12 @@ def apply_held_csv(library: Library, task: Task, keep: bool = False) -> tuple[in
 def restore_csv_tags(library: Library, task: Task) -> None:
     """Those that came from a backup, for the photos that have been found. The others go on waiting."""
     if waiting := library.meta.waiting_csv_tags:
-        found = [file for file in library.catalogue.files() if file.status == OK and file.pixels in waiting]
-        replace(library, [CSV], {file: [Tag(text, CSV) for text in waiting[file.pixels]] for file in found}, task)
-        done = {file.pixels for file in found}
-        library.meta.waiting_csv_tags = {pixels: texts for pixels, texts in waiting.items() if pixels not in done}
+        photos = library.pictures.by_pixels(waiting)
+        tags = {photo: [Tag(text, CSV) for text in waiting[pixels]] for pixels, photo in photos.items()}
+        found = [file for file in library.catalogue.files() if file.status == OK and file.photo in tags]
+        replace(library, [CSV], {file: tags[file.photo or 0] for file in found}, task)
+        done = {file.photo for file in found}
+        library.meta.waiting_csv_tags = {key: texts for key, texts in waiting.items() if photos.get(key) not in done}
 
 
 def back_up_csv_tags(library: Library) -> None:

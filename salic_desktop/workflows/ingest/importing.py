@@ -122,6 +122,8 @@ def _update(library: Library, targets: list[Folder], task: Task, report: ImportR
             if folder.id in library.catalogue.roots():
                 _update_folder(library, folder, task, report, options)
         following.follow_edits(library, task, {folder.id for folder in targets})
+        library.fingerprints.recognise()
+        library.overlay.catch_up()
         file_tags.restore_csv_tags(library, task)
         report.tagged_from_csv, unmatched = file_tags.apply_held_csv(library, task)
         if report.read or report.tagged_from_csv or was_unfinished:
