@@ -21,7 +21,7 @@ from salic_desktop.store.concepts import (
     Truth,
 )
 from salic_desktop.store.database import Database
-from salic_desktop.store.doubts import DOUBTS
+from salic_desktop.store.doubts import DOUBTS, Doubt
 from salic_desktop.store.keyword_edits import KEYWORD_EDITS, KeywordEdit, KeywordEdits
 from salic_desktop.store.pictures import Pictures
 from salic_desktop.store.results import Results
@@ -151,9 +151,12 @@ class History:
 
     def _outdate_results(self, edits: list[Edit]) -> None:
         records = [before or after for before, after in edits]
-        if toggled := [record.id for record in records if isinstance(record, KeywordEdit)]:
-            for number in toggled:
-                KeywordEdits(self._db).note_toggled(number)
+        log, toggled = KeywordEdits(self._db), [record.id for record in records if isinstance(record, KeywordEdit)]
+        for number in toggled:
+            log.note_toggled(number)
+        if has_doubts := any(isinstance(record, Doubt) for record in records):
+            log.note_all_unapplied()  # they reach a photo's later version only while it is said to be the same
+        if toggled or has_doubts:
             self.after_keyword_edits()
         store, touched = Concepts(self._db), set(map(_concept_of, records)) - {0}
         # Answers are shared with relatives, and an edit may have made or ended a relation.

@@ -34,6 +34,9 @@ class OwnersEdits:
     def of_word(self, word: str) -> list[Removal]:
         return REMOVALS.select(self._db, "word = ?", word)
 
+    def of_photo(self, photo: int) -> list[Removal]:
+        return REMOVALS.select(self._db, "photo = ?", photo)
+
     def among(self, photos: Iterable[int]) -> set[int]:
         sql = "SELECT photo FROM removed_keywords WHERE photo IN (SELECT value FROM json_each(?))"
         return {photo for (photo,) in self._db.rows(sql, json.dumps(list(map(int, photos))))}

@@ -74,10 +74,10 @@ class Pictures:
         return self._db.rows(sql, json.dumps(list(map(int, photos))))
 
     def with_any_of(self, pixels: Iterable[str]) -> list[int]:
-        """The photos that have looked so, and those that a person said are their later versions."""
+        """The photos that have looked so, and any that may be their later versions."""
         sql = """WITH RECURSIVE versions (photo) AS (
                      SELECT photo FROM appearances WHERE pixels IN (SELECT value FROM json_each(?))
-                     UNION SELECT new FROM versions JOIN doubts ON old = photo AND same
+                     UNION SELECT new FROM versions JOIN doubts ON old = photo
                  ) SELECT photo FROM versions"""
         return [photo for (photo,) in self._db.rows(sql, json.dumps(list(pixels)))]
 

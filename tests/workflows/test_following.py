@@ -4,15 +4,16 @@ import shutil
 
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
-from samples import by_file, clip, labelled, photo_ids, save_clip, taken_at
+from samples import by_file, clip, labelled, packet, photo_ids, save_clip, taken_at
 
+from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.messages.importing import about as about_import
 from salic_desktop.photos import decode
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import folders, following, importing
 from salic_desktop.workflows.publish import planning, write_back
-from salic_desktop.workflows.teach import deciding, proposing
+from salic_desktop.workflows.teach import deciding, editing, proposing
 
 
 def cropped(picture):
@@ -48,6 +49,47 @@ def test_an_edit_in_place_keeps_labels_and_tags(library, dog, photos, task, edit
     assert (
         decode.from_thumbnail(library.pictures.thumbnail(photo_ids(library)["1.jpg"])).size == EDITS[edit](clip(1)).size
     )
+
+
+@pytest.mark.parametrize("name", ["2.jpg", "best/2.jpg"])
+def test_a_keyword_that_was_typed_here_follows_a_photo_with_no_label(library, dog, photos, task, name):
+    editing.edit(library, [photo_ids(library)["2.jpg"]], add=["Ostsee"])
+    (photos / "2.jpg").unlink()
+    (photos / "best").mkdir()
+    cropped(clip(2)).save(photos / name)
+    assert importing.rescan(library, task).in_doubt == 0 and by_file(library)[name]["tags"] == ["Ostsee"]
+
+
+@pytest.mark.parametrize("same", [True, False])
+def test_a_typed_keyword_is_reason_enough_to_ask_about_a_photo_in_doubt(library, dog, photos, task, same):
+    editing.edit(library, [photo_ids(library)["2.jpg"]], add=["Ostsee"])
+    with_a_visitor(clip(2).copy()).save(photos / "2.jpg")
+    assert importing.rescan(library, task).in_doubt == 1 and by_file(library)["2.jpg"]["tags"] == []
+    following.answer(library, dict.fromkeys(following.questions(library), same))
+    assert by_file(library)["2.jpg"]["tags"] == ["Ostsee"] * same
+    library.history.undo()
+    assert by_file(library)["2.jpg"]["tags"] == [] and len(following.questions(library)) == 1
+
+
+def test_a_keyword_that_the_owner_took_off_is_still_kept_from_a_photo_after_a_crop(library, dog, photos, task):
+    (photos / "2.jpg.xmp").write_bytes(packet(["dog", "sea"]))
+    importing.rescan(library, task)
+    (photos / "2.jpg.xmp").write_bytes(packet(["sea"]))
+    importing.rescan(library, task)
+    cropped(clip(2)).save(photos / "2.jpg")
+    importing.rescan(library, task)
+    assert stored_tags.removed_by_owner(library, dog) == {photo_ids(library)["2.jpg"]}
+
+
+def test_deleting_a_written_tag_is_still_a_no_after_a_crop(library, dog, photos, task):
+    choice = proposing.Proposed("dog", [photo_ids(library)["2.jpg"]])
+    write_back.write(library, planning.plan(library, {dog: choice}, task), task)
+    cropped(clip(2)).save(photos / "2.jpg")
+    importing.rescan(library, task)
+    sidecar = photos / "2.jpg.xmp"
+    sidecar.write_bytes(sidecar.read_bytes().replace(b">dog<", b">sea<"))
+    importing.rescan(library, task)
+    assert library.concepts.answered(dog.id)[photo_ids(library)["2.jpg"]] is False
 
 
 def test_a_photo_turned_by_exif_and_one_turned_and_moved_keep_theirs(library, dog, photos, task):

@@ -53,9 +53,16 @@ def _has_anything_to_lose(library: Library, file: File) -> bool:
     photo = file.photo or 0
     return (
         _is_judged(library, photo)
-        or bool(file_tags.from_csv(library, file) or library.doubts.earlier_versions(photo))
+        or _has_tags_that_no_file_holds(library, file)
+        or bool(library.doubts.earlier_versions(photo) or library.sidecars_seen.of(file.id))
         or library.concepts.was_suggested(photo)
     )
+
+
+def _has_tags_that_no_file_holds(library: Library, file: File) -> bool:
+    """Those from a CSV, and what the owner has added or taken off."""
+    photo = file.photo or 0
+    return bool(file_tags.from_csv(library, file) or library.overlay.of(photo) or library.owners_edits.of_photo(photo))
 
 
 def _is_judged(library: Library, photo: int) -> bool:
@@ -101,7 +108,7 @@ def _settle(library: Library, old: File, new: File, verdict: Verdict) -> bool:
                 library.doubts.add(earlier, new.photo)
             return False
         library.pictures.merge(old.photo, new.photo, keep_picture=bool(_readable_files(library, old.photo)))
-    file_tags.inherit_tags(library, new, old)
+    file_tags.inherit_tags(library, new._replace(photo=old.photo), old)
     library.catalogue.forget_file(old.id)
     return True
 
@@ -188,7 +195,9 @@ def questions(library: Library) -> list[Question]:
         news = _readable_files(library, library.pictures.present_id(doubt.new))
         if olds and news and news[0].photo != doubt.old:
             gone = (file for file in olds if file.status != OK)
-            if library.concepts.verdicts_on(doubt.old) or any(file_tags.from_csv(library, file) for file in gone):
+            if library.concepts.verdicts_on(doubt.old) or any(
+                _has_tags_that_no_file_holds(library, one) for one in gone
+            ):
                 found.append(Question(doubt, olds[0], news[0]))
     return found
 
@@ -238,6 +247,8 @@ def _pass_on(library: Library, step: Step, old: int, new: File) -> None:
         if given := library.answers.get(opinion.answer):
             library.answers.add(given := given._replace(id=new_id(), photo=new.photo))
             step.put(opinion._replace(photo=new.photo, answer=given.id))
+    for removal in library.owners_edits.of_photo(old):
+        library.owners_edits.add(removal._replace(photo=new.photo))
     for file in library.catalogue.every_file_of(old):
         if file.status != OK:
             file_tags.inherit_tags(library, new, file)
