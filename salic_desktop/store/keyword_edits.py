@@ -18,7 +18,7 @@ class KeywordEdit(NamedTuple):
     keyword: str
     added: bool
     in_sidecar: bool  # for a removal: a sidecar had it then. Otherwise one that gets it later is the owner's news
-    pixels: tuple[str, ...]
+    pixels: tuple[str, ...]  # with none, it only says that another keyword was merged into this one
     undone: bool = False
     was_written: bool = False  # so that undoing it has something to take back there
 
@@ -32,6 +32,9 @@ class KeywordEdits:
 
     def all(self) -> list[KeywordEdit]:
         return KEYWORD_EDITS.select(self._db, "NOT undone OR was_written ORDER BY made")
+
+    def undone_merges(self) -> list[KeywordEdit]:
+        return KEYWORD_EDITS.select(self._db, "undone AND was_written AND pixels = '[]'")
 
     def ids(self) -> set[int]:
         return {number for (number,) in self._db.rows("SELECT id FROM keyword_edits")}

@@ -133,8 +133,25 @@ def test_a_merge_whose_answers_conflict_asks_and_concepts_and_written_tags_follo
     desk.write()
     assert desk.listed("d.jpg") == ([], ["dog"]) and tags(desk, "a") == ["dog", "garden"] and desk.write() == (0, [])
     library.history.undo()
-    desk.write(withdraw=True)  # “dog” is in doubt there now, and would otherwise stay
+    desk.write()
     assert desk.listed("d.jpg") == ([], ["Hund"]) and desk.answers("Hund") == {"c.jpg": False, "d.jpg": True}
+
+
+@pytest.mark.parametrize("is_written_first", [False, True])
+def test_undoing_a_wrong_merge_takes_off_what_was_written_because_of_it_and_no_more(desk, is_written_first):
+    desk.say("dog", a=True, b=True)
+    desk.write()
+    deciding.clear(desk.library, concepts.named(desk.library, "dog"), [photo_ids(desk.library)["a.jpg"]])
+    desk.say("cat", d=True)
+    desk.write() if is_written_first else None
+    rename(desk, "cat", "dog")
+    desk.write()
+    assert [desk.listed(f"{name}.jpg")[1] for name in "abd"] == [["dog"], ["dog"], ["dog"]]
+    desk.library.history.undo()
+    assert desk.plan().doubts == 1  # a.jpg, whose tag is older than the merge
+    desk.write(), desk.rescan()
+    assert [desk.listed(f"{name}.jpg")[1] for name in "abd"] == [["dog"], ["dog"], ["cat"]]
+    assert desk.answers("dog") == {"b.jpg": True} and desk.write() == (0, [])
 
 
 @pytest.mark.parametrize(

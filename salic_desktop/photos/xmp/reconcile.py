@@ -116,7 +116,7 @@ class Outcome:
         return is_claimed or any(is_same(edit.keyword, addition.keyword) for edit in typed)
 
     def _revise(self, concept: str, sighting: Sighting) -> list[Edit]:
-        """A tag of this library's stays, unless a person has said no or its concept now has another keyword."""
+        """A tag of this library's stays, unless a person has said no or undone its merge, or its keyword changed."""
         (claim, state, *_), wants, answer = sighting, self._wants, self._answers.get(concept)
         removal = Edit(concept, claim, False, Kind.UNRECORDED if state == State.UNRECORDED else Kind.CLAIMED)
         if state == State.OVERWRITTEN:
@@ -132,6 +132,8 @@ class Outcome:
         if claim.restated:
             return [removal] if self._owner_lacks(concept, CSV, CATALOGUE) else []
         if answer is None and concept not in wants.add and self._owner_lacks(concept, *KEYWORD_SOURCES):
+            if self._vocabulary.follows_undone_merge(claim):
+                return [removal]
             self.doubted.append(concept)
             if wants.withdraw_doubted:
                 return [removal]

@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from salic_desktop.photos.edited_tags import OwnersEdit
-from salic_desktop.photos.keyword_paths import Levels, levels
-from salic_desktop.photos.tags import Tag
+from salic_desktop.photos.keyword_paths import Levels, leaf_of, levels
+from salic_desktop.photos.tags import Tag, marked_keyword
 from salic_desktop.photos.xmp.packet import Packet
 from salic_desktop.photos.xmp.record import Claim
 
@@ -20,14 +20,25 @@ class Naming(NamedTuple):
     marked: str
 
 
+class UndoneMerge(NamedTuple):
+    keyword: str  # that it led to
+    stood: range  # milliseconds since 1970
+
+
 class Vocabulary:
     """A library's concepts, by the ids that they have in a sidecar's record."""
 
     def __init__(
-        self, library: str, namings: Mapping[str, Naming], writing: Collection[str] = (), heirs: Mapping[str, str] = {}
+        self,
+        library: str,
+        namings: Mapping[str, Naming],
+        writing: Collection[str] = (),
+        heirs: Mapping[str, str] = {},
+        undone_merges: Sequence[UndoneMerge] = (),
     ) -> None:
         """`heirs` has, for each concept that was merged, the one that took its place."""
         self.library, self.namings, self.writing, self._heirs = library, namings, frozenset(writing), heirs
+        self._undone_merges = undone_merges
         self._by_keyword: dict[Levels, list[str]] = defaultdict(list)
         for concept, naming in namings.items():
             for keyword in {levels(naming.owners), levels(naming.marked)}:
@@ -38,6 +49,12 @@ class Vocabulary:
         concept = self._heirs.get(claim.concept, claim.concept)
         writer = [concept] if claim.library == self.library and concept in self.namings else []
         return writer + [one for one in self._by_keyword.get(levels(claim.keyword), ()) if one not in writer]
+
+    def follows_undone_merge(self, claim: Claim) -> bool:
+        return any(
+            claim.time in stood and levels(claim.keyword) in (levels(keyword), levels(marked_keyword(leaf_of(keyword))))
+            for keyword, stood in self._undone_merges
+        )
 
 
 class Answered(NamedTuple):

@@ -16,7 +16,7 @@ from salic_desktop.photos.xmp.reconcile import Outcome, Seen, seen_after
 from salic_desktop.photos.xmp.record import Claim
 from salic_desktop.photos.xmp.sidecar import Sidecar
 from salic_desktop.photos.xmp.sightings import ABSENT, Sighting, State
-from salic_desktop.photos.xmp.wants import Edit, Kind, Naming, Vocabulary
+from salic_desktop.photos.xmp.wants import Edit, Kind, Naming, UndoneMerge, Vocabulary
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 
@@ -66,7 +66,8 @@ class Memory:
             for key, one in self.concepts.items()
         }
         self._has_catalogues = bool(library.meta.catalogues)
-        self.vocabulary = Vocabulary(signature(library.meta.uid), namings, chosen, _heirs(library))
+        merges = [UndoneMerge(one.keyword, range(one.made, one.time)) for one in library.keyword_edits.undone_merges()]
+        self.vocabulary = Vocabulary(signature(library.meta.uid), namings, chosen, _heirs(library), merges)
 
     def save(self, file: File, sidecar: Path, seen: Seen) -> None:
         store, ending = self.library.sidecars_seen, ending_of(file, sidecar)

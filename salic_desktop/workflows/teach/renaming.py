@@ -118,6 +118,9 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
         editing.take_off(library, step, planned.photos, moved)
         for target, photos in gaining.items():
             editing.put_on(library, step, target, photos)
+        if planned.is_merge:
+            for target in sorted({*moved.values(), *(target for _, target, _ in planned.concepts)}):
+                step.put(library.keyword_edits.reserve(target, True, ())._replace(undone=False))
         for concept, target, heir in planned.concepts:
             if heir:
                 _merge(library, step, concept, heir._replace(keyword=target), conflicts)
