@@ -1,7 +1,9 @@
 """What the commands share: their arguments, and how they print."""
 
 import contextlib
+import itertools
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 PATH = click.Path(path_type=Path)
 INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
 LOG_INTERVAL = 5.0
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f]")
 
 
 class Promise(click.ParamType):
@@ -139,19 +142,26 @@ def progress() -> Task:
 def show(records: Iterable[Mapping[str, Any]], as_json: bool) -> None:
     if as_json:
         sys.stdout.writelines(json.dumps(record) + "\n" for record in records)
-        return
-    from tabulate import tabulate
+    elif rows := list(records):
+        sys.stdout.write(("\x1b[K" if sys.stdout.isatty() else "") + _table(rows))
 
-    if rows := [{key: _cell(value) for key, value in record.items()} for record in records]:
-        click.echo(("\x1b[K" if sys.stdout.isatty() else "") + tabulate(rows, "keys", disable_numparse=True))
+
+def _table(rows: list[Mapping[str, Any]]) -> str:
+    """Laid out here, since tabulate takes seconds for 100,000 rows."""
+    columns = []
+    for name in dict.fromkeys(itertools.chain.from_iterable(rows)):
+        cells = ["" if (value := row.get(name)) is None else _cell(value) for row in rows]
+        width = max(len(name) + 2, max(map(len, cells)))
+        columns.append([cell.ljust(width) for cell in (name, "-" * width, *cells)])
+    return "".join("  ".join(cells).rstrip() + "\n" for cells in zip(*columns, strict=True))
 
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
-    return "" if value is None else _printable("; ".join(value) if isinstance(value, list) else str(value))
+    return _printable("; ".join(value) if isinstance(value, list) else str(value))
 
 
 def _printable(text: str) -> str:
     """A tag or file name cannot send commands to the terminal."""
-    return "".join(character if character >= " " else "�" for character in text)
+    return CONTROL_CHARACTER.sub("�", text)

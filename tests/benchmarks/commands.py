@@ -23,6 +23,7 @@ from salic_desktop.library.handle import Library
 SALIC = Path(sys.executable).with_name("salic")
 COMMANDS = [
     "concepts LIB",
+    "photos LIB",
     "photos LIB --json",
     "keywords LIB --json",
     "keywords LIB --json",  # the first has surveyed them
