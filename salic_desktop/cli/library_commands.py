@@ -61,11 +61,12 @@ def import_(
         raise SalicError(tr("{folder} is not a folder.", folder=folder))
     with Library.open_or_create(library, encoder, tell=teller(library)) as opened:
         folders.choose(opened, exclude, include)
-        _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags, download))
+        _report(opened, importing.import_folder(opened, folder, progress(), tags, folder_tags, download), exclude)
 
 
-def _report(library: "Library", report: "ImportReport") -> None:
+def _report(library: "Library", report: "ImportReport", excluded: tuple[str, ...] = ()) -> None:
     from salic_desktop.messages.importing import about
+    from salic_desktop.workflows.ingest import folders
 
     problems = [file for file in library.catalogue.files_with_problems() if file.reason]
     for file in problems[:MOST_PROBLEMS]:
@@ -79,6 +80,8 @@ def _report(library: "Library", report: "ImportReport") -> None:
             len(problems) > MOST_PROBLEMS and tr("`salic photos` lists all {count:,} problems.", count=len(problems)),
         )
     )
+    for pattern in folders.unmatched(library, excluded):
+        say(tr("“{pattern}” matches no folder here. Each --exclude takes one folder's name or path.", pattern=pattern))
     if report.passed_over.in_cloud:
         say(tr("`salic rescan LIBRARY --download` fetches and reads them."))
     if report.in_doubt:
@@ -110,7 +113,7 @@ def rescan(
         if forget:
             catalogue_tags.forget(opened, forget, progress())
         folders.choose(opened, exclude, include)
-        _report(opened, importing.rescan(opened, progress(), everything, download))
+        _report(opened, importing.rescan(opened, progress(), everything, download), exclude)
 
 
 @click.command()
@@ -175,18 +178,17 @@ def search(library: Path, query: tuple[str, ...], as_json: bool) -> None:
     """List the files that match: words, quotes, -word, AND, OR, tag:, folder:, taken:2019-07, untagged."""
     from salic_desktop.encoders.registry import encoder_named
     from salic_desktop.workflows.browse import listing, searching
+    from salic_desktop.workflows.browse.query import is_plain, parse
 
     with open_library(library, writable=False) as opened:
-        found = searching.find(opened, " ".join(query), progress())
+        found = searching.find(opened, text := " ".join(query), progress())
         if found.is_described:
             say(tr("No tag or concept matches, so these are the photos that best fit it as a description."))
         elif not found.photos:
-            can_read = encoder_named(opened.encoder).descriptions
-            say(
-                tr("No photo matches.")
-                if can_read
-                else tr("No photo matches. Only siglip can search by a description.")
-            )
+            if is_plain(parse(text)) and not encoder_named(opened.encoder).descriptions:
+                say(tr("No photo matches. Only siglip can search by a description."))
+            else:
+                say(tr("No photo matches."))
         show(listing.files_of(opened, found.photos), as_json)
 
 

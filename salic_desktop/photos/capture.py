@@ -1,6 +1,7 @@
 """When and where a photo was taken, and with what: from EXIF, XMP or an export's JSON."""
 
 import contextlib
+import email.utils
 import re
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -11,12 +12,7 @@ from salic_desktop.photos.text import tidy
 from salic_desktop.photos.xmp.packet import Packet, named
 
 MOMENT = re.compile(r"(\d{4})[:-](\d\d)[:-](\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?")
-# IMG-20210314-WA0003, PXL_20210314_101112345, “Screenshot 2021-03-14 at 10.11.12” and 20210314101112.
-IN_NAME = re.compile(
-    r"(?<![0-9])(?<![0-9][a-f])(19\d\d|20\d\d)([-_.]?)([01]\d)\2([0-3]\d)"
-    r"(?:(?:[-_ T]{0,3}| \w{1,5} )(\d\d|(?<= )\d)([-_.:]?)([0-5]\d)\6([0-5]\d)(?:\d{3})?(?:\s?([AP])M)?)?(?![0-9])"
-)
-RANDOM_NAME = re.compile(r"[0-9a-f]{16}|[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}", re.IGNORECASE)
+YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[:-](?:00|(\d\d)))?(?:[:-]00)?")
 EDITOR = re.compile(r"adobe|gimp|darktable|digikam|picasa|acdsee|paint|photo|capture one", re.IGNORECASE)
 EPOCH = datetime(1970, 1, 1)  # Windows' own conversion refuses earlier times
 MIDNIGHT = "T00:00:00"  # stands for a date with no time of day
@@ -52,7 +48,8 @@ def from_exif(exif: Image.Exif) -> Capture:
     taken = moment(f"{tidy(str(when))}.{tidy(str(details.get(ExifTags.Base.SubsecTimeOriginal, '')))}")
     latitude = _degrees(gps.get(ExifTags.GPS.GPSLatitude), gps.get(ExifTags.GPS.GPSLatitudeRef))
     longitude = _degrees(gps.get(ExifTags.GPS.GPSLongitude), gps.get(ExifTags.GPS.GPSLongitudeRef))
-    return Capture(taken, *_place(latitude, longitude), tidy(str(exif.get(ExifTags.Base.Model) or "")))
+    camera = _camera(str(exif.get(ExifTags.Base.Make) or ""), str(exif.get(ExifTags.Base.Model) or ""))
+    return Capture(taken, *_place(latitude, longitude), camera)
 
 
 def from_xmp(packet: Packet) -> Capture:
@@ -64,9 +61,9 @@ def from_xmp(packet: Packet) -> Capture:
         text = first(name)
         return _degrees(text.rstrip("NSEW").split(","), text[-1:] if text[-1:].isalpha() else first(f"{name}Ref"))
 
-    taken = moment(first("exif:DateTimeOriginal")) or moment(first("photoshop:DateCreated"))
+    taken = _moment_or_start(first("exif:DateTimeOriginal")) or _moment_or_start(first("photoshop:DateCreated"))
     place = _place(degrees("exif:GPSLatitude"), degrees("exif:GPSLongitude"))
-    return Capture(taken, *place, tidy(first("tiff:Model")))
+    return Capture(taken, *place, _camera(first("tiff:Make"), first("tiff:Model")))
 
 
 def from_json(record: dict[str, Any]) -> Capture:
@@ -90,13 +87,30 @@ def made_in_xmp(packet: Packet) -> str | None:
     return moment(packet.first(named("exif:DateTimeDigitized"))) or moment(packet.first(named("xmp:CreateDate")))
 
 
-def in_name(name: str) -> str | None:
-    found = IN_NAME.search(name)
-    if not found or (RANDOM_NAME.search(name) and not found[5]) or int(found[1]) > datetime.now().year:
-        return None
-    year, _, month, day, hour, _, minute, second, half = found.groups("0")
-    hours = int(hour) % 12 + 12 * (half == "P") if found[9] else int(hour)
-    return moment(f"{year}-{month}-{day} {hours:02}:{minute}:{second}") or moment(f"{year}-{month}-{day}")
+def made_in_iptc(date: str, time: str) -> str | None:
+    """From 19650704 and 101112+0100. An unknown month or day is 00."""
+    date, time = re.sub("[-:]", "", date), time.replace(":", "")
+    day = f"{date[:4]}-{date[4:6]}-{date[6:8]}"
+    return moment(f"{day} {time[:2]}:{time[2:4]}:{time[4:6]}") or _moment_or_start(day)
+
+
+def made_in_png(text: str) -> str | None:
+    """The standard asks for a date as in an e-mail, whose time of day tools then word as they like."""
+    with contextlib.suppress(ValueError):
+        return moment(text) or email.utils.parsedate_to_datetime(text).date().isoformat() + MIDNIGHT
+    return None
+
+
+def _moment_or_start(text: str) -> str | None:
+    """An old scan may have only its year or month."""
+    part = YEAR_OR_MONTH.fullmatch(text)
+    return moment(f"{part[1]}-{part[2] or '01'}-01") if part else moment(text)
+
+
+def _camera(make: str, model: str) -> str:
+    """Some makers repeat their name in the model, and some add “Corporation”."""
+    maker, model = tidy(make).partition(" ")[0], tidy(model)
+    return model if not model or maker.lower() in model.lower() else f"{maker} {model}"
 
 
 def is_about(first: str, second: str) -> bool:

@@ -3,12 +3,14 @@
 import contextlib
 import functools
 import io
+import re
 
 import numpy as np
 from PIL import Image, ImageCms
 
 BLANK = 24  # grey levels between the darkest and the lightest pixel
 DARK = 64, 64, 64
+SRGB = re.compile(r"sRGB(?!.*([Ll]inear|-g\d\d))")  # but not with another curve, as in Krita's sRGB-elle-V2-g10
 
 
 def resizable(image: Image.Image) -> Image.Image:
@@ -18,6 +20,8 @@ def resizable(image: Image.Image) -> Image.Image:
         values = np.asarray(image)
         scale = 255 if image.mode == "F" and values.max() <= 1 else 1 / 257
         return Image.fromarray((values * np.float32(scale)).clip(0, 255).astype(np.uint8))
+    if image.format == "PSD" and image.mode == "RGBA":
+        return image.convert("RGB")  # it is on white already, and the fourth channel may be a saved selection
     if image.mode in ("P", "PA") or "transparency" in image.info:
         return image.convert("RGBA" if image.has_transparency_data else "RGB")
     return image.convert("L") if image.mode == "1" else image
@@ -48,7 +52,7 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """None for sRGB, and for a profile that is damaged or describes another mode."""
     with contextlib.suppress(OSError, ImageCms.PyCMSError):
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if not ImageCms.getProfileDescription(source).startswith("sRGB"):
+        if not SRGB.match(ImageCms.getProfileDescription(source)):
             # A transform's one-pixel cache is not safe to share between threads.
             flags = ImageCms.Flags.NOCACHE
             return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB", flags=flags)

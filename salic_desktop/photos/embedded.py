@@ -101,7 +101,7 @@ class Embedded:
         """One damaged block hides neither the others nor the picture."""
         found = _guarded("XMP", self._from_xmp)
         in_xmp = [tag.text for tag in found.tags]
-        found += Metadata(made=capture.moment(str(self._info.get("Creation Time"))))  # a PNG's
+        found += Metadata(made=capture.made_in_png(str(self._info.get("Creation Time", ""))))
         return found + _guarded("IPTC", lambda: self._from_iptc(in_xmp)) + _guarded("EXIF", self._from_exif)
 
     def _from_xmp(self) -> Metadata:
@@ -118,11 +118,9 @@ class Embedded:
         guesses = sorted({text.guess for text in self.iptc[IPTC_KEYWORDS] if text.guess})
         problems = [Cause.IPTC_GUESSED(encoding=guess) for guess in guesses]
         captions = [Tag(one.text, CAPTION) for field in IPTC_CAPTIONS for one in self.iptc[field]]
-        made = capture.in_name(
-            "_".join(re.split("[-+]", one.text)[0] for field in IPTC_DATE_AND_TIME for one in self.iptc[field][:1])
-        )
+        date, time = (self.iptc[field][0].text if self.iptc[field] else "" for field in IPTC_DATE_AND_TIME)
         keywords = [Tag(text, EMBEDDED) for text in self.iptc_keywords(in_xmp)]
-        return Metadata(keywords + captions, problems=problems, made=made)
+        return Metadata(keywords + captions, problems=problems, made=capture.made_in_iptc(date, time))
 
     def _from_exif(self) -> Metadata:
         tags = [Tag(text, EMBEDDED) for text in self.exif_text(ExifTags.Base.XPKeywords).split(";")]

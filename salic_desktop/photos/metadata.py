@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from salic_desktop.facts import Fact
-from salic_desktop.photos import capture
+from salic_desktop.photos import capture, dates_in_names
 from salic_desktop.photos.capture import Capture
 from salic_desktop.photos.tags import SIDECAR, TAKEN_OUT, Tag
 from salic_desktop.photos.xmp import keywords
@@ -25,7 +25,7 @@ class Metadata:
 
     def capture_of(self, path: str) -> Capture:
         """A messenger strips the times and leaves a date in the name. A scan's name knows better than its file."""
-        named = capture.in_name(path.rpartition("/")[2])
+        named = dates_in_names.taken(path.rpartition("/")[2])
         is_vague = self.made and (not named or capture.is_about(self.made, named))
         return self.capture._replace(taken=self.capture.taken or (self.made if is_vague else named))
 

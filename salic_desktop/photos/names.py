@@ -20,6 +20,7 @@ PHOTO_SUFFIXES |= {"tga", "tif", "tiff", "webp", *RAW_SUFFIXES}
 PHOTO_SUFFIXES |= {"bpg", "exr", "hdp", "hdr", "jxr", "pcd", "psb", "wdp", "xcf"}
 VIDEO_SUFFIXES = {"3gp", "avi", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "webm", "wmv"}
 VIDEO_SUFFIXES |= {"3g2", "dv", "flv", "insv", "mod", "mxf", "ogv", "vob"}
+VIDEO_SUFFIXES |= {"360", "3gpp", "asf", "braw", "m2t", "r3d", "tod"}
 SIDECAR_SUFFIXES = {"xmp", "json", "txt"}
 UNDECODED, LATIN_1 = re.compile(r"[\ud800-\udfff]"), re.compile(r"[\x80-\xff]")
 ICLOUD_STUB = re.compile(r"\.(.+)\.icloud")  # all that an older macOS leaves of a file that it has sent to iCloud

@@ -9,12 +9,16 @@ from typing import NamedTuple
 from salic_desktop import system
 from salic_desktop.photos.names import caseless, storable
 
-# Bins, snapshots and previews: of Windows and macOS, of Synology, QNAP, Buffalo and NetApp, and of photo managers.
+# Bins, snapshots and previews: of Windows and macOS; of Synology, QNAP, Buffalo and NetApp; of GoodSync and Nextcloud;
+# and of Sony's cameras and Lightroom.
 SYSTEM_FOLDER = re.compile(
     r"\..*|\$recycle\.bin|recycle[rd]|system volume information|lost\+found|__macosx|network trash folder"
     r"|temporary items|@(eadir|tmp|transcode|synologydrive|sharesnap|__thumb)|[@#~](recently-)?snapshots?"
-    r"|[@#]recycle(bin)?|@gmt[-+_].*|trashbox|(network )?recycle bin( \d+)?|.*\.lr(cat-)?data"
+    r"|[@#](syno)?recycle(bin)?|@gmt[-+_].*|trashbox|(network )?recycle bin( \d+)?"
+    r"|_gsdata_|files_(trashbin|versions)|appdata_oc\w{10}|thmbnl|.*\.lr(cat-)?data"
 )
+LIGHTROOM_PREVIEWS = re.compile(r".*\.lrlibrary[\\/][^\\/]+[\\/](previews|proxies)")  # beside its originals
+ANY_DEPTH = re.compile(r"^\*\*?/|(?<=[^.])/\*\*?$")  # as in */Raw/*, which says no more than Raw
 MARKERS = {".nomedia", "cachedir.tag"}  # files by which a folder says that it holds nobody's photos
 
 
@@ -39,7 +43,10 @@ class Choice(NamedTuple):
 
 
 def is_systems(folder: os.DirEntry[str]) -> bool:
-    return bool(SYSTEM_FOLDER.fullmatch(folder.name.lower())) or system.is_hidden(folder)
+    if SYSTEM_FOLDER.fullmatch(folder.name.lower()) or LIGHTROOM_PREVIEWS.fullmatch(folder.path):
+        return True
+    is_immichs = folder.name == "thumbs" and Path(folder.path, ".immich").exists()
+    return is_immichs or system.is_hidden(folder)
 
 
 def is_unremarkable(folder: str) -> bool:
@@ -62,10 +69,13 @@ def _matches(patterns: tuple[str, ...], root: Path, folder: str) -> bool:
         return False
     path, whole = caseless(folder), caseless(f"{storable(root.as_posix()).rstrip('/')}/{folder}")
     for pattern in map(caseless, patterns):
-        glob = pattern.replace("[", "[[]").removeprefix("**/").removesuffix("/**").removesuffix("/*")
-        is_tied = pattern.startswith(("./", "/"))
-        globs = [glob.partition("/")[2]] if is_tied else [glob, f"*/{glob}"]
-        is_whole = whole == pattern or ("/" in pattern[1:] and whole.endswith(f"/{pattern}"))  # from a folder above
+        plain = ANY_DEPTH.sub("", pattern)
+        glob = plain.replace("[", "[[]")
+        globs = [glob.partition("/")[2]] if plain.startswith(("./", "/")) else [glob, f"*/{glob}"]
+        if plain.startswith("./"):  # a shell completes it with the scanned folder's own name
+            is_whole = plain == caseless(f"./{storable(root.name)}/{folder}")
+        else:
+            is_whole = whole == plain or ("/" in plain[1:] and whole.endswith(f"/{plain}"))  # from a folder above
         if is_whole or any(fnmatch.fnmatchcase(path, one) for one in globs):
             return True
     return False

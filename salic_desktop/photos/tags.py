@@ -26,8 +26,8 @@ CAMERA_CAPTION = re.compile(
     r"|(processed|edited) with .*|[a-z_]{0,5}[-_ ]?\d{3,}[\d_ -]*|.*\.(jpe?g|png|heic|tiff?|dng|nef|cr[23]|arw)"
 )
 FILLER = re.compile(r"the|and|with|for|from|this|that|are|was|were|our|his|her|its|their|has|have|into|you|but")
-# Python counts the vowel signs of South and South-East Asia as no letters.
-WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0eff\u1000-\u1049\u1780-\u17d3]+")
+# Python counts the vowel signs of Hebrew, Arabic, and South and South-East Asia as no letters.
+WORD = re.compile(r"[\w\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u1000-\u1049\u1780-\u17d3]+")
 IN_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
 MAX_CAPTION_WORDS = 40
 

@@ -13,6 +13,9 @@ from salic_desktop.facts import Cause
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 ACCENTED = re.compile(r"([a-z\u03b1-\u03c9\u0435])[\u0300-\u036f]+")  # in other scripts a mark makes another letter
 STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´", "'"))
+# The vowel points of Hebrew and Arabic, and Hawaiian's ʻokina.
+SELDOM_TYPED = re.compile(r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\u02bb]")
 # Thai, Lao, Burmese, Khmer, Chinese and Japanese have no spaces between words, and Korean joins its particles on.
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af"
 UNICODE = ["utf_8", "utf_16"]  # these come first: "20°C" in UTF-8 is also valid Windows-1252
@@ -57,5 +60,5 @@ def searchable(text: str) -> str:
     """Folded, and without the accents of Latin and Greek letters, so that “koln” finds Köln."""
     if text.isascii() and text.isprintable():
         return " ".join(text.lower().split())
-    letters = unicodedata.normalize("NFKD", tidy(text)).casefold().translate(STROKED)
-    return unicodedata.normalize("NFC", ACCENTED.sub(r"\1", letters))
+    letters = unicodedata.normalize("NFKD", tidy(text).translate(APOSTROPHES)).casefold().translate(STROKED)
+    return unicodedata.normalize("NFC", SELDOM_TYPED.sub("", ACCENTED.sub(r"\1", letters)))

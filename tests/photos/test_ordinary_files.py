@@ -3,11 +3,12 @@
 import io
 import json
 import os
+import struct
 import sys
 
 import numpy as np
 import pytest
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageCms, PngImagePlugin
 from samples import by_file, clip, packet, retag, save_clip, save_dng
 
 from salic_desktop.photos import decode, scan, sidecars
@@ -61,6 +62,22 @@ def test_a_16_bit_grey_scan_is_not_developed_as_raw(tmp_path, orientation):
     Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / "16.tif", tiffinfo={274: orientation})
     shallow, deep = (np.asarray(decode.decode(tmp_path / name).picture, int) for name in ("8.tif", "16.tif"))
     assert np.abs(deep - shallow).max() <= 1
+
+
+def test_a_profile_that_is_named_srgb_but_is_linear_is_applied(tmp_path):
+    grey = Image.new("RGB", (40, 40), (46, 46, 46))
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    curve = profile.index(b"para\0\0\0\0\0\3")
+    linear = profile[:curve] + b"para" + bytes(8) + b"\0\1\0\0" + profile[curve + 16 :]
+    named = linear.replace("sRGB built-in".encode("utf-16-be"), "sRGB-elle-g10".encode("utf-16-be"))
+    grey.save(tmp_path / "a.png", icc_profile=named)
+    assert decode.decode(tmp_path / "a.png").picture.getpixel((0, 0)) == pytest.approx((118, 118, 118), abs=1)
+
+
+def test_a_saved_selection_in_a_psd_hides_nothing(tmp_path):
+    header = b"8BPS" + struct.pack(">H6xHIIHH", 1, 4, 40, 40, 8, 3) + bytes(14)
+    (tmp_path / "a.psd").write_bytes(header + b"".join(bytes([level]) * 1600 for level in (200, 40, 10, 0)))
+    assert decode.decode(tmp_path / "a.psd").picture.getpixel((0, 0)) == (200, 40, 10)
 
 
 def test_a_jpeg_xl_that_was_packed_from_a_jpeg_shows_that_jpeg(tmp_path):

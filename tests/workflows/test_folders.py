@@ -6,11 +6,12 @@ import sys
 import pytest
 from curating import Curator
 from PIL import Image, ImageEnhance
-from samples import by_file, clip, digests, packet, save_clip
+from samples import by_file, clip, digests, packet, retag, save_clip
 
 from salic_desktop import system
+from salic_desktop.cli.main import main
 from salic_desktop.messages.importing import about
-from salic_desktop.photos import decode, scan
+from salic_desktop.photos import dates_in_names, decode, scan
 from salic_desktop.photos.passing_over import Choice
 from salic_desktop.workflows.browse import searching
 from salic_desktop.workflows.ingest import folders, following, importing
@@ -37,6 +38,27 @@ def test_bins_snapshots_and_videos_are_passed_over_and_the_summary_says_so(libra
     assert {"Music/Album/a.jpg", "trashbox/a.jpg"} < by_file(library).keys()
 
 
+def test_the_bins_and_previews_of_sync_clients_cameras_and_photo_managers_are_passed_over(photos, task):
+    unwanted = "#SynoRecycle", "_gsdata_/_saved_", "anna/files_trashbin/files", "anna/files_versions", "M4ROOT/THMBNL"
+    unwanted += "appdata_oc4dr9l61i8d/preview", "Library.lrlibrary/a1/previews", "immich/thumbs"
+    wanted = "anna/files", "Library.lrlibrary/a1/originals", "previews", "thumbs", "immich/library"
+    for folder in *unwanted, *wanted:
+        save_clip(photos / folder / "a.jpg", 1)
+    for folder in "thumbs", "library":
+        (photos / "immich" / folder / ".immich").touch()
+    assert {one.path for one in scan.scan(photos, task).photos} == {f"{folder}/a.jpg" for folder in wanted}
+
+
+def test_a_pattern_that_matches_no_folder_is_named(library, photos, capsys):
+    for folder in "Old", "New":
+        save_clip(photos / folder / "a.jpg", 1)
+    library.close()
+    assert main(["import", str(library.path), str(photos), "--exclude", "old", "--exclude", "*.png"]) == 0
+    assert [line for line in capsys.readouterr().err.splitlines() if "no folder" in line] == [
+        "“*.png” matches no folder here. Each --exclude takes one folder's name or path."
+    ]
+
+
 @pytest.mark.parametrize(
     "pattern",
     [
@@ -47,7 +69,11 @@ def test_bins_snapshots_and_videos_are_passed_over_and_the_summary_says_so(libra
         "./old/*",
         "**/Trip [2019]/**",
         "photos/old",
+        "*/old/*",
+        "./photos/old",
+        "photos/old/*",
         "ROOT",
+        "ROOT/*",
     ],
 )
 def test_a_pattern_is_a_name_or_a_path_as_people_type_them(photos, task, pattern):
@@ -188,6 +214,47 @@ def test_a_date_is_read_from_wherever_it_stands(photos, name, fields, taken):
     assert decode.read_metadata(save_clip(photos / name, 1, exif=exif)).capture_of(name).taken == taken
 
 
+def test_other_ways_of_naming_a_date_and_numbers_that_are_none():
+    expected = {
+        "Screenshot 2021-03-14 at 10.11.12\u202fpm.png": "2021-03-14T22:11:12",
+        "Screenshot 2021-03-14 at 12.11.12 a.m..png": "2021-03-14T00:11:12",
+        "스크린샷 2021-03-14 오후 10.11.12.png": "2021-03-14T22:11:12",
+        "截屏2021-03-14 下午3.11.12.png": "2021-03-14T15:11:12",
+        "Captura de pantalla 2021-03-14 a las 22.11.12.png": "2021-03-14T22:11:12",
+        "Skærmbillede 2021-03-14 kl. 10.11.12.png": "2021-03-14T10:11:12",
+        "Photo Mar 4 2021, 10 11 12 PM.jpg": "2021-03-04T22:11:12",
+        "photo_12@04-03-2021_10-11-12.jpg": "2021-03-04T10:11:12",
+        "Scan 04.03.2021.jpg": "2021-03-04T00:00:00",
+        "Scan 14-03-2021.jpg": "2021-03-14T00:00:00",
+        "CamScanner 03-14-2021 10.11_1.jpg": "2021-03-14T00:00:00",
+        "FB_IMG_1615716672000.jpg": "2021-03-14T10:11:12",
+        "mmexport1615716672000.jpg": "2021-03-14T10:11:12",
+        "Stockholm_20190714.jpg": "2019-07-14T00:00:00",
+        "Scan 04-03-2021.jpg": None,  # March or April
+        "received_1615716672000123.jpeg": None,
+        "shutterstock_19870412.jpg": None,
+        "pexels-photo-20110315.jpeg": None,
+        "Omar 12 2021.jpg": None,
+        "Marathon 12 2021.jpg": None,
+    }
+    assert {name: dates_in_names.taken(name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "day"),
+    [
+        ("a.jpg", ["-XMP-photoshop:DateCreated=1965", "-XMP-xmp:CreateDate=2020:05:05"], "1965-01-01"),
+        ("a.jpg", ["-XMP-photoshop:DateCreated=1965:07"], "1965-07-01"),
+        ("a.jpg", ["-IPTC:DateCreated=1895:07:04"], "1895-07-04"),
+        ("a.jpg", ["-IPTC:DateCreated#=1965:07:00"], "1965-07-01"),
+        ("a.png", ["-PNG:CreationTime#=Sun 14 Mar 2021 10:11:12 AM CET"], "2021-03-14"),
+    ],
+)
+def test_an_old_or_partial_date_is_read(photos, name, fields, day):
+    retag(path := save_clip(photos / name, 1), *fields)
+    assert decode.read_metadata(path).capture_of(name).taken == f"{day}T00:00:00"
+
+
 CAPTIONS = [
     "海滩，日落",
     "東京タワーの夜",
@@ -218,3 +285,29 @@ def test_a_search_needs_no_accents_and_no_spaces(library, photos, task):
         for text in texts:
             assert [paths[photo] for photo in searching.find(library, text, task).photos] == [f"{number}.jpg"], text
     assert not searching.find(library, "cat", task).photos
+
+
+def test_words_copied_from_a_caption_a_keyword_or_a_folder_find_their_photo(library, photos, task):
+    captions = ["Sunset over the lake in New York", "Grandma's 80 birthday in LA", "Jean-Pierre à l’école", "أَحمد"]
+    for number, caption in enumerate(captions, 1):
+        save_clip(photos / f"{number}.jpg", number)
+        (photos / f"{number}.jpg.json").write_text(f'{{"description": "{caption}"}}', "utf-8")
+    save_clip(photos / "5.jpg", 5, ["St John’s", "Hawaiʻi", "Rome", "שָׁלוֹם"])
+    save_clip(photos / "Lake District" / "6.jpg", 6)
+    (exif := Image.Exif()).update({271: "FUJIFILM", 272: "X100V"})
+    save_clip(photos / "Rome2019" / "7.jpg", 7, exif=exif)
+    importing.import_folder(library, photos, task)
+    expected = {
+        "1": ["sunset over the lake", '"in new york"', "lake"],
+        "2": ["grandma’s", "80", "LA"],
+        "3": ["Jean-Pierre", "l'ecole"],
+        "4": ["احمد"],
+        "5": ["John's", "hawaii", "rome", "שלום"],
+        "6": ["lake district"],
+        "7": ["rome 2019", "folder:rome", "folder:rome2019", "camera:fujifilm", "camera:x100"],
+        "": ['"york new"', "folder:rom"],
+    }
+    numbers = {photo: path[-5] for photo, path in library.catalogue.photo_paths()}
+    for number, texts in expected.items():
+        for text in texts:
+            assert "".join(numbers[photo] for photo in searching.find(library, text, task).photos) == number, text

@@ -9,13 +9,15 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.facts import Problem
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import INFERRED_BRANCH, INFERRED_MARK
+from salic_desktop.photos.tags import CAPTION, CAPTION_SOURCES, INFERRED_BRANCH, INFERRED_MARK, Tag, words
 from salic_desktop.photos.text import UNSPACED, searchable
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing, query
 from salic_desktop.workflows.browse.query import Query, Term
 from salic_desktop.workflows.browse.shelf import Shelf, shelf_of
 from salic_desktop.workflows.teach import deciding, proposing
+
+YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")  # a word of its own in Paris2019
 
 
 class Matches(NamedTuple):
@@ -31,9 +33,12 @@ class Matches(NamedTuple):
 def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Matches:
     """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
     shelf, parsed = shelf_of(library, task), query.parse(text)
-    places = shelf.distinct(np.flatnonzero(_Search(library, shelf, task, may_be_behind).matches(parsed)))
-    if len(places) or not len(shelf.photos) or not query.is_plain(parsed):
-        return Matches(shelf, places)
+    search, is_plain = _Search(library, shelf, task, may_be_behind), query.is_plain(parsed)
+    found = search.matches(parsed)
+    if is_plain and not found.any():  # “rome 2019” may be a folder, although Rome is also a keyword
+        found = search.matches(parsed, names_too=True)
+    if found.any() or not len(shelf.photos) or not is_plain:
+        return Matches(shelf, shelf.distinct(np.flatnonzero(found)))
     places = shelf.places_of(browsing.by_description(library, text, shelf.photos, task, only_clear=True))
     return Matches(shelf, places, bool(len(places)))
 
@@ -49,15 +54,25 @@ def _whole(text: str) -> re.Pattern[str]:
 class _Search:
     def __init__(self, library: Library, shelf: Shelf, task: Task, may_be_behind: bool) -> None:
         self._library, self._shelf, self._task, self._may_be_behind = library, shelf, task, may_be_behind
+        self._said: dict[str, np.ndarray] = {}
 
-    def matches(self, part: Query) -> np.ndarray:
+    def matches(self, part: Query, names_too: bool = False) -> np.ndarray:
+        """A bare word goes by the names of folders and files only if nothing else has it, or with `names_too`."""
         self._task.stop_if_cancelled()
         if isinstance(part, Term):
-            return self._term(part.field, searchable(part.text))
-        found = [self.matches(one) for one in part.parts] or [np.ones(len(self._shelf.photos), bool)]
-        return ~found[0] if part.operator == "-" else np.all(found, 0) if part.operator == "AND" else np.any(found, 0)
+            text = searchable(part.text)
+            return self._field(part.field, text) if part.field else self._word(text, names_too)
+        if part.operator == "-":
+            return ~self.matches(part.parts[0])
+        if part.operator == "OR":
+            return np.any([self.matches(one, names_too) for one in part.parts], 0)
+        found = np.ones(len(self._shelf.photos), bool)
+        for one in part.parts:
+            if found.any():
+                found &= self.matches(one, names_too)
+        return found
 
-    def _term(self, field: str, text: str) -> np.ndarray:
+    def _field(self, field: str, text: str) -> np.ndarray:
         shelf, tags = self._shelf, self._library.tags
         if field == query.UNTAGGED:
             return ~shelf.having(tags.photos_with_keywords() + tags.photos_written(tags.written_keywords()))
@@ -70,20 +85,24 @@ class _Search:
             return self._in_folder(text)
         if field == query.NAME:
             return np.array([text in name for name in shelf.names], bool)
-        if field == query.TAG:
-            return shelf.having(self._tagged(text, least_weight=1))
-        if photos := self._tagged(text, least_weight=0) + self._taught(text):
-            return shelf.having(photos)
-        if (
-            " " in text
-            and (in_captions := np.all([shelf.having(self._tagged(word, 0)) for word in text.split()], 0)).any()
-        ):
-            return in_captions  # which are kept word by word
+        return shelf.having(self._tagged(text, least_weight=1))
+
+    def _word(self, text: str, names_too: bool) -> np.ndarray:
+        if text not in self._said:
+            self._said[text] = self._shelf.having(self._tagged(text, 0) + self._taught(text) + self._captioned(text))
+        if self._said[text].any() and not names_too:
+            return self._said[text]
         # A part of a number, as in IMG_12, is how people look for a file.
         whole = re.compile(re.escape(text)) if text[-1:].isdigit() else _whole(text)
-        return self._in_folder(text) | np.array(
-            [text in name and bool(whole.search(name)) for name in shelf.names], bool
-        )
+        in_name = np.array([text in name and bool(whole.search(name)) for name in self._shelf.names], bool)
+        return self._said[text] | self._in_folder(text) | in_name
+
+    def _captioned(self, text: str) -> list[int]:
+        """For what the learner's words leave out of a caption: phrases, punctuation, and short or empty words."""
+        if not text or text in words([Tag(text, CAPTION)]):
+            return []
+        captions = self._library.tags.texts_that_may_hold(text, CAPTION_SOURCES)
+        return [photo for photo, caption in captions if _whole(text).search(searchable(caption))]
 
     def _tagged(self, text: str, least_weight: float) -> list[int]:
         tags = self._library.tags
@@ -117,9 +136,9 @@ class _Search:
 
     def _in_folder(self, text: str) -> np.ndarray:
         whole = _whole(text.replace("\\", "/").strip("/"))
-        return np.array([bool(whole.search(searchable(folder))) for folder in self._shelf.folders], bool)[
-            self._shelf.folder_of
-        ]
+        folders = map(searchable, self._shelf.folders)
+        fits = [bool(whole.search(folder) or whole.search(YEAR.sub(r" \g<0> ", folder))) for folder in folders]
+        return np.array(fits, bool)[self._shelf.folder_of]
 
     def _taken(self, first: str, last: str) -> np.ndarray:
         """From the start of one year, month or day to the end of another."""

@@ -112,6 +112,14 @@ def choice_of(library: Library) -> Choice:
     return Choice(*map(tuple, library.meta.folder_patterns))
 
 
+def unmatched(library: Library, patterns: Iterable[str]) -> list[str]:
+    """Those that kept the last scans out of no folder."""
+    stored, roots = library.meta.passed_over, library.catalogue.roots().items()
+    passed = [(root, name) for id, root in roots for name in stored.get(str(id), {}).get("folders", ())]
+    choices = {pattern: Choice().changed((pattern,), ()) for pattern in patterns}
+    return [pattern for pattern, choice in choices.items() if not any(choice.excludes(*one) for one in passed)]
+
+
 def choose(library: Library, exclude: Iterable[str] = (), include: Iterable[str] = ()) -> None:
     """It takes effect at the next scan."""
     before = choice_of(library)
