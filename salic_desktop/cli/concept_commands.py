@@ -14,7 +14,7 @@ from salic_desktop.cli.console import (
     library_argument,
     open_concept,
     open_library,
-    open_to_list,
+    open_to_write_if_free,
     progress,
     say,
     say_how_much_is_read,
@@ -131,7 +131,7 @@ def concepts(library: Path, as_json: bool) -> None:
     from salic_desktop.workflows.measure import overview
     from salic_desktop.workflows.teach import proposing, refreshing
 
-    with open_to_list(library) as opened:
+    with open_to_write_if_free(library) as opened:
         say_how_much_is_read(opened)
         if opened.db.writable:
             refreshing.refresh(opened, opened.concepts.all(), progress())

@@ -74,8 +74,8 @@ def open_library(path: Path, writable: bool = True) -> "Library":
     return Library(path, writable, tell=teller(path))
 
 
-def open_to_list(path: Path) -> "Library":
-    """For writing if nobody else has it, so that a listing which takes long to work out is kept for the next time."""
+def open_to_write_if_free(path: Path) -> "Library":
+    """For writing if nobody else has it, so that what a listing or an export has worked out is kept."""
     from salic_desktop.errors import SalicError
 
     try:

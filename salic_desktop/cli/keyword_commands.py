@@ -10,7 +10,7 @@ from salic_desktop.cli.console import (
     json_option,
     library_argument,
     open_library,
-    open_to_list,
+    open_to_write_if_free,
     progress,
     say,
     say_how_much_is_read,
@@ -26,7 +26,7 @@ def keywords(library: Path, as_json: bool) -> None:
     """List the keywords, with how well each can be predicted and how many photos seem to lack it."""
     from salic_desktop.workflows.teach import adopting
 
-    with open_to_list(library) as opened:
+    with open_to_write_if_free(library) as opened:
         say_how_much_is_read(opened)
         found = sorted(adopting.keywords(opened, progress()), key=lambda one: (not one.learnable, -one.lacking))
     records = (
@@ -181,7 +181,7 @@ def merges(library: Path, as_json: bool) -> None:
     """List the keywords that may be another: plurals, misspellings, translations and look-alikes."""
     from salic_desktop.workflows.teach import tidying
 
-    with open_to_list(library) as opened:
+    with open_to_write_if_free(library) as opened:
         show((one._asdict() for one in tidying.suggested_merges(opened, progress())), as_json)
 
 

@@ -13,6 +13,7 @@ from salic_desktop.cli.console import (
     manager_option,
     open_concept,
     open_library,
+    open_to_write_if_free,
     progress,
     say,
     say_how_much_is_read,
@@ -91,7 +92,7 @@ def keywords(library: Path, out: Path, manager: str | None) -> None:
     from salic_desktop.workflows.sidecars import managers
     from salic_desktop.workflows.teach import proposing
 
-    with open_library(library, writable=False) as opened:
+    with open_to_write_if_free(library) as opened:
         choices = proposing.for_writing(opened, opened.concepts.all(), progress())
         chosen = managers.MANAGERS[manager] if manager else managers.of(opened)
         for line in str(handing_over.export(opened, choices, chosen, out, progress())).splitlines():

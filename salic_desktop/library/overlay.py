@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from salic_desktop.photos.edited_tags import OwnersEdit, as_read, with_edits
 from salic_desktop.photos.keyword_paths import Levels, leaf_of, levels
@@ -14,27 +15,34 @@ from salic_desktop.store.tags import Revision
 ByKeyword = dict[Levels, OwnersEdit]
 
 
+class _Log(NamedTuple):
+    mark: object
+    edits: list[KeywordEdit]
+    by_pixels: dict[str, list[KeywordEdit]]
+
+
 class Overlay:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._kept: tuple[object, dict[str, list[KeywordEdit]]] = None, {}
+        self._kept = _Log(None, [], {})
+        self._reversals: dict[tuple[str, bool], list[str]] = defaultdict(list)
 
     @property
-    def _by_pixels(self) -> dict[str, list[KeywordEdit]]:
-        if (mark := self._store.keyword_edits.mark) != self._kept[0]:
-            found = defaultdict(list)
-            for edit in self._store.keyword_edits.all():
+    def _log(self) -> _Log:
+        if (mark := self._store.keyword_edits.mark) != self._kept.mark:
+            edits, by_pixels = self._store.keyword_edits.all(), defaultdict(list)
+            for edit in edits:
                 for pixels in edit.pixels:
-                    found[pixels].append(edit)
-            self._kept = mark, dict(found)
-        return self._kept[1]
+                    by_pixels[pixels].append(edit)
+            self._kept = _Log(mark, edits, dict(by_pixels))
+        return self._kept
 
     def of(self, photo: int | None) -> list[OwnersEdit]:
         return self.of_each([photo]).get(photo, []) if photo else []
 
     def of_each(self, photos: Iterable[int]) -> dict[int, list[OwnersEdit]]:
         """For those that have any."""
-        if not (by_pixels := self._by_pixels):
+        if not (by_pixels := self._log.by_pixels):
             return {}
         logs: dict[int, list[KeywordEdit]] = defaultdict(list)
         for photo, pixels in self._store.pictures.appearances_of(photos):
@@ -46,14 +54,12 @@ class Overlay:
         return {photo: known[tuple(edit.id for edit in log)] for photo, log in logs.items() if log}
 
     def all(self) -> dict[int, list[OwnersEdit]]:
-        return self.of_each(self._store.pictures.with_any_of(self._by_pixels))
+        return self.of_each(self._store.pictures.with_any_of(self._log.by_pixels))
 
     def removals_of(self, word: str) -> dict[int, OwnersEdit]:
         """By photo: those that stand, of keywords that end in that word."""
-        logs = self._by_pixels
-        pixels = [
-            one for one, log in logs.items() if any(not it.added and fold(leaf_of(it.keyword)) == word for it in log)
-        ]
+        removals = (edit for edit in self._log.edits if not edit.added and fold(leaf_of(edit.keyword)) == word)
+        pixels = {one for edit in removals for one in edit.pixels}
         return {
             photo: edit
             for photo, edits in self.of_each(self._store.pictures.with_any_of(pixels)).items()
@@ -61,9 +67,17 @@ class Overlay:
             if not edit.added and not edit.is_undoing and fold(leaf_of(edit.keyword)) == word
         }
 
+    def note_reversed(self, edit: OwnersEdit, pixels: str) -> None:
+        """What the owner did later in another program counts as their latest edit, from the next `catch_up`."""
+        self._reversals[edit.keyword, not edit.added].append(pixels)
+
     def catch_up(self) -> None:
         store = self._store
         with store.transaction():
+            while self._reversals:
+                (keyword, added), some = self._reversals.popitem()
+                logged = store.keyword_edits.reserve(keyword, added, some)
+                store.keyword_edits.save(logged._replace(undone=False, was_written=True))
             if not (pixels := store.keyword_edits.take_unapplied()):
                 return
             photos = store.pictures.with_any_of(pixels)
@@ -89,9 +103,9 @@ def _standing(log: Sequence[KeywordEdit]) -> list[OwnersEdit]:
         before = standing.get(key := levels(edit.keyword))
         time = max(edit.time, before.time) if before else edit.time
         if not edit.undone:
-            standing[key] = OwnersEdit(edit.keyword, edit.added, time, edit.in_sidecar)
+            standing[key] = OwnersEdit(edit.keyword, edit.added, time, edit.in_sidecar, was_written=edit.was_written)
         elif before:
             standing[key] = before._replace(time=time, in_sidecar=before.in_sidecar or edit.added)
-        else:
-            standing[key] = OwnersEdit(edit.keyword, not edit.added, time, is_undoing=True)
+        elif edit.was_owners:
+            standing[key] = OwnersEdit(edit.keyword, not edit.added, time, is_undoing=True, was_written=True)
     return list(standing.values())

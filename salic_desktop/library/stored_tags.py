@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.edited_tags import as_read, with_edits
+from salic_desktop.photos import scan
+from salic_desktop.photos.edited_tags import as_read, is_reversed, with_edits
 from salic_desktop.photos.keyword_paths import are_namesakes, covers, is_flat, is_same, leaf_of, without_echoes
 from salic_desktop.photos.tags import (
     CATALOGUE,
+    CSV,
     EMBEDDED,
     IMPLIED,
     KEYWORD_SOURCES,
@@ -61,7 +63,15 @@ def save(
         for keyword in without_echoes(keywords(earlier)):
             if not covers(present, keyword):
                 library.owners_edits.add(Removal(file.photo, keyword, fold(leaf_of(keyword)), edited_at))
-    tags = with_edits(tags, library.overlay.of(file.photo))
+    edits = library.overlay.of(file.photo)
+    if edited_at and edits:
+        times = {EMBEDDED: scan.last_modified(file.stamp, ""), CSV: edited_at}
+        for edit in (edit for edit in edits if edit.was_written):
+            if any(
+                time > edit.time / 1000 and is_reversed(edit, earlier, tags, source) for source, time in times.items()
+            ):
+                library.overlay.note_reversed(edit, file.pixels)
+    tags = with_edits(tags, edits)
     if set(tags) != set(stored):
         library.tags.replace(file.id, tags, words(tags))
 
@@ -96,13 +106,18 @@ def _without_spent_marks(tags: list[Tag]) -> list[Tag]:
 
 def removed_by_owner(library: Library, concept: Concept, keyword: str = "") -> set[int]:
     """The photos that the owner took the concept's keyword off, and has not said yes to since."""
-    keyword = keyword or concept.keyword or concept.name
-    word, answered = fold(leaf_of(keyword)), library.concepts.answered(concept.id)
+    answered = library.concepts.answered(concept.id)
+    each = removals(library, keyword or concept.keyword or concept.name)
+    return {photo for photo, time in each if photo not in answered or _last_said(library, concept, photo) <= time}
+
+
+def removals(library: Library, keyword: str) -> list[tuple[int, float]]:
+    """Each photo that the owner took the keyword off, here or elsewhere, with the time."""
+    word = fold(leaf_of(keyword))
     elsewhere = (one for one in library.owners_edits.of_word(word) if not are_namesakes(one.keyword, keyword))
     # A move takes the word off one branch, and says nothing against it on another.
     here = ((photo, one) for photo, one in library.overlay.removals_of(word).items() if is_same(one.keyword, keyword))
-    removals = [*((one.photo, one.time) for one in elsewhere), *((photo, one.time / 1000) for photo, one in here)]
-    return {photo for photo, time in removals if photo not in answered or _last_said(library, concept, photo) <= time}
+    return [*((one.photo, one.time) for one in elsewhere), *((photo, one.time / 1000) for photo, one in here)]
 
 
 def _last_said(library: Library, concept: Concept, photo: int) -> float:

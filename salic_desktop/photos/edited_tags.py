@@ -3,8 +3,19 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from salic_desktop.photos.keyword_paths import is_flat, is_same, leaf_of, passes_through
-from salic_desktop.photos.tags import KEYWORD_SOURCES, REMOVED, SIDECAR, TYPED, WRITTEN, Tag
+from salic_desktop.photos.keyword_paths import covers, is_flat, is_same, leaf_of, passes_through
+from salic_desktop.photos.tags import (
+    EMBEDDED,
+    KEYWORD_SOURCES,
+    REMOVED,
+    SIDECAR,
+    TYPED,
+    WRITTEN,
+    Tag,
+    from_sources,
+    is_among,
+    owners,
+)
 
 EDITABLE = {*KEYWORD_SOURCES, WRITTEN}
 
@@ -17,6 +28,7 @@ class OwnersEdit(NamedTuple):
     time: int  # milliseconds since 1970
     in_sidecar: bool = True
     is_undoing: bool = False  # it only takes back an edit that had been written
+    was_written: bool = False
 
 
 def as_read(tags: Iterable[Tag]) -> list[Tag]:
@@ -24,7 +36,10 @@ def as_read(tags: Iterable[Tag]) -> list[Tag]:
 
 
 def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
-    if not edits:
+    # Taking back what was typed says nothing against a tag that the app has written since.
+    taken_back = (edit for edit in edits if edit.is_undoing and not edit.added)
+    spent = {edit for edit in taken_back if is_among(edit.keyword, from_sources(tags, WRITTEN))}
+    if not (edits := [edit for edit in edits if edit not in spent]):
         return list(tags)
     keywords = [tag for tag in tags if tag.source in EDITABLE]
     paths = [tag for tag in keywords if not is_flat(tag.text)]
@@ -36,6 +51,16 @@ def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
             hidden.add(tag)
     typed = [Tag(text, TYPED) for edit in edits if edit.added for text in (edit.keyword, leaf_of(edit.keyword))]
     return [Tag(tag.text, REMOVED + tag.source) if tag in hidden else tag for tag in tags] + list(dict.fromkeys(typed))
+
+
+def is_reversed(edit: OwnersEdit, earlier: Sequence[Tag], now: Sequence[Tag], source: str) -> bool:
+    """Whether the owner has done the opposite inside the photo, or in a CSV, between two readings of it."""
+    before, after = (from_sources(owners(tags), source) for tags in (earlier, now))
+    if edit.added:
+        # A photo that has lost all its keywords has been stripped, which says nothing about any one of them.
+        return source == EMBEDDED and is_among(edit.keyword, before) and bool(after) and not covers(after, edit.keyword)
+    # A photo manager that still had it in its catalogue may only have saved that.
+    return is_among(edit.keyword, after) and not is_among(edit.keyword, from_sources(earlier, *KEYWORD_SOURCES))
 
 
 def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:

@@ -21,6 +21,7 @@ class KeywordEdit(NamedTuple):
     pixels: tuple[str, ...]  # with none, it only says that another keyword was merged into this one
     undone: bool = False
     was_written: bool = False  # so that undoing it has something to take back there
+    was_owners: bool = True  # for a removal. Otherwise undoing it must not give the photos a keyword of the owner's
 
 
 KEYWORD_EDITS = Table("keyword_edits", KeywordEdit, ["id"], backed_up=True)
@@ -47,12 +48,13 @@ class KeywordEdits:
     def _now(self) -> int:
         return max(time.time_ns() // 10**6, self.latest_time() + 1)
 
-    def reserve(self, keyword: str, added: bool, pixels: Iterable[str], in_sidecar: bool = True) -> KeywordEdit:
+    def reserve(
+        self, keyword: str, added: bool, pixels: Iterable[str], in_sidecar: bool = True, was_owners: bool = True
+    ) -> KeywordEdit:
         """One that is still undone, so that a step of history can make it and take it back."""
         now = self._now()
-        KEYWORD_EDITS.save(
-            self._db, edit := KeywordEdit(new_id(), now, now, keyword, added, in_sidecar, tuple(pixels), True)
-        )
+        edit = KeywordEdit(new_id(), now, now, keyword, added, in_sidecar, tuple(pixels), True, was_owners=was_owners)
+        KEYWORD_EDITS.save(self._db, edit)
         return edit
 
     def save(self, edit: KeywordEdit) -> None:
@@ -89,5 +91,8 @@ class KeywordEdits:
         return int(self._db.value("SELECT max(time) FROM keyword_edits") or 0)
 
     def note_written(self) -> None:
-        for edit in KEYWORD_EDITS.select(self._db, "NOT undone AND NOT was_written"):
-            KEYWORD_EDITS.save(self._db, edit._replace(was_written=True))
+        """To sidecars, or to an export that will change the photos themselves."""
+        with self._db.transaction():
+            for edit in KEYWORD_EDITS.select(self._db, "NOT undone AND NOT was_written"):
+                KEYWORD_EDITS.save(self._db, edit._replace(was_written=True))
+                self._db.set_meta("edits_mark", new_id())

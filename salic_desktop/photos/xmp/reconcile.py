@@ -58,6 +58,7 @@ class Outcome:
         self.wrong: list[str] = []  # concepts that were answered no, where the owner's own keyword is in the sidecar
         self.refiled: list[str] = []  # the same, where the owner has moved the app's keyword
         self.overruled = owners_edits.overruled(self._sidecar, wants)  # edits that the owner has since reversed here
+        self._going: list[str] = []  # the owner's keywords that their edits take out
         self._unedited, self._is_restored, self._compared = found.content, False, seen.origin
         if wants.undo is None:
             self.edits = self._needed_edits()
@@ -88,7 +89,7 @@ class Outcome:
     def _needed_edits(self) -> list[Edit]:
         own = list(owners_edits.needed(self._sidecar, self.sightings, self._wants))
         removals, additions = ([edit for edit in own if edit.added == added] for added in (False, True))
-        kept = set()
+        kept, self._going = set(), [edit.keyword for edit in removals if edit.kind == Kind.EDITED]
         for sighting in (one for one in self.sightings if all(one.claim != edit.claim for edit in own)):
             concepts = self._vocabulary.concepts_of(sighting.claim)
             concept = next((one for one in concepts if one in self._vocabulary.writing), None)
@@ -162,7 +163,10 @@ class Outcome:
         return answer is not False and self._is_lacking(concept)
 
     def _is_lacking(self, concept: str) -> bool:
-        return self._sidecar.is_blank or not _covers(self._owners, self._vocabulary.namings[concept].written)
+        if self._sidecar.is_blank:
+            return True
+        staying = self._owners.without(self._going) if self._going else self._owners
+        return not _covers(staying, self._vocabulary.namings[concept].written)
 
     @cached_property
     def _owners(self) -> KeywordLists:

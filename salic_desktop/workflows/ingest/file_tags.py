@@ -125,6 +125,7 @@ def replace(
                 others = [tag for tag in stored_tags.unedited(library, file) if tag.source not in sources]
                 edited_at = time.time() if file in edited else None
                 stored_tags.save(library, file, others + tags[file], is_complete=is_complete, edited_at=edited_at)
+            library.overlay.catch_up()
 
 
 def _folder_names(folder: Folder, file: File) -> list[Tag]:

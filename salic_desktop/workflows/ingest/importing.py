@@ -213,6 +213,7 @@ def _read(library: Library, reader: Reader, changed: list[scan.Found], task: Tas
             for batch in _in_batches(readings, task, done, len(changed)):
                 with library.transaction():
                     files = [recording.record(library, folder, reading) for reading in batch]
+                    library.overlay.catch_up()
                 report.files_read.update(file.id for file in files if file and file.id)
                 if library.importing:
                     library.importing.stored(unread.get(reading.found.path, (None,))[0] for reading in batch)

@@ -17,17 +17,19 @@ from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos import decode, own_record, tables
 from salic_desktop.photos.keyword_paths import leaf_of, levels, without_echoes
 from salic_desktop.photos.opening import Opened
-from salic_desktop.photos.tags import COMPANION_MARK, EMBEDDED, REMOVED, TYPED, from_sources, is_marked
+from salic_desktop.photos.tags import COMPANION_MARK, EMBEDDED, REMOVED, TYPED, WRITTEN, from_sources, is_marked
 from salic_desktop.photos.xmp.keywords import HIERARCHY, LISTS, SUBJECT, TAGS_LIST, entry_for
 from salic_desktop.photos.xmp.packet import NAMESPACES
 from salic_desktop.photos.xmp.record import Claim
+from salic_desktop.photos.xmp.sidecar import Sidecar
+from salic_desktop.photos.xmp.wants import Vocabulary
 from salic_desktop.shipped import resource
 from salic_desktop.store.catalogue import OK, File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 from salic_desktop.workflows.sidecars.managers import OSXPHOTOS, Manager
-from salic_desktop.workflows.sidecars.memory import signature
+from salic_desktop.workflows.sidecars.memory import Memory, signature
 from salic_desktop.workflows.teach.proposing import Proposed
 
 FIELDS = dict(zip(LISTS, ("XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"), strict=True))
@@ -86,13 +88,16 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
         write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
         command = _command("osxphotos", "run", helper, path)
         return Note.RUN_OSXPHOTOS(command=command)
+    vocabulary = Memory(library).vocabulary
     lines = (
         line
         for file in task.each(Doing.READING_KEYWORDS(), list(claims))
-        for line in _arguments(library, file, claims[file], edits[file])
+        for line in _arguments(library, file, claims[file], edits[file], vocabulary)
     )
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
     write_atomically(helper, CONFIG.encode())
+    if library.db.writable:
+        library.keyword_edits.note_written()
     command = _command("exiftool", "-config", helper, "-@", path)
     return Note.RUN_EXIFTOOL(command=command)
 
@@ -114,11 +119,15 @@ def _command(*words: str | Path) -> str:
     return system.command_line(*(word.resolve() if isinstance(word, Path) else word for word in words))
 
 
-def _arguments(library: Library, file: File, claims: list[Claim], edits: _Edits) -> Iterator[str]:
+def _arguments(
+    library: Library, file: File, claims: list[Claim], edits: _Edits, vocabulary: Vocabulary
+) -> Iterator[str]:
     """A list that the photo lacks starts with its other keywords, which that list would otherwise hide."""
     photo = library.locate(file)
     record = own_record.of(photo)
-    removed = set(map(levels, edits.removed))
+    outdated, its_words = _outdated(library, file, claims, vocabulary)
+    going = [*edits.removed, *its_words]
+    removed = set(map(levels, going))
     entries = [(FIELDS[name], entry) for name in LISTS for entry in record.values(name) if levels(entry) not in removed]
     entries += [(FIELDS[name], entry_for(keyword, name)) for keyword in edits.added for name in LISTS]
     for claim in claims:
@@ -127,11 +136,33 @@ def _arguments(library: Library, file: File, claims: list[Claim], edits: _Edits)
         above = claim.keyword.split("|")[:-1]
         entries += [("XMP-salic:Implied", level) for level in above if level not in record.values(SUBJECT)]
     yield from ("-charset", "filename=utf8")
-    yield from map(_line, _removals(photo, edits.removed))
+    yield from map(_line, _removals(photo, going))
+    yield from (_line(f"-XMP-salic:Added-={claim.entry}") for claim in outdated)
     for field, entry in dict.fromkeys(entries):
         # Taking it out first keeps it from being there twice.
         yield from (_line(f"-{field}{sign}={entry}") for sign in "-+")
     yield from (_line(str(photo)), "-execute")
+
+
+def _outdated(
+    library: Library, file: File, claims: list[Claim], vocabulary: Vocabulary
+) -> tuple[list[Claim], list[str]]:
+    """What an earlier export put inside the photo for a concept that has been renamed since: claims, and keywords."""
+    if not from_sources(stored_tags.unedited(library, file), WRITTEN):
+        return [], []
+    packets = decode.inspect(library.locate(file), lambda photo: photo.embedded.packets)
+    inside, wanted = Sidecar(packets[0] if packets else None), {claim.concept: claim.keyword for claim in claims}
+    outdated = [
+        claim
+        for claim in inside.record.claims
+        if claim.library == vocabulary.library
+        and any(wanted.get(concept, claim.keyword) != claim.keyword for concept in vocabulary.concepts_of(claim)[:1])
+    ]
+    before = [*inside.lists.paths, *inside.lists[SUBJECT]]
+    for claim in outdated:
+        inside.withdraw(claim)
+    after = [*inside.lists.paths, *inside.lists[SUBJECT]]
+    return outdated, [keyword for keyword in dict.fromkeys(before) if keyword not in after]
 
 
 def _removals(photo: Path, keywords: Sequence[str]) -> Iterator[str]:

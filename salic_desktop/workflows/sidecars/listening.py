@@ -48,12 +48,8 @@ def take_in(memory: Memory, photos: Sequence[PhotoVisit]) -> list[bool]:
 
 
 def _follow_reversals(library: Library, photos: Sequence[PhotoVisit]) -> None:
-    """What the owner did there later counts as their latest edit."""
-    pixels = defaultdict(list)
     for file, edit in (pair for one in photos for pair in one.overruled):
-        pixels[edit.keyword, not edit.added].append(file.pixels)
-    for (keyword, added), some in pixels.items():
-        library.keyword_edits.save(library.keyword_edits.reserve(keyword, added, some)._replace(undone=False))
+        library.overlay.note_reversed(edit, file.pixels)
     library.overlay.catch_up()
 
 

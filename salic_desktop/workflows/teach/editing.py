@@ -122,9 +122,16 @@ def take_off(library: Library, step: Step, photos: Mapping[int, OnPhoto], keywor
     pixels = defaultdict(list)
     for its in photos.values():
         for keyword in {*its.owners, *its.written}.intersection(keywords):
-            pixels[keyword, keyword in its.in_sidecar].append(its.pixels)
-    for (keyword, in_sidecar), some in pixels.items():
-        step.put(library.keyword_edits.reserve(keyword, False, some, in_sidecar)._replace(undone=False))
+            pixels[keyword, keyword in its.in_sidecar, keyword in its.owners].append(its.pixels)
+    for (keyword, in_sidecar, was_owners), some in pixels.items():
+        step.put(library.keyword_edits.reserve(keyword, False, some, in_sidecar, was_owners)._replace(undone=False))
+
+
+def keep_off(library: Library, step: Step, keyword: str, photos: Iterable[OnPhoto]) -> None:
+    """They lack it, and are not to be given it unasked."""
+    if pixels := [one.pixels for one in photos]:
+        edit = library.keyword_edits.reserve(keyword, False, pixels, in_sidecar=False, was_owners=False)
+        step.put(edit._replace(undone=False))
 
 
 def _concepts_with(library: Library, keyword: str) -> list[tuple[Concept, str]]:

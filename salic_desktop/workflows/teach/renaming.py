@@ -1,13 +1,14 @@
 """Renaming, moving and merging keywords. Concepts, answers and promises follow."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from salic_desktop.errors import SalicError
 from salic_desktop.facts import Problem, Undoable
 from salic_desktop.learning.tagging.policy import DEFAULT_PROMISE
-from salic_desktop.library import photo_keywords
+from salic_desktop.library import photo_keywords, stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.photo_keywords import OnPhoto
 from salic_desktop.library.spellings import Spellings
@@ -113,11 +114,15 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
     for its in planned.photos.values():
         for target in {moved[text] for text in its.owners if text in moved}.difference(set(its.owners) - moved.keys()):
             gaining[target].append(its)
-    name = leaf_of(planned.old)
+    name, refused = leaf_of(planned.old), _refused(library, planned, moved)
+    naming_it = [one.id for one in library.concepts.all() if fold(name) in (*one.tags_for, *one.tags_against)]
+    is_word_gone = bool(naming_it) and planned.photos.keys() >= set(library.tags.photos_with([fold(name)], 1))
     with library.history.step(Undoable.MERGE(name=name) if planned.is_merge else Undoable.RENAME(name=name)) as step:
         editing.take_off(library, step, planned.photos, moved)
         for target, photos in gaining.items():
             editing.put_on(library, step, target, photos)
+        for target, photos in refused.items():
+            editing.keep_off(library, step, target, photos)
         if planned.is_merge:
             for target in sorted({*moved.values(), *(target for _, target, _ in planned.concepts)}):
                 step.put(library.keyword_edits.reserve(target, True, ())._replace(undone=False))
@@ -126,7 +131,32 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
                 _merge(library, step, concept, heir._replace(keyword=target), conflicts)
             else:
                 step.put(_renamed(library, concept, target))
+        for concept in filter(None, map(library.concepts.get, naming_it)):
+            step.put(_with_renamed_tag(concept, fold(name), fold(leaf_of(planned.new)), is_word_gone))
     return replace(step.changes, concept=None, concepts=True)
+
+
+def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> dict[str, list[OnPhoto]]:
+    """For each new keyword, the photos that the owner had taken the old one off."""
+    photos = {target: {photo for photo, _ in stored_tags.removals(library, old)} for old, target in moved.items()}
+    for concept, target, heir in planned.concepts:
+        old = _moved(target, planned.new, planned.old) or ""
+        yeses = {photo for photo, value in library.concepts.answered(heir.id).items() if value} if heir else set()
+        photos[target] = stored_tags.removed_by_owner(library, concept, old) - yeses
+    refused = {}
+    for target, some in photos.items() if not is_same(planned.old, planned.new) else ():
+        found = photo_keywords.of(library, some - planned.photos.keys()).values()
+        refused[target] = [its for its in found if not (its.has(target) or its.has_written(target))]
+    return refused
+
+
+def _with_renamed_tag(concept: Concept, old: str, new: str, is_old_gone: bool) -> Concept:
+    def renamed(words: tuple[str, ...], opposite: tuple[str, ...]) -> tuple[str, ...]:
+        kept = [word for word in words if word != old or not is_old_gone]
+        return tuple(dict.fromkeys([*kept, new] if old in words and new not in opposite else kept))
+
+    pro, contra = concept.tags_for, concept.tags_against
+    return concept._replace(tags_for=renamed(pro, contra), tags_against=renamed(contra, pro))
 
 
 def _renamed(library: Library, concept: Concept, keyword: str) -> Concept:

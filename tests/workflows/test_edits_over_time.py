@@ -1,0 +1,150 @@
+"""The owner's edits beside all else that happens to a keyword: the app's own tags, exports, and other programs."""
+
+import shlex
+import subprocess
+
+import pytest
+from curating import lists
+from samples import by_file, exiftool, packet, photo_ids, retag, save_clip
+
+from salic_desktop.library.handle import Library
+from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.publish import handing_over, planning, write_back
+from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.teach import concepts, editing, proposing, renaming
+
+
+@pytest.fixture
+def desk(curator, photos):
+    """a has Hund inside it, b has it in a sidecar, and c has nothing."""
+    for number, name in enumerate("abc", 1):
+        save_clip(photos / f"{name}.jpg", number, ["Hund", "garden"] if name == "a" else [])
+    (photos / "b.jpg.xmp").write_bytes(packet(["Hund", "park"]))
+    importing.import_folder(curator.library, photos, curator.task)
+    return curator
+
+
+@pytest.fixture
+def embed(desk, tmp_path):
+    def export_and_run():
+        choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
+        told = handing_over.export(desk.library, choices, managers.MANAGERS["lightroom"], tmp_path / "k", desk.task)
+        subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
+        desk.rescan()
+
+    return export_and_run
+
+
+def edit(desk, name, add=(), remove=()):
+    editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"]], add, remove)
+
+
+def rename(desk, old, new):
+    renaming.rename(desk.library, renaming.preview(desk.library, old, new))
+
+
+def write_a_guess(desk, concept, name):
+    choice = proposing.Proposed(concept, [photo_ids(desk.library)[f"{name}.jpg"]], unseen=1)
+    found = concepts.find(desk.library, concept) or concepts.create(desk.library, concept)
+    write_back.write(desk.library, planning.plan(desk.library, {found: choice}, desk.task), desk.task)
+
+
+def test_undoing_the_removal_of_an_inferred_tag_never_makes_it_the_owners(desk, photos, tmp_path):
+    write_a_guess(desk, "cat", "c")
+    edit(desk, "c", remove=["cat"])
+    desk.write()
+    desk.library.history.undo()
+    assert desk.listed("c.jpg") == ([], [])
+    write_a_guess(desk, "cat", "c")
+    with Library.open_or_create(tmp_path / "new.salic", "dinov2") as new:
+        importing.import_folder(new, photos, desk.task)
+        assert (
+            (by_file(new)["c.jpg"]["tags"], by_file(new)["c.jpg"]["written"]) == desk.listed("c.jpg") == ([], ["cat"])
+        )
+
+
+def test_undoing_a_typed_keyword_gives_a_confirmed_tag_back_in_one_write(desk):
+    desk.say("cat", c=True)
+    desk.write()
+    edit(desk, "c", add=["cat"])
+    desk.write()
+    desk.library.history.undo()
+    assert desk.write() == (1, []) and desk.listed("c.jpg") == ([], ["cat"]) and desk.write() == (0, [])
+    desk.rescan()
+    assert desk.listed("c.jpg") == ([], ["cat"])
+
+
+def test_an_addition_that_was_undone_hides_neither_a_later_tag_nor_a_later_keyword(desk, photos, tmp_path):
+    for name in "abc":
+        edit(desk, name, add=["Rex"])
+    desk.write()
+    for _ in "abc":
+        desk.library.history.undo()
+    desk.write()
+    retag(photos / "a.jpg", "-Subject+=Rex")
+    (table := tmp_path / "tags.csv").write_text("file,tags\nb.jpg,Rex")
+    importing.import_folder(desk.library, photos, desk.task, table)
+    desk.say("Rex", c=True)
+    desk.write()
+    assert ["Rex" in desk.listed(name)[0] for name in ("a.jpg", "b.jpg")] == [True, True]
+    assert desk.listed("c.jpg") == ([], ["Rex"])
+
+
+@pytest.mark.parametrize("where", ["in the photo manager", "here"])
+def test_a_rename_does_not_revive_a_keyword_that_the_owner_took_off(desk, photos, where):
+    if where == "here":
+        edit(desk, "b", remove=["Hund"])
+    else:
+        desk.say("Hund", b=True)
+        (photos / "b.jpg.xmp").write_bytes(packet(["park"]))
+        desk.rescan()
+    rename(desk, "Hund", "dog")
+    write_a_guess(desk, "dog", "b")
+    assert desk.listed("b.jpg") == (["park"], []) and lists(photos / "b.jpg.xmp")[0] in ("park", ["park"])
+    desk.library.history.undo()
+    desk.write()
+    assert "dog" not in [*desk.listed("b.jpg")[0], *desk.listed("b.jpg")[1]]
+
+
+def test_the_tags_that_count_for_and_against_a_concept_follow_a_rename(desk):
+    pet = concepts.create(desk.library, "pet", ["Hund"], ["park"])
+    rename(desk, "Hund", "Animals|Dog")
+    rename(desk, "park", "Stadtpark")
+    pet = desk.library.concepts.get(pet.id)
+    assert (pet.tags_for, pet.tags_against) == (("dog",), ("stadtpark",))
+
+
+def test_what_the_owner_does_later_inside_the_photo_wins(desk, photos, embed):
+    edit(desk, "a", add=["Rex"], remove=["Hund"])
+    desk.write("lightroom")
+    embed()
+    assert desk.listed("a.jpg")[0] == ["Rex", "garden"]
+    retag(photos / "a.jpg", "-Subject=garden", "-Subject=Hund", "-HierarchicalSubject=", "-TagsList=")
+    desk.rescan(), desk.write("lightroom"), desk.rescan()
+    assert desk.listed("a.jpg")[0] == sorted(lists(photos / "a.jpg.xmp")[0]) == ["Hund", "garden"]
+
+
+def test_stripping_a_photo_of_its_metadata_takes_no_edit_back(desk, photos, embed):
+    edit(desk, "a", add=["Rex"])
+    embed()
+    retag(photos / "a.jpg", "-all=")
+    desk.rescan()
+    assert desk.listed("a.jpg")[0] == ["Rex"]
+
+
+def test_a_rename_that_only_an_export_has_carried_out_can_be_undone(desk, photos, embed):
+    rename(desk, "Hund", "cat")
+    embed()
+    desk.library.history.undo()
+    assert desk.listed("a.jpg")[0] == ["Hund", "garden"]
+    embed()
+    assert sorted(exiftool(photos / "a.jpg")["Subject"]) == desk.listed("a.jpg")[0] == ["Hund", "garden"]
+
+
+def test_an_export_renames_a_tag_that_an_earlier_one_put_inside_the_photo(desk, photos, embed):
+    desk.say("cat", a=True)
+    embed()
+    rename(desk, "cat", "Katze")
+    embed()
+    assert sorted(exiftool(photos / "a.jpg")["Subject"]) == ["Hund", "Katze", "garden"]
+    assert desk.listed("a.jpg") == (["Hund", "garden"], ["Katze"])
