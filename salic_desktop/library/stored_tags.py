@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from salic_desktop.library.handle import Library
-from salic_desktop.photos import scan
-from salic_desktop.photos.edited_tags import as_read, is_reversed, with_edits
+from salic_desktop.photos.edited_tags import as_read, with_edits
 from salic_desktop.photos.keyword_paths import are_namesakes, covers, is_flat, is_same, leaf_of, without_echoes
 from salic_desktop.photos.tags import (
     CATALOGUE,
-    CSV,
     EMBEDDED,
     IMPLIED,
     KEYWORD_SOURCES,
@@ -63,15 +61,7 @@ def save(
         for keyword in without_echoes(keywords(earlier)):
             if not covers(present, keyword):
                 library.owners_edits.add(Removal(file.photo, keyword, fold(leaf_of(keyword)), edited_at))
-    edits = library.overlay.of(file.photo)
-    if edited_at and edits:
-        times = {EMBEDDED: scan.last_modified(file.stamp, ""), CSV: edited_at}
-        for edit in (edit for edit in edits if edit.was_written):
-            if any(
-                time > edit.time / 1000 and is_reversed(edit, earlier, tags, source) for source, time in times.items()
-            ):
-                library.overlay.note_reversed(edit, file.pixels)
-    tags = with_edits(tags, edits)
+    tags = with_edits(tags, library.overlay.of(file.photo))
     if set(tags) != set(stored):
         library.tags.replace(file.id, tags, words(tags))
 

@@ -10,9 +10,9 @@ START, END = r"(?<![0-9])(?<![0-9][a-f])", r"(?![0-9])"
 YEAR = r"(?P<year>19\d\d|20\d\d)"
 # Right after the date, or after a word or two, as in “at 10.11.12 pm”, “a las 22.11.12” and “下午10.11.12”.
 TIME = (
-    r"(?:(?:[-_ T,]{0,3}| (?P<words>(?:[^\W\d]{1,5}\.? ?){1,2}))(?P<hour>\d\d|(?<=[^-_.\dT])\d)"
+    r"(?:(?:[-_ T,]{0,3}| (?P<words>(?:[^\W\d]{1,5}\.? ?){1,2})(?=\d\d?[.:]))(?P<hour>\d\d|(?<=[^-_.\dT])\d)"
     r"(?P<colon>[-_.: ]?)(?P<minute>[0-5]\d)(?P=colon)(?P<second>[0-5]\d)(?:\d{3})?"
-    r"(?:\s?(?P<half>(?i:[ap]))\.?\s?(?i:m)\b)?)?"
+    r"(?:\s?(?P<half>(?i:[ap]))\.?\s?(?i:m)(?![a-z]))?)?"
 )
 DATES = [
     re.compile(START + date + TIME + END)
@@ -20,7 +20,7 @@ DATES = [
         # IMG-20210314-WA0003, PXL_20210314_101112345 and “Screenshot 2021-03-14 at 10.11.12”
         rf"{YEAR}(?P<dash>[-_.]?)(?P<month>[01]\d)(?P=dash)(?P<day>[0-3]\d)",
         # “Photo Mar 14 2021, 10 11 12 AM”
-        rf"(?<![^\W_])(?P<month>(?i:{'|'.join(MONTHS)})) (?P<day>[0-3]?\d),? {YEAR}",
+        rf"(?<![^\W_])(?P<month>(?ai:{'|'.join(MONTHS)})) (?P<day>[0-3]?\d),? {YEAR}",
         # Dots put the day first everywhere, and so does Telegram after its @. Otherwise only a day past 12 tells.
         rf"(?:(?<=@)|(?=\d\d\.|1[3-9]|[23]\d))(?P<day>[0-3]\d)[-.](?P<month>[01]\d)[-.]{YEAR}",
         rf"(?P<month>[01]\d)-(?P<day>1[3-9]|[23]\d)-{YEAR}",

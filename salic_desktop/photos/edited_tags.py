@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from salic_desktop.photos.keyword_paths import covers, is_flat, is_same, leaf_of, passes_through
+from salic_desktop.photos.keyword_paths import covers, is_flat, is_same, leaf_of, levels, passes_through, without_echoes
 from salic_desktop.photos.tags import (
+    CSV,
     EMBEDDED,
     KEYWORD_SOURCES,
     REMOVED,
@@ -53,14 +54,15 @@ def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
     return [Tag(tag.text, REMOVED + tag.source) if tag in hidden else tag for tag in tags] + list(dict.fromkeys(typed))
 
 
-def is_reversed(edit: OwnersEdit, earlier: Sequence[Tag], now: Sequence[Tag], source: str) -> bool:
-    """Whether the owner has done the opposite inside the photo, or in a CSV, between two readings of it."""
-    before, after = (from_sources(owners(tags), source) for tags in (earlier, now))
+def is_reversed(edit: OwnersEdit, earlier: Sequence[Tag], now: Sequence[Tag]) -> bool:
+    """Whether the opposite has been done inside the photo, between two readings of it."""
+    before, after = (without_echoes(from_sources(owners(tags), EMBEDDED)) for tags in (earlier, now))
     if edit.added:
         # A photo that has lost all its keywords has been stripped, which says nothing about any one of them.
-        return source == EMBEDDED and is_among(edit.keyword, before) and bool(after) and not covers(after, edit.keyword)
+        return levels(edit.keyword) in map(levels, before) and bool(after) and not covers(after, edit.keyword)
     # A photo manager that still had it in its catalogue may only have saved that.
-    return is_among(edit.keyword, after) and not is_among(edit.keyword, from_sources(earlier, *KEYWORD_SOURCES))
+    was_known = is_among(edit.keyword, from_sources(earlier, *KEYWORD_SOURCES))
+    return levels(edit.keyword) in map(levels, after) and not was_known
 
 
 def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:
@@ -73,5 +75,7 @@ def _is_edited_away(tag: Tag, edits: Sequence[OwnersEdit]) -> bool:
         if is_same(edit.keyword, tag.text):
             if edit.added:
                 return tag.source == WRITTEN or tag.text != edit.keyword
+            if edit.is_undoing and tag.source == CSV:
+                return False  # what was typed here cannot have got there
             return edit.in_sidecar or tag.source not in (SIDECAR, WRITTEN)
     return False

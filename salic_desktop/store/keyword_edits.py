@@ -63,8 +63,9 @@ class KeywordEdits:
         self._note_changed(edit.id)
 
     def note_toggled(self, number: int) -> None:
-        """It has just been made, undone or redone."""
-        self._db.write("UPDATE keyword_edits SET time = ? WHERE id = ?", self._now(), number)
+        """It has just been made, undone or redone. Undoing a written removal puts the keyword in the sidecars."""
+        sql = "UPDATE keyword_edits SET time = ?, in_sidecar = in_sidecar OR (was_written AND was_owners) WHERE id = ?"
+        self._db.write(sql, self._now(), number)
         self._note_changed(number)
 
     def _note_changed(self, number: int) -> None:

@@ -70,6 +70,7 @@ class Meta:
     marked_style = _Entry(0)
     unfinished_write = _Entry(0)  # the batch of a write to sidecars that was interrupted
     edits_written = _Json[list[tuple[int, int]]]([])  # each write with no failure, and the latest edit before it
+    exports = _Json[list[int]]([])  # when each file for ExifTool was made, in milliseconds since 1970
     finds_faces = _Entry(0)  # the owner has asked for it
     has_unused_faces = _Entry(0)  # some were found since the last revision
     news = _Entry("")  # what an upgrade changed, until the curator has been told

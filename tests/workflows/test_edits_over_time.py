@@ -8,6 +8,7 @@ from curating import lists
 from samples import by_file, exiftool, packet, photo_ids, retag, save_clip
 
 from salic_desktop.library.handle import Library
+from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import handing_over, planning, write_back
 from salic_desktop.workflows.sidecars import managers
@@ -26,11 +27,12 @@ def desk(curator, photos):
 
 @pytest.fixture
 def embed(desk, tmp_path):
-    def export_and_run():
+    def export_and_run(then_rescan=True):
         choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
         told = handing_over.export(desk.library, choices, managers.MANAGERS["lightroom"], tmp_path / "k", desk.task)
         subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
-        desk.rescan()
+        if then_rescan:
+            desk.rescan()
 
     return export_and_run
 
@@ -148,3 +150,62 @@ def test_an_export_renames_a_tag_that_an_earlier_one_put_inside_the_photo(desk, 
     embed()
     assert sorted(exiftool(photos / "a.jpg")["Subject"]) == ["Hund", "Katze", "garden"]
     assert desk.listed("a.jpg") == (["Hund", "garden"], ["Katze"])
+
+
+def test_a_restore_revives_nothing_in_a_photo_that_has_been_touched_since(desk, photos, task):
+    desk.say("cat", a=True)
+    edit(desk, "a", remove=["Hund"])
+    desk.write()
+    retag(photos / "a.jpg", "-Rating=3")
+    desk.library.close()
+    (path := desk.library.path).unlink()
+    safekeeping.restore(path, safekeeping.automatic(path)[0].path, task)
+    with Library(path) as restored:
+        importing.rescan(restored, task)
+        assert by_file(restored)["a.jpg"]["tags"] == ["garden"]
+
+
+def test_redo_takes_off_again_what_a_written_undo_had_put_in_the_sidecar(desk, photos):
+    rename(desk, "Hund", "dog")
+    for step in desk.library.history.undo, desk.library.history.redo, desk.rescan:
+        desk.write()
+        step()
+    assert desk.listed("a.jpg")[0] == sorted(lists(photos / "a.jpg.xmp")[0]) == ["dog", "garden"]
+
+
+def test_undoing_a_merge_gives_back_a_tag_that_was_in_doubt_before_it(desk):
+    write_a_guess(desk, "Hund", "c")
+    desk.say("dog", a=True)
+    rename(desk, "Hund", "dog")
+    desk.write()
+    assert desk.listed("c.jpg") == ([], ["dog"])
+    desk.library.history.undo()
+    desk.write()
+    assert desk.listed("c.jpg") == ([], ["Hund"]) and desk.write() == (0, [])
+
+
+def test_a_merge_does_not_set_a_removal_against_a_yes(desk):
+    edit(desk, "b", remove=["Hund"])
+    desk.say("dog", b=True)
+    rename(desk, "Hund", "dog")
+    desk.write()
+    assert desk.listed("b.jpg") == (["park"], ["dog"])
+
+
+def test_a_bare_word_inside_the_photo_does_not_revive_a_path(desk, photos):
+    edit(desk, "c", add=["People|Rose"])
+    edit(desk, "c", remove=["People|Rose"])
+    edit(desk, "b", add=["Rex"])
+    desk.write(), desk.rescan()
+    retag(photos / "c.jpg", "-Subject=Rose")
+    desk.rescan()
+    assert desk.listed("c.jpg")[0] == ["Rose"]
+
+
+def test_what_an_export_did_is_not_taken_for_the_owners_later_change(desk, photos, embed):
+    rename(desk, "Hund", "cat")
+    embed(then_rescan=False)
+    desk.library.history.undo()
+    retag(photos / "a.jpg", "-Rating=3")
+    desk.rescan()
+    assert desk.listed("a.jpg")[0] == ["Hund", "garden"]

@@ -230,6 +230,9 @@ def test_other_ways_of_naming_a_date_and_numbers_that_are_none():
         "FB_IMG_1615716672000.jpg": "2021-03-14T10:11:12",
         "mmexport1615716672000.jpg": "2021-03-14T10:11:12",
         "Stockholm_20190714.jpg": "2019-07-14T00:00:00",
+        "Screenshot 2021-03-14 at 1.11.12 PM_edited.png": "2021-03-14T13:11:12",
+        "2021-03-14 Rome DSC012345.jpg": "2021-03-14T00:00:00",
+        "ſep 14 2021.jpg": None,
         "Scan 04-03-2021.jpg": None,  # March or April
         "received_1615716672000123.jpeg": None,
         "shutterstock_19870412.jpg": None,
@@ -304,7 +307,7 @@ def test_words_copied_from_a_caption_a_keyword_or_a_folder_find_their_photo(libr
         "4": ["احمد"],
         "5": ["John's", "hawaii", "rome", "שלום"],
         "6": ["lake district"],
-        "7": ["rome 2019", "folder:rome", "folder:rome2019", "camera:fujifilm", "camera:x100"],
+        "7": ["rome 2019", "rome 2019 -snow", "folder:rome", "folder:rome2019", "camera:fujifilm", "camera:x100"],
         "": ['"york new"', "folder:rom"],
     }
     numbers = {photo: path[-5] for photo, path in library.catalogue.photo_paths()}

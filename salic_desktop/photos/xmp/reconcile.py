@@ -134,7 +134,8 @@ class Outcome:
             return [removal] if self._owner_lacks(concept, CSV, CATALOGUE) else []
         if answer is None and concept not in wants.add and self._owner_lacks(concept, *KEYWORD_SOURCES):
             if self._vocabulary.follows_undone_merge(claim):
-                return [removal]
+                earlier = (one for old in wants.replaced_by(claim) for one in self._vocabulary.concepts_of(old)[:1])
+                return [removal, *(self._addition(one) for one in earlier if self._may_add(one))]
             self.doubted.append(concept)
             if wants.withdraw_doubted:
                 return [removal]

@@ -119,5 +119,6 @@ class Wants(NamedTuple):
     remove_wrong: bool = False
     edited: Sequence[OwnersEdit] = ()
     embedded: Collection[str] = ()  # the photo's own keywords, where it has edits
+    replaced_by: Callable[[Claim], Sequence[Claim]] = lambda _: ()  # the claims that one was written in place of
     undo: Undo | None = None
     original: Original | None = None

@@ -33,11 +33,11 @@ class Matches(NamedTuple):
 def find(library: Library, text: str, task: Task, may_be_behind: bool = False) -> Matches:
     """In natural order. Proposals that `may_be_behind` the latest answers are not worked out again."""
     shelf, parsed = shelf_of(library, task), query.parse(text)
-    search, is_plain = _Search(library, shelf, task, may_be_behind), query.is_plain(parsed)
+    search = _Search(library, shelf, task, may_be_behind)
     found = search.matches(parsed)
-    if is_plain and not found.any():  # “rome 2019” may be a folder, although Rome is also a keyword
+    if not found.any():  # “rome 2019” may be a folder, although Rome is also a keyword
         found = search.matches(parsed, names_too=True)
-    if found.any() or not len(shelf.photos) or not is_plain:
+    if found.any() or not len(shelf.photos) or not query.is_plain(parsed):
         return Matches(shelf, shelf.distinct(np.flatnonzero(found)))
     places = shelf.places_of(browsing.by_description(library, text, shelf.photos, task, only_clear=True))
     return Matches(shelf, places, bool(len(places)))

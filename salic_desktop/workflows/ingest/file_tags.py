@@ -9,6 +9,8 @@ from salic_desktop.facts import Doing, Fact
 from salic_desktop.library import stored_tags
 from salic_desktop.library.file_names import Matches
 from salic_desktop.library.handle import Library
+from salic_desktop.photos import scan
+from salic_desktop.photos.edited_tags import is_reversed
 from salic_desktop.photos.tags import (
     CATALOGUE,
     CATALOGUE_CAPTION,
@@ -18,6 +20,7 @@ from salic_desktop.photos.tags import (
     WRITTEN,
     Tag,
     is_marked,
+    tidied,
 )
 from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
@@ -50,6 +53,19 @@ def save_read_tags(
     stored_tags.save(library, file, tags, is_complete=is_complete, earlier=earlier, edited_at=edited_at)
     if former:
         library.sidecars_seen.pass_on(former.id, file.id)
+
+
+def note_reversals(library: Library, earlier: File, file: File, tags: list[Tag]) -> None:
+    """Edits that the owner has since reversed inside the photo. `earlier` is its record from the last reading."""
+    edits = [edit for edit in library.overlay.of(file.photo) if edit.was_written]
+    if not edits or not earlier.reader or file.reason:  # a backup's record comes without its tags
+        return
+    then, now = (1000 * scan.last_modified(one.stamp, "") for one in (earlier, file))
+    known, read = stored_tags.unedited(library, earlier), tidied(tags)
+    for edit in edits:
+        may_be_an_exports = any(then < time < edit.time for time in library.meta.exports)
+        if now > edit.time and not may_be_an_exports and is_reversed(edit, known, read):
+            library.overlay.note_reversed(edit, file.pixels)
 
 
 def inherit_tags(library: Library, heir: File, gone: File) -> None:
@@ -125,7 +141,6 @@ def replace(
                 others = [tag for tag in stored_tags.unedited(library, file) if tag.source not in sources]
                 edited_at = time.time() if file in edited else None
                 stored_tags.save(library, file, others + tags[file], is_complete=is_complete, edited_at=edited_at)
-            library.overlay.catch_up()
 
 
 def _folder_names(folder: Folder, file: File) -> list[Tag]:

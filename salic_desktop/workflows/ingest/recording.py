@@ -63,6 +63,8 @@ def record(library: Library, folder: Folder, reading: Reading) -> File | None:
         file = catalogue.save_file(file)
     former = None if before and not before.is_unread else gone
     edited_at = _edit_time(before or gone, file)
+    if earlier := former or before:
+        file_tags.note_reversals(library, earlier, file, reading.metadata.tags + lasting)
     file_tags.save_read_tags(library, folder, file, reading.metadata.tags + lasting, former, edited_at)
     # One that was replaced in this scan has yet to be compared with the file that took its place.
     if gone and (gone.status != REPLACED or gone.compared):

@@ -1,5 +1,6 @@
 """Keywords for photo managers that ignore sidecars, as files that another program applies."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -98,6 +99,7 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     write_atomically(helper, CONFIG.encode())
     if library.db.writable:
         library.keyword_edits.note_written()
+        library.meta.exports = [*library.meta.exports, time.time_ns() // 10**6]
     command = _command("exiftool", "-config", helper, "-@", path)
     return Note.RUN_EXIFTOOL(command=command)
 

@@ -14,14 +14,14 @@ from salic_desktop.photos.keyword_paths import covers, leaf_of, passes_through, 
 from salic_desktop.photos.names import stem_of
 from salic_desktop.photos.tags import CATALOGUE, CSV, EMBEDDED, KEYWORD_SOURCES, Tag
 from salic_desktop.photos.xmp.reconcile import digest
-from salic_desktop.photos.xmp.record import picture_mark
+from salic_desktop.photos.xmp.record import Claim, picture_mark
 from salic_desktop.photos.xmp.wants import Answered, Original, Wants
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.catalogue import File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.sidecars.managers import Manager
-from salic_desktop.workflows.sidecars.memory import Memory, signature
+from salic_desktop.workflows.sidecars.memory import Memory, signature, unpack_edits
 
 
 class Options(NamedTuple):
@@ -93,7 +93,15 @@ class Wishes:
             self.options.remove_wrong,
             self.edited.get(photo, ()),
             self._embedded(file) if photo in self.edited else (),
+            functools.partial(self._replaced_by, photo),
         )
+
+    def _replaced_by(self, photo: int, claim: Claim) -> list[Claim]:
+        for entry in self.library.sidecar_journal.of_photo(photo):
+            edits = unpack_edits(entry.edits)
+            if concept := next((edit.concept for edit in edits if edit.added and edit.claim == claim), None):
+                return [edit.claim for edit in edits if edit.concept == concept and not edit.added]
+        return []
 
     def _embedded(self, file: File) -> list[str]:
         return without_echoes(tags.from_sources(stored_tags.unedited(self.library, file), EMBEDDED))

@@ -72,7 +72,7 @@ def edit(
     if unread := len(set(photos)) - len(found):
         raise SalicError(Problem.NOT_READ_YET(n=unread))
     if task:
-        refreshing.refresh(library, [one for keyword in removed for one, _ in _concepts_with(library, keyword)], task)
+        refreshing.refresh(library, [one for keyword in removed for one, _ in concepts_with(library, keyword)], task)
     removals = [_removal(library, found, keyword) for keyword in removed]
     touched = {photo for photo, its in found.items() if not all(map(its.has, added))}
     touched.update(photo for removal in removals for photo in removal.photos)
@@ -84,7 +84,7 @@ def edit(
                 _teach(library, concept, had, False, proposed)
         for keyword in added:
             put_on(library, step, keyword, [its for its in found.values() if not its.has(keyword)])
-            for concept, path in _concepts_with(library, keyword):
+            for concept, path in concepts_with(library, keyword):
                 _teach(library, concept, list(found) if is_same(path, keyword) else [], True)
     return replace(step.changes, concept=None, concepts=bool(step.edits))
 
@@ -98,7 +98,7 @@ def _removal(library: Library, found: Mapping[int, OnPhoto], keyword: str) -> _R
     spellings = {one for one in present if _names(keyword, one)}
     concepts = [
         (concept, path, found.keys() & set(library.results.proposed_photos(concept.id)[0]))
-        for concept, path in _concepts_with(library, keyword)
+        for concept, path in concepts_with(library, keyword)
     ]
     having = {photo for photo, its in found.items() if not spellings.isdisjoint((*its.owners, *its.written))}
     return _Removal(spellings, concepts, having.union(*(proposed for *_, proposed in concepts)))
@@ -134,7 +134,7 @@ def keep_off(library: Library, step: Step, keyword: str, photos: Iterable[OnPhot
         step.put(edit._replace(undone=False))
 
 
-def _concepts_with(library: Library, keyword: str) -> list[tuple[Concept, str]]:
+def concepts_with(library: Library, keyword: str) -> list[tuple[Concept, str]]:
     spellings = Spellings(library, fold(leaf_of(keyword)))
     paths = ((concept, spellings.owners_keyword(concept)) for concept in library.concepts.all())
     return [(concept, path) for concept, path in paths if _names(keyword, path)]

@@ -138,16 +138,21 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
 
 def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> dict[str, list[OnPhoto]]:
     """For each new keyword, the photos that the owner had taken the old one off."""
+    if is_same(planned.old, planned.new):
+        return {}
     photos = {target: {photo for photo, _ in stored_tags.removals(library, old)} for old, target in moved.items()}
-    for concept, target, heir in planned.concepts:
+    for concept, target, _ in planned.concepts:
         old = _moved(target, planned.new, planned.old) or ""
-        yeses = {photo for photo, value in library.concepts.answered(heir.id).items() if value} if heir else set()
-        photos[target] = stored_tags.removed_by_owner(library, concept, old) - yeses
-    refused = {}
-    for target, some in photos.items() if not is_same(planned.old, planned.new) else ():
-        found = photo_keywords.of(library, some - planned.photos.keys()).values()
-        refused[target] = [its for its in found if not (its.has(target) or its.has_written(target))]
-    return refused
+        photos[target] = stored_tags.removed_by_owner(library, concept, old)
+    return {target: _lacking(library, target, some - planned.photos.keys()) for target, some in photos.items() if some}
+
+
+def _lacking(library: Library, keyword: str, photos: set[int]) -> list[OnPhoto]:
+    """Those that neither have it nor were answered yes."""
+    for concept, _ in editing.concepts_with(library, keyword):
+        photos = photos - {photo for photo, value in library.concepts.answered(concept.id).items() if value}
+    found = photo_keywords.of(library, photos).values()
+    return [its for its in found if not (its.has(keyword) or its.has_written(keyword))]
 
 
 def _with_renamed_tag(concept: Concept, old: str, new: str, is_old_gone: bool) -> Concept:
