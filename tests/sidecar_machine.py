@@ -284,7 +284,16 @@ class Game:
                     self._write(first)
             if str(first.library.history.names()[0]).startswith(("Add", "Remove", "Rename", "Merge")):
                 first.library.history.undo()
-                self.own, self.unsure = before, unsure
+                after, (self.own, self.unsure) = (self.own, self.unsure), (before, unsure)
+                if self.random.random() < 0.4:
+                    self.redo(first, *after)
+
+    def redo(self, app, own, unsure):
+        self.log[-1].append("written and redone")
+        with self.changing_files(app):
+            self._write(app)
+        if app.library.history.redo().keywords:  # unless the write heard something, which ends the redo
+            self.own, self.unsure = own, unsure
 
     def edit_there(self, _, photo, __):
         """In a photo manager, once everything has been written."""
