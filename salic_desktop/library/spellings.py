@@ -16,6 +16,7 @@ class Spellings:
     def __init__(self, library: Library, only: str = "") -> None:
         """It is quicker for `only` one word."""
         self._library, self._only = library, only
+        self._having: dict[str, int] = {}
 
     @cached_property
     def _counted(self) -> tuple[Counter[str], Counter[str]]:
@@ -29,6 +30,12 @@ class Spellings:
     def owned(self) -> Counter[str]:
         """As `photos`, but without the tags that the app wrote."""
         return self.photos - self._counted[1]
+
+    def having(self, word: str) -> int:
+        """How many files have it from the owner, at any level of a keyword."""
+        if word not in self._having:
+            self._having[word] = self._library.tags.count_keyworded(word)
+        return self._having[word]
 
     @cached_property
     def above_others(self) -> Counter[str]:

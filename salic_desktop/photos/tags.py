@@ -104,14 +104,17 @@ def owners(tags: Iterable[Tag]) -> list[Tag]:
         return tags
     apps = {levels(text) for text, source in tags if source == WRITTEN}
     echoes = {levels(leaf_of(text)) for text, _ in tags if levels(text) in apps}
-    echoes.update(levels(text) for text, source in tags if source == IMPLIED)
+    implied = {levels(text) for text, source in tags if source == IMPLIED}
+    # A CSV or a catalogue can have taken in a level above a written tag only along with that tag.
+    echoing = {SIDECAR, EMBEDDED, *(source for text, source in unmarked if levels(text) in apps | echoes)}
     paths = (tag for tag in unmarked if not is_flat(tag.text) and levels(tag.text) not in apps)
     owners_words = {(levels(leaf_of(text)), source) for text, source in paths}
 
     def is_the_apps(text: str, source: str) -> bool:
         if not is_flat(text) or source == TYPED:
             return levels(text) in apps and source != TYPED
-        return levels(text) in apps | echoes and (levels(text), source) not in owners_words
+        is_echo = levels(text) in apps | echoes or (levels(text) in implied and source in echoing)
+        return is_echo and (levels(text), source) not in owners_words
 
     return [tag for tag in unmarked if not (tag.source in KEYWORD_SOURCES and is_the_apps(*tag))]
 

@@ -129,6 +129,11 @@ class Tags:
         assert mark in ("written", "taken out")
         return set(json.loads(self._db.value(f"SELECT json_group_array(file) FROM tags WHERE source = '{mark}'")))
 
+    def count_keyworded(self, word: str) -> int:
+        """The files that have it as a keyword, or as a level of one."""
+        sql = "SELECT count(*) FROM words JOIN file_words ON word = id WHERE text = ? AND weight >= 1"
+        return int(self._db.value(sql, word))
+
     def word_counts(self) -> list[tuple[str, int]]:
         """The commonest first."""
         sql = """SELECT text, (SELECT count(*) FROM file_words WHERE word = words.id) FROM words
@@ -158,10 +163,12 @@ class Tags:
         return [photo for word in words for photo in json.loads(self._db.value(sql, word, least_weight))]
 
     def some_photos_with(self, word: str, count: int, text: str | None = None) -> list[int]:
-        """With a `text`, only those that have the word in that very keyword."""
+        """With a `text`, only those that have the word in that very keyword, and not as the end of a longer path."""
         sql = """SELECT DISTINCT photo FROM words JOIN file_words ON word = words.id JOIN files ON file = files.id
                  WHERE words.text = ?1 AND weight = 1 AND status = 'ok'
-                 AND (?3 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE tags.file = files.id AND tags.text = ?3))
+                 AND (?3 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE tags.file = files.id AND tags.text = ?3)
+                      AND NOT EXISTS (SELECT 1 FROM tags WHERE tags.file = files.id AND source NOT LIKE 'removed %'
+                                      AND substr(tags.text, -length(?3) - 1) = '|' || ?3))
                  LIMIT ?2"""
         return [photo for (photo,) in self._db.rows(sql, word, count, text)]
 

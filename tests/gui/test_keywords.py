@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from samples import save_clip
 
 from salic_desktop.facts import Undoable
@@ -180,3 +181,37 @@ def test_enter_opens_a_folder_from_the_first_screen(driver, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: asked.append(True) or "")
     driver.press("Return")
     assert asked
+
+
+def test_a_photo_that_stops_matching_the_search_stays_while_its_keywords_are_typed(desk):
+    tab = browse(desk)
+    tab.search.setText("untagged")
+    desk.settle()
+    tab.reveal([11])
+    desk.press("K")
+    for keyword in "monitor", "screen":
+        type_in(desk, keyword)
+        desk.press("Return")
+        desk.settle()
+    assert (keywords_of(desk, 11), keywords_of(desk, 12)) == ({"monitor", "screen"}, set())
+    desk.press("Return")
+    desk.settle()
+    assert tab.grid.photos == [12] == tab.selected()
+
+
+def test_undo_in_the_emptied_field_takes_the_keyword_back(desk):
+    browse(desk).reveal([11])
+    desk.press("K")
+    type_in(desk, "oops")
+    desk.press("Return", "Ctrl+Z")
+    assert not keywords_of(desk, 11) and not desk.space.side.keywords.field.text()
+
+
+def test_one_enter_merges_into_a_name_that_is_being_offered(desk):
+    desk.press("Ctrl+0")
+    desk.space.keywords.table.go_to("käse")
+    desk.press("F2")
+    type_in(desk, "beach")
+    desk.qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+    choose(desk, "Merge")
+    assert keywords_of(desk, 10) == {"beach"}

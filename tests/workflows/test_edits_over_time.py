@@ -8,8 +8,10 @@ from curating import lists
 from samples import by_file, exiftool, packet, photo_ids, retag, save_clip
 
 from salic_desktop.library.handle import Library
+from salic_desktop.messages import writing
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.publish import handing_over, planning, write_back
 from salic_desktop.workflows.sidecars import managers
 from salic_desktop.workflows.teach import concepts, editing, proposing, renaming
@@ -71,6 +73,7 @@ def test_undoing_a_typed_keyword_gives_a_confirmed_tag_back_in_one_write(desk):
     edit(desk, "c", add=["cat"])
     desk.write()
     desk.library.history.undo()
+    assert writing.about(desk.plan()) == "That changes 1 sidecar."
     assert desk.write() == (1, []) and desk.listed("c.jpg") == ([], ["cat"]) and desk.write() == (0, [])
     desk.rescan()
     assert desk.listed("c.jpg") == ([], ["cat"])
@@ -209,3 +212,18 @@ def test_what_an_export_did_is_not_taken_for_the_owners_later_change(desk, photo
     retag(photos / "a.jpg", "-Rating=3")
     desk.rescan()
     assert desk.listed("a.jpg")[0] == ["Hund", "garden"]
+
+
+def test_writing_a_finer_keyword_leaves_the_owners_parent_theirs_and_counted(desk, photos, tmp_path):
+    (table := tmp_path / "tags.csv").write_text("file,tags\na.jpg,Tiere|Katze;Tiere|Maus\nc.jpg,Tiere")
+    importing.import_folder(desk.library, photos, desk.task, table)
+    write_a_guess(desk, "Katze", "c")
+    desk.rescan()
+    assert desk.listed("c.jpg") == (["Tiere"], ["Tiere|Katze"])
+    assert {row.path: row.photos for row in keyword_rows.rows(desk.library)}["Tiere"] == 2
+
+
+def test_a_row_shows_none_of_the_photos_of_its_word_on_another_branch(desk):
+    edit(desk, "c", add=["Toys|Hund"])
+    ids, examples = photo_ids(desk.library), {row.path: set(row.examples) for row in keyword_rows.rows(desk.library)}
+    assert (examples["Hund"], examples["Toys|Hund"]) == ({ids["a.jpg"], ids["b.jpg"]}, {ids["c.jpg"]})

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import describe
@@ -16,6 +16,7 @@ from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.cards import Card, named_card
 from salic_desktop.gui.widgets.group_tree import GroupTree
+from salic_desktop.gui.widgets.keyword_panel import KeywordPanel
 from salic_desktop.learning.pointing import Box
 from salic_desktop.library.handle import Library
 from salic_desktop.store.answers import Purpose
@@ -94,6 +95,7 @@ class PhotosTab(Tab):
         self.search.textChanged.connect(self._search_for)
         self.search.returnPressed.connect(self.take_focus)
         self.order.activated.connect(self._reorder)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
         self._timer.timeout.connect(self._follow_import)
         self._timer.start()
@@ -201,8 +203,17 @@ class PhotosTab(Tab):
             self._query()
         elif self.filter.currentData() and (concept and concept.id) != (self._filtered_for and self._filtered_for.id):
             self._query()
-        elif self._stale:
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """A photo that no longer matches stays while its keywords are edited, or the next edit would meet another."""
+        if self._stale and not KeywordPanel.is_in_use():
             self._query(keep_place=True)
+
+    def _follow_focus(self) -> None:
+        if self.isVisible():
+            self._catch_up()
 
     def arrive(self) -> None:
         # The scores and the proposals may have moved meanwhile.

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence, Set
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeySequence, QShortcut
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from salic_desktop.gui import failures, theme
 from salic_desktop.gui.basics import button, column, complete_from, label, literal, show_text, tip
@@ -24,8 +24,18 @@ MEANINGS = {
     State.WRITTEN: tr("The app found it and wrote it. Enter makes it your own, and Delete takes it off."),
     State.PROPOSED: tr("The app would write it. Enter makes it your own, and Delete says no."),
 }
+UNDO_AND_REDO = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 MOST_LISTED = 200
 SETTLING = 150  # ms on one selection before likely keywords are looked for
+
+
+class _Field(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """While it is empty, Undo and Redo are the library's."""
+        is_asking = event.type() == QEvent.Type.ShortcutOverride and not self.text()
+        if is_asking and isinstance(event, QKeyEvent) and any(map(event.matches, UNDO_AND_REDO)):
+            return False
+        return super().event(event)
 
 
 class KeywordPanel(QWidget):
@@ -50,7 +60,7 @@ class KeywordPanel(QWidget):
         self.list.header().setSectionResizeMode(KEYWORD, QHeaderView.ResizeMode.Stretch)
         self.list.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.list.itemClicked.connect(lambda _, place: self._remove_current() if place == REMOVE else None)
-        self.field = QLineEdit(placeholderText=tr("Add a keyword (K)"))
+        self.field = _Field(placeholderText=tr("Add a keyword (K)"))
         self.field.setAccessibleName(tr("Add a keyword"))
         self.field.setToolTip(tip(tr("Put | between levels, and ; between keywords. The up arrow goes to the list.")))
         complete_from(self.field, self._vocabulary).activated.connect(
@@ -76,6 +86,11 @@ class KeywordPanel(QWidget):
         )
         self._show_likely([])
         session.changed.connect(self._follow)
+
+    @staticmethod
+    def is_in_use() -> bool:
+        widget = QApplication.focusWidget()
+        return widget is not None and isinstance(widget.parentWidget(), KeywordPanel)
 
     def show_photos(self, photos: list[int], hidden: Set[int] = frozenset()) -> None:
         """The keywords of the `hidden` ones would sway a blind answer. They are edited, but not listed."""
@@ -174,7 +189,7 @@ class KeywordPanel(QWidget):
 
     def _add_typed(self) -> None:
         if keywords := [text for text in self.field.text().split(";") if text.strip()]:
-            self.field.clear()
+            self.field.setText("")  # which, unlike clearing it, leaves it nothing to undo
             self.edit(add=keywords)
 
     @property

@@ -154,7 +154,16 @@ class _Names(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, _option: QStyleOptionViewItem, _index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setAccessibleName(tr("Its new name, with | between levels"))
-        complete_from(editor, QStringListModel([shown(row.path) for row in self._table.rows], editor))
+        completer = complete_from(editor, QStringListModel([shown(row.path) for row in self._table.rows], editor))
+
+        def finish_if_completing() -> None:
+            """Qt would spend that Enter on closing the list."""
+            if (popup := completer.popup()) and popup.isVisible():
+                popup.hide()
+                self.commitData.emit(editor)
+                self.closeEditor.emit(editor)
+
+        editor.returnPressed.connect(finish_if_completing)
         return editor
 
 

@@ -1,6 +1,6 @@
 """The owner's tree of keywords, with how far each has come. It is read from what is stored, and trains nothing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -71,9 +71,14 @@ def rows(library: Library) -> list[Row]:
             spelt.setdefault(key := fold(branch := "|".join(parts[:depth])), branch)
             counts[key] += count
     branches = {key.rpartition("|")[0] for key in spelt}
+    places = Counter(map(leaf_of, spelt))
+    for key in (key for key in branches if places[leaf_of(key)] == 1):  # one photo may have several keywords below it
+        counts[key] = spellings.having(leaf_of(key))
     listed = {
         key: _of_keyword(key, path, counts[key], key in branches, surveyed, spellings) for key, path in spelt.items()
     }
+    # The survey goes by words, so its photos may be another branch's.
+    listed |= {key: row._replace(examples=()) for key, row in listed.items() if places[leaf_of(key)] > 1}
     for concept, path in concepts.items():
         row = listed[key := fold(path)]
         key = f"{key} #{concept.id}" if row.concept else key  # two concepts may write one keyword

@@ -36,12 +36,15 @@ class Change(NamedTuple):
     by_concept: dict[int, str]  # one that was renamed both loses and gains a tag, which counts as adding
 
     def tags(self, added: bool) -> set[str]:
-        return {edit.keyword for edit in self.edits if edit.added == added and edit.kind not in UNSEEN}
+        """One that only passes from the owner to the app is neither added nor removed."""
+        seen = [edit for edit in self.edits if edit.kind not in UNSEEN]
+        return {one.keyword for one in seen if one.added == added} - {one.keyword for one in seen if one.added != added}
 
     @property
     def edited(self) -> list[Edit]:
         """Those that the owner made in the app."""
-        return [edit for edit in self.edits if not edit.concept and edit.kind not in UNSEEN]
+        own = [edit for edit in self.edits if not edit.concept and edit.kind not in UNSEEN]
+        return [edit for edit in own if edit.added or edit.keyword in self.tags(added=False)]
 
 
 @dataclass
