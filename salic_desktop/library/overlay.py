@@ -97,7 +97,10 @@ def _revision(stored: list[Tag], edits: Sequence[OwnersEdit]) -> Revision:
 
 
 def _standing(log: Sequence[KeywordEdit]) -> list[OwnersEdit]:
-    """The latest for each keyword. One that was written and then undone stands as its opposite, if none came before."""
+    """The latest for each keyword. One that was written and then undone stands as its opposite, if none came before.
+
+    Undoing the removal of the app's own tag leaves it to the app to write that again.
+    """
     standing: ByKeyword = {}
     for edit in sorted(log, key=lambda one: one.made):
         before = standing.get(key := levels(edit.keyword))

@@ -61,7 +61,7 @@ def from_xmp(packet: Packet) -> Capture:
         text = first(name)
         return _degrees(text.rstrip("NSEW").split(","), text[-1:] if text[-1:].isalpha() else first(f"{name}Ref"))
 
-    taken = _moment_or_start(first("exif:DateTimeOriginal")) or _moment_or_start(first("photoshop:DateCreated"))
+    taken = moment(first("exif:DateTimeOriginal")) or moment(first("photoshop:DateCreated"))
     place = _place(degrees("exif:GPSLatitude"), degrees("exif:GPSLongitude"))
     return Capture(taken, *place, _camera(first("tiff:Make"), first("tiff:Model")))
 
@@ -84,7 +84,9 @@ def made_in_exif(exif: Image.Exif) -> str | None:
 
 
 def made_in_xmp(packet: Packet) -> str | None:
-    return moment(packet.first(named("exif:DateTimeDigitized"))) or moment(packet.first(named("xmp:CreateDate")))
+    """A capture time that is only a year or a month counts here, so that it never displaces a whole one."""
+    names = "exif:DateTimeOriginal", "photoshop:DateCreated", "exif:DateTimeDigitized", "xmp:CreateDate"
+    return next(filter(None, (_moment_or_start(packet.first(named(name))) for name in names)), None)
 
 
 def made_in_iptc(date: str, time: str) -> str | None:

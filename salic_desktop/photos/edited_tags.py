@@ -37,10 +37,7 @@ def as_read(tags: Iterable[Tag]) -> list[Tag]:
 
 
 def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
-    # Taking back what was typed says nothing against a tag that the app has written since.
-    taken_back = (edit for edit in edits if edit.is_undoing and not edit.added)
-    spent = {edit for edit in taken_back if is_among(edit.keyword, from_sources(tags, WRITTEN))}
-    if not (edits := [edit for edit in edits if edit not in spent]):
+    if not (edits := [edit for edit in edits if not _is_spent(edit, tags)]):
         return list(tags)
     keywords = [tag for tag in tags if tag.source in EDITABLE]
     paths = [tag for tag in keywords if not is_flat(tag.text)]
@@ -63,6 +60,11 @@ def is_reversed(edit: OwnersEdit, earlier: Sequence[Tag], now: Sequence[Tag]) ->
     # A photo manager that still had it in its catalogue may only have saved that.
     was_known = is_among(edit.keyword, from_sources(earlier, *KEYWORD_SOURCES))
     return levels(edit.keyword) in map(levels, after) and not was_known
+
+
+def _is_spent(edit: OwnersEdit, tags: Sequence[Tag]) -> bool:
+    """Taking back what was typed says nothing against a tag that the app has written since."""
+    return edit.is_undoing and not edit.added and levels(edit.keyword) in map(levels, from_sources(tags, WRITTEN))
 
 
 def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:

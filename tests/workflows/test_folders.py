@@ -248,6 +248,7 @@ def test_other_ways_of_naming_a_date_and_numbers_that_are_none():
     [
         ("a.jpg", ["-XMP-photoshop:DateCreated=1965", "-XMP-xmp:CreateDate=2020:05:05"], "1965-01-01"),
         ("a.jpg", ["-XMP-photoshop:DateCreated=1965:07"], "1965-07-01"),
+        ("a.jpg", ["-XMP-photoshop:DateCreated=2019", "-EXIF:DateTimeOriginal=2019:07:14 00:00:00"], "2019-07-14"),
         ("a.jpg", ["-IPTC:DateCreated=1895:07:04"], "1895-07-04"),
         ("a.jpg", ["-IPTC:DateCreated#=1965:07:00"], "1965-07-01"),
         ("a.png", ["-PNG:CreationTime#=Sun 14 Mar 2021 10:11:12 AM CET"], "2021-03-14"),

@@ -194,10 +194,8 @@ def questions(library: Library) -> list[Question]:
         olds = library.catalogue.every_file_of(doubt.old)
         news = _readable_files(library, library.pictures.present_id(doubt.new))
         if olds and news and news[0].photo != doubt.old:
-            gone = (file for file in olds if file.status != OK)
-            if library.concepts.verdicts_on(doubt.old) or any(
-                _has_tags_that_no_file_holds(library, one) for one in gone
-            ):
+            has_tags = any(_has_tags_that_no_file_holds(library, file) for file in olds if file.status != OK)
+            if has_tags or library.concepts.verdicts_on(doubt.old):
                 found.append(Question(doubt, olds[0], news[0]))
     return found
 

@@ -1,5 +1,6 @@
 """Keywords for photo managers that ignore sidecars, as files that another program applies."""
 
+import contextlib
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -152,8 +153,9 @@ def _outdated(
     """What an earlier export put inside the photo for a concept that has been renamed since: claims, and keywords."""
     if not from_sources(stored_tags.unedited(library, file), WRITTEN):
         return [], []
-    packets = decode.inspect(library.locate(file), lambda photo: photo.embedded.packets)
-    inside, wanted = Sidecar(packets[0] if packets else None), {claim.concept: claim.keyword for claim in claims}
+    inside, wanted = Sidecar(), {claim.concept: claim.keyword for claim in claims}
+    with contextlib.suppress(SalicError):  # damaged XMP has no record to go by
+        inside = Sidecar(*decode.inspect(library.locate(file), lambda photo: photo.embedded.packets[:1]))
     outdated = [
         claim
         for claim in inside.record.claims
