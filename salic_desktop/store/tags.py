@@ -147,14 +147,12 @@ class Tags:
                  AND (instr(text, ?3) OR length(text) != length(CAST(text AS BLOB)))"""
         return [word for rows in self._db.slices("words", sql, part, size=10_000) for (word,) in rows]
 
-    def texts_that_may_hold(self, part: str, sources: Iterable[str]) -> list[tuple[int, str]]:
-        """Likewise for whole tags, each with its photo."""
-        sql = """SELECT photo, text FROM tags JOIN files ON file = files.id
-                 WHERE file BETWEEN ?1 AND ?2 AND source IN (SELECT value FROM json_each(?4)) AND photo IS NOT NULL
+    def captions_that_may_hold(self, part: str) -> list[tuple[int, str]]:
+        """Likewise, each with its photo."""
+        sql = """SELECT photo, text FROM tags INDEXED BY tags_captions JOIN files ON file = files.id
+                 WHERE file BETWEEN ?1 AND ?2 AND source IN ('caption', 'catalogue caption') AND photo IS NOT NULL
                  AND (instr(lower(text), ?3) OR length(text) != length(CAST(text AS BLOB)))"""
-        return [
-            row for rows in self._db.slices("files", sql, part, json.dumps(list(sources)), size=2000) for row in rows
-        ]
+        return [row for rows in self._db.slices("files", sql, part, size=5000) for row in rows]
 
     def photos_with(self, words: Iterable[str], least_weight: float = 0) -> list[int]:
         sql = """SELECT json_group_array(photo)

@@ -9,7 +9,7 @@ import numpy as np
 from salic_desktop.errors import SalicError
 from salic_desktop.facts import Problem
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import CAPTION, CAPTION_SOURCES, INFERRED_BRANCH, INFERRED_MARK, Tag, words
+from salic_desktop.photos.tags import CAPTION, INFERRED_BRANCH, INFERRED_MARK, Tag, words
 from salic_desktop.photos.text import UNSPACED, searchable
 from salic_desktop.task import Task
 from salic_desktop.workflows.browse import browsing, query
@@ -101,7 +101,7 @@ class _Search:
         """For what the learner's words leave out of a caption: phrases, punctuation, and short or empty words."""
         if not text or text in words([Tag(text, CAPTION)]):
             return []
-        captions = self._library.tags.texts_that_may_hold(text, CAPTION_SOURCES)
+        captions = self._library.tags.captions_that_may_hold(text)
         return [photo for photo, caption in captions if _whole(text).search(searchable(caption))]
 
     def _tagged(self, text: str, least_weight: float) -> list[int]:
