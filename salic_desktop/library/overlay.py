@@ -1,12 +1,13 @@
 """Keeping every file's stored tags in step with the log of the owner's edits."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from salic_desktop.photos.edited_tags import OwnersEdit, as_read, with_edits
 from salic_desktop.photos.keyword_paths import Levels, leaf_of, levels
-from salic_desktop.photos.tags import Tag, words
+from salic_desktop.photos.tags import KEYWORD_SOURCES, MARKS, REMOVED, TYPED, Tag, words
 from salic_desktop.photos.text import fold
 from salic_desktop.store.contents import Store
 from salic_desktop.store.keyword_edits import KeywordEdit
@@ -82,14 +83,27 @@ class Overlay:
                 return
             photos = store.pictures.with_any_of(pixels)
             edits, revisions = self.of_each(photos), {}
-            known: dict[Revision, Revision] = {}  # one copy of each, or the window's garbage collection stalls on them
+            revision_for = functools.cache(_revision)  # most files differ only in tags that the edits do not concern
             for (photo, file), stored in store.tags.of_photos(photos).items():
-                if any(revision := _revision(list(map(Tag._make, stored)), edits.get(photo, ()))):
-                    revisions[file] = known.setdefault(revision, revision)
+                its = tuple(edits.get(photo, ()))
+                if any(revision := revision_for(_concerned(stored, its), its)):
+                    revisions[file] = revision
             store.tags.revise(revisions)
 
 
-def _revision(stored: list[Tag], edits: Sequence[OwnersEdit]) -> Revision:
+def _concerned(stored: Sequence[tuple[str, str]], edits: Sequence[OwnersEdit]) -> tuple[tuple[str, str], ...]:
+    """Without the keywords that share no word with any edit, standing or undone."""
+    in_play = {word for edit in edits for word in levels(edit.keyword)}
+    for text, source in stored:
+        if source in MARKS:  # which bear on other keywords too
+            return tuple(stored)
+        if source == TYPED or source.startswith(REMOVED):
+            in_play.update(levels(text))
+    return tuple(tag for tag in stored if tag[1] not in KEYWORD_SOURCES or not in_play.isdisjoint(levels(tag[0])))
+
+
+def _revision(rows: Sequence[tuple[str, str]], edits: Sequence[OwnersEdit]) -> Revision:
+    stored = list(map(Tag._make, rows))
     edited = with_edits(as_read(stored), edits)
     before, after, words_before, words_after = frozenset(stored), frozenset(edited), words(stored), words(edited)
     lost_words, gained_words = words_before.keys() - words_after.keys(), words_after.items() - words_before.items()

@@ -5,10 +5,14 @@ import subprocess
 
 import pytest
 from curating import lists
+from hypothesis import given, settings, strategies
 from samples import by_file, exiftool, packet, photo_ids, retag, save_clip
 
+from salic_desktop.library import overlay
 from salic_desktop.library.handle import Library
 from salic_desktop.messages import writing
+from salic_desktop.photos.edited_tags import OwnersEdit, with_edits
+from salic_desktop.photos.tags import CAPTION, CSV, EMBEDDED, FOLDER, SIDECAR, WRITTEN, Tag, tidied
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.measure import keyword_rows
@@ -227,3 +231,15 @@ def test_a_row_shows_none_of_the_photos_of_its_word_on_another_branch(desk):
     edit(desk, "c", add=["Toys|Hund"])
     ids, examples = photo_ids(desk.library), {row.path: set(row.examples) for row in keyword_rows.rows(desk.library)}
     assert (examples["Hund"], examples["Toys|Hund"]) == ({ids["a.jpg"], ids["b.jpg"]}, {ids["c.jpg"]})
+
+
+KEYWORDS = strategies.sampled_from(["a", "A", "b", "c", "a|b", "a|c", "c|b", "d|a|b", "d", "a/b", "ccc"])
+SOURCES = strategies.sampled_from([EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER, WRITTEN])
+EDITS = strategies.lists(strategies.builds(OwnersEdit, KEYWORDS, in_sidecar=..., is_undoing=...), max_size=2)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(strategies.lists(strategies.builds(Tag, KEYWORDS, SOURCES), max_size=6), EDITS, EDITS)
+def test_passing_over_the_keywords_that_no_edit_concerns_changes_nothing(read, earlier, edits):
+    stored = with_edits(tidied(read), earlier)
+    assert overlay._revision(overlay._concerned(stored, edits), edits) == overlay._revision(stored, edits)
