@@ -115,6 +115,19 @@ def test_a_rename_does_not_revive_a_keyword_that_the_owner_took_off(desk, photos
     assert "dog" not in [*desk.listed("b.jpg")[0], *desk.listed("b.jpg")[1]]
 
 
+@pytest.mark.parametrize("manager", ["darktable", "immich"])
+def test_removing_a_sidecars_last_keyword_revives_none_that_was_removed_inside_the_photo(desk, photos, manager):
+    (photos / "a.jpg.xmp").write_bytes(packet(["walk"]))
+    desk.rescan()
+    edit(desk, "a", remove=["Hund"])
+    desk.write(manager)
+    edit(desk, "a", remove=["walk"])
+    desk.write(manager)
+    assert "Hund" not in str(lists(photos / "a.jpg.xmp"))
+    assert not desk.plan(manager).changes
+    assert desk.listed("a.jpg") == (["garden"], [])
+
+
 def test_the_tags_that_count_for_and_against_a_concept_follow_a_rename(desk):
     pet = concepts.create(desk.library, "pet", ["Hund"], ["park"])
     rename(desk, "Hund", "Animals|Dog")

@@ -32,7 +32,6 @@ def needed(sidecar: Sidecar, sightings: Sequence[Sighting], wants: Wants) -> Ite
 
 
 def _carrying_out(sidecar: Sidecar, sightings: Sequence[Sighting], edit: OwnersEdit, wants: Wants) -> Iterator[Edit]:
-    is_in_photo = any(is_same(edit.keyword, keyword) for keyword in wants.embedded)
     claimed = [one for one in sightings if is_same(one.claim.keyword, edit.keyword)]
     stamp = Claim("", "", edit.keyword, time=edit.time)
     if edit.added:
@@ -56,12 +55,33 @@ def _carrying_out(sidecar: Sidecar, sightings: Sequence[Sighting], edit: OwnersE
     if edit.in_sidecar or is_copied:
         for one in claimed:
             yield Edit("", one.claim, False, Kind.UNRECORDED if one.state == State.UNRECORDED else Kind.CLAIMED)
-    is_listed = _lists_it(sidecar.unclaimed, edit.keyword) and (edit.in_sidecar or is_copied)
-    would_show = is_in_photo and not any(sidecar.lists[name] for name in LISTS) and not sidecar.record.origin
-    if is_listed or would_show:
+    if _lists_it(sidecar.unclaimed, edit.keyword) and (edit.in_sidecar or is_copied):
         yield Edit("", stamp, False, Kind.EDITED)
-    elif edit.in_sidecar or (is_in_photo and sidecar.record.origin):
+    elif edit.in_sidecar or (_is_in_photo(edit, wants) and sidecar.record.origin):
         yield Edit("", stamp, False, Kind.STAMP)
+
+
+def with_hiding(sidecar: Sidecar, removals: Sequence[Edit], wants: Wants) -> list[Edit]:
+    """Where the removals leave no keyword, tools fall back on the photo's own, so any that were removed are hidden."""
+    hiding = [
+        Edit("", Claim("", "", edit.keyword, time=edit.time), False, Kind.EDITED)
+        for edit in wants.edited
+        if not edit.added and _is_in_photo(edit, wants) and not _is_stamped(sidecar, edit)
+    ]
+    if not hiding or sidecar.record.origin or _leaves_any(sidecar, removals):
+        return list(removals)
+    hidden = {edit.claim for edit in hiding}
+    return [*hiding, *(edit for edit in removals if edit.claim not in hidden)]
+
+
+def _leaves_any(sidecar: Sidecar, removals: Sequence[Edit]) -> bool:
+    going = [edit.keyword for edit in removals if edit.kind not in (Kind.STAMP, Kind.SPENT)]
+    left = sidecar.lists.without(going, [level for keyword in going for level in keyword.split("|")])
+    return any(left[name] for name in LISTS)
+
+
+def _is_in_photo(edit: OwnersEdit, wants: Wants) -> bool:
+    return any(is_same(edit.keyword, keyword) for keyword in wants.embedded)
 
 
 def _lists_it(lists: KeywordLists, keyword: str) -> bool:

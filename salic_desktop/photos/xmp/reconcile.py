@@ -58,7 +58,6 @@ class Outcome:
         self.wrong: list[str] = []  # concepts that were answered no, where the owner's own keyword is in the sidecar
         self.refiled: list[str] = []  # the same, where the owner has moved the app's keyword
         self.overruled = owners_edits.overruled(self._sidecar, wants)  # edits that the owner has since reversed here
-        self._going: list[str] = []  # the owner's keywords that their edits take out
         self._unedited, self._is_restored, self._compared = found.content, False, seen.origin
         if wants.undo is None:
             self.edits = self._needed_edits()
@@ -86,10 +85,14 @@ class Outcome:
     def _is_for_this_photo(self, claim: Claim) -> bool:
         return claim.picture in ("", self._wants.picture) or self._wants.is_its_picture(claim.picture)
 
+    @cached_property
+    def _owners_edits(self) -> list[Edit]:
+        return list(owners_edits.needed(self._sidecar, self.sightings, self._wants))
+
     def _needed_edits(self) -> list[Edit]:
-        own = list(owners_edits.needed(self._sidecar, self.sightings, self._wants))
+        own = self._owners_edits
         removals, additions = ([edit for edit in own if edit.added == added] for added in (False, True))
-        kept, self._going = set(), [edit.keyword for edit in removals if edit.kind == Kind.EDITED]
+        kept = set()
         for sighting in (one for one in self.sightings if all(one.claim != edit.claim for edit in own)):
             concepts = self._vocabulary.concepts_of(sighting.claim)
             concept = next((one for one in concepts if one in self._vocabulary.writing), None)
@@ -103,7 +106,8 @@ class Outcome:
             if concept not in kept and self._may_add(concept):
                 additions.append(self._addition(concept, restated=concept in self._wants.restate))
         wrong = (edit for edit in self._wrong_keywords() if not any(is_same(edit.keyword, one.keyword) for one in own))
-        edits = [*removals, *wrong, *(edit for edit in dict.fromkeys(additions) if not self._is_held(edit, removals))]
+        edits = owners_edits.with_hiding(self._sidecar, [*removals, *wrong], self._wants)
+        edits += [edit for edit in dict.fromkeys(additions) if not self._is_held(edit, removals)]
         return [] if self._sidecar.is_blank and all(edit.kind == Kind.STAMP for edit in edits) else edits
 
     def _is_held(self, addition: Edit, removals: Sequence[Edit]) -> bool:
@@ -166,7 +170,8 @@ class Outcome:
     def _is_lacking(self, concept: str) -> bool:
         if self._sidecar.is_blank:
             return True
-        staying = self._owners.without(self._going) if self._going else self._owners
+        going = [edit.keyword for edit in self._owners_edits if edit.kind == Kind.EDITED and not edit.added]
+        staying = self._owners.without(going) if going else self._owners
         return not _covers(staying, self._vocabulary.namings[concept].written)
 
     @cached_property
