@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 PATH = click.Path(path_type=Path)
 INPUT = click.Path(path_type=Path, exists=True, dir_okay=False)
 LOG_INTERVAL = 5.0
-CONTROL_CHARACTER = re.compile(r"[\x00-\x1f]")
+TERMINAL_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Promise(click.ParamType):
@@ -164,4 +164,4 @@ def _cell(value: object) -> str:
 
 def _printable(text: str) -> str:
     """A tag or file name cannot send commands to the terminal."""
-    return CONTROL_CHARACTER.sub("�", text)
+    return TERMINAL_CONTROLS.sub("�", text)

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from salic_desktop.library.handle import Library
 from salic_desktop.photos import tags
 from salic_desktop.photos.keyword_paths import is_same, without_echoes
-from salic_desktop.photos.tags import KEYWORD_SOURCES, SIDECAR, TYPED, Tag
-
-_as_tag = functools.lru_cache(maxsize=50_000)(Tag._make)
+from salic_desktop.photos.tags import KEYWORD_SOURCES, SIDECAR, TYPED
 
 
 class OnPhoto(NamedTuple):
@@ -35,7 +33,7 @@ def of(library: Library, photos: Collection[int]) -> dict[int, OnPhoto]:
 
 @functools.lru_cache(maxsize=20_000)
 def _sorted_out(stored: tuple[tuple[str, str], ...]) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str]]:
-    its = list(map(_as_tag, stored))
+    its = list(map(tags.as_tag, stored))
     owned = [tag for tag in tags.owners(its) if tag.source in KEYWORD_SOURCES]
     written = tuple(dict.fromkeys(tags.written(its)))
     in_sidecar = frozenset([*tags.from_sources(owned, SIDECAR, TYPED), *written])

@@ -1,5 +1,6 @@
 """What a tag is, which tags belong to the owner, and the words that the learner reads in them."""
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -35,6 +36,9 @@ MAX_CAPTION_WORDS = 40
 class Tag(NamedTuple):
     text: str  # a hierarchy is written a|b|c
     source: str
+
+
+as_tag = functools.lru_cache(maxsize=50_000)(Tag._make)  # from a stored row; most rows recur on many files
 
 
 def plain_keyword(name: str) -> str:

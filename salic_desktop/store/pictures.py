@@ -54,7 +54,7 @@ class Pictures:
         return int(self._db.value("SELECT same_as FROM photos WHERE id = ?", photo) or photo)
 
     def with_pixels(self, pixels: str) -> int | None:
-        return self._db.value("SELECT photo FROM appearances WHERE pixels = ?", pixels)
+        return self.by_pixels([pixels]).get(pixels)
 
     def by_pixels(self, pixels: Iterable[str]) -> dict[str, int]:
         """The photo of each that the library knows."""

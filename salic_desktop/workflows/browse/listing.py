@@ -1,13 +1,12 @@
 """The library's contents as records, one for each file."""
 
-import functools
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
-from salic_desktop.photos.tags import Tag, keywords, written
+from salic_desktop.photos.tags import as_tag, keywords, written
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.workflows.teach import annotators
 
@@ -17,7 +16,7 @@ ANSWER_COLUMNS += ["side", "p_v", "p_t", "p_vt", "probability", "standing"]
 
 
 def photos(library: Library) -> Iterator[Record]:
-    tags, place, as_tag = library.tags.by_file(), _Places(library), functools.cache(Tag._make)
+    tags, place = library.tags.by_file(), _Places(library)
     for file in library.catalogue.files():
         its_own = list(map(as_tag, tags.get(file.id or 0, ())))
         yield {

@@ -61,9 +61,9 @@ def note_reversals(library: Library, earlier: File, file: File, tags: list[Tag])
     if not edits or not earlier.reader or file.reason:  # a backup's record comes without its tags
         return
     then, now = (1000 * scan.last_modified(one.stamp, "") for one in (earlier, file))
-    known, read = stored_tags.unedited(library, earlier), tidied(tags)
+    known, read, exports = stored_tags.unedited(library, earlier), tidied(tags), library.meta.exports
     for edit in edits:
-        may_be_an_exports = any(then < time < edit.time for time in library.meta.exports)
+        may_be_an_exports = any(then < time < edit.time for time in exports)
         if now > edit.time and not may_be_an_exports and is_reversed(edit, known, read):
             library.overlay.note_reversed(edit, file.pixels)
 
