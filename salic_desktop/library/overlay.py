@@ -118,11 +118,15 @@ def _standing(log: Sequence[KeywordEdit]) -> list[OwnersEdit]:
     standing: ByKeyword = {}
     for edit in sorted(log, key=lambda one: one.made):
         before = standing.get(key := levels(edit.keyword))
-        time = max(edit.time, before.time) if before else edit.time
+        time, since = (max(edit.time, before.time), before.since) if before else (edit.time, edit.made)
         if not edit.undone:
-            standing[key] = OwnersEdit(edit.keyword, edit.added, time, edit.in_sidecar, was_written=edit.was_written)
+            standing[key] = OwnersEdit(
+                edit.keyword, edit.added, time, edit.in_sidecar, was_written=edit.was_written, since=since
+            )
         elif before:
             standing[key] = before._replace(time=time, in_sidecar=before.in_sidecar or edit.added)
         elif edit.was_owners:
-            standing[key] = OwnersEdit(edit.keyword, not edit.added, time, is_undoing=True, was_written=True)
+            standing[key] = OwnersEdit(
+                edit.keyword, not edit.added, time, is_undoing=True, was_written=True, since=since
+            )
     return list(standing.values())

@@ -1,6 +1,6 @@
 """A file's tags with the owner's edits laid over them. A removed tag is kept under another source, for undo."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from salic_desktop.photos.keyword_paths import covers, is_flat, is_same, leaf_of, levels, passes_through, without_echoes
@@ -30,6 +30,7 @@ class OwnersEdit(NamedTuple):
     in_sidecar: bool = True
     is_undoing: bool = False  # it only takes back an edit that had been written
     was_written: bool = False
+    since: int = 0  # when they first edited it there
 
 
 def as_read(tags: Iterable[Tag]) -> list[Tag]:
@@ -42,10 +43,11 @@ def with_edits(tags: Sequence[Tag], edits: Sequence[OwnersEdit]) -> list[Tag]:
     keywords = [tag for tag in tags if tag.source in EDITABLE]
     paths = [tag for tag in keywords if not is_flat(tag.text)]
     hidden = {tag for tag in paths if _is_edited_away(tag, edits)}
-    kept = [tag for tag in paths if tag not in hidden]
+    apps = set(keywords).difference(owners(tags))
     for tag in (tag for tag in keywords if is_flat(tag.text)):
         # Tools repeat each path's levels as flat keywords, which stay and go with the paths.
-        if not _is_echo(tag, kept) and (_is_edited_away(tag, edits) or _is_echo(tag, hidden)):
+        echoed = {path for path in paths if _is_echo(tag, path) and (tag in apps or path not in apps)}
+        if echoed <= hidden and (echoed or _is_edited_away(tag, edits)):
             hidden.add(tag)
     typed = [Tag(text, TYPED) for edit in edits if edit.added for text in (edit.keyword, leaf_of(edit.keyword))]
     return [Tag(tag.text, REMOVED + tag.source) if tag in hidden else tag for tag in tags] + list(dict.fromkeys(typed))
@@ -67,8 +69,8 @@ def _is_spent(edit: OwnersEdit, tags: Sequence[Tag]) -> bool:
     return edit.is_undoing and not edit.added and levels(edit.keyword) in map(levels, from_sources(tags, WRITTEN))
 
 
-def _is_echo(flat: Tag, paths: Collection[Tag]) -> bool:
-    return bool(paths) and any(path.source == flat.source and passes_through(path.text, flat.text) for path in paths)
+def _is_echo(flat: Tag, path: Tag) -> bool:
+    return path.source == flat.source and passes_through(path.text, flat.text)
 
 
 def _is_edited_away(tag: Tag, edits: Sequence[OwnersEdit]) -> bool:

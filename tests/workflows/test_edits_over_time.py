@@ -246,6 +246,107 @@ def test_a_row_shows_none_of_the_photos_of_its_word_on_another_branch(desk):
     assert (examples["Hund"], examples["Toys|Hund"]) == ({ids["a.jpg"], ids["b.jpg"]}, {ids["c.jpg"]})
 
 
+@pytest.mark.parametrize("has_hierarchy", [False, True])
+@pytest.mark.parametrize("new", ["garden|Hund", "Pets|Hund"])
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_undoing_an_exported_path_leaves_the_words_that_the_photo_had(
+    desk, photos, embed, has_hierarchy, new, is_moved
+):
+    if has_hierarchy:
+        retag(photos / "a.jpg", "-HierarchicalSubject=Places|Ulm", "-TagsList=Places/Ulm")
+        desk.rescan()
+    before = desk.listed("a.jpg")
+    rename(desk, "Hund", new) if is_moved else edit(desk, "a", add=[new])
+    embed()
+    desk.library.history.undo()
+    embed()
+    assert desk.listed("a.jpg") == before and {"Hund", "garden"} <= set(exiftool(photos / "a.jpg")["Subject"])
+
+
+def test_undoing_a_written_path_leaves_the_words_that_the_sidecar_had(desk, photos):
+    retag(photos / "b.jpg.xmp", "-HierarchicalSubject=Places|Ulm", "-TagsList=Places/Ulm")
+    desk.rescan()
+    before = desk.listed("b.jpg")
+    edit(desk, "b", add=["park|Hund"])
+    desk.write()
+    desk.library.history.undo()
+    desk.write(), desk.rescan()
+    assert desk.listed("b.jpg") == before and {"Hund", "park"} <= set(lists(photos / "b.jpg.xmp")[0])
+
+
+@pytest.mark.parametrize("options", [[], ["-preserve"]])
+def test_a_later_change_inside_the_photo_wins_after_any_export_and_with_its_old_date(desk, photos, embed, options):
+    edit(desk, "a", add=["Rex"])
+    embed()
+    edit(desk, "b", remove=["Hund"])
+    desk.write(), desk.rescan()
+    retag(photos / "b.jpg", *options, "-Subject+=Hund")
+    desk.rescan()
+    assert desk.listed("b.jpg")[0] == ["Hund", "park"]
+
+
+@pytest.mark.parametrize("keyword", ["cat", "Pets|cat"])
+def test_an_exported_tag_that_is_removed_takes_its_record_along(desk, photos, embed, keyword):
+    edit(desk, "b", add=[keyword])
+    desk.say("cat", a=True)
+    embed()
+    edit(desk, "a", remove=["cat"])
+    embed()
+    retag(photos / "a.jpg", "-Subject+=cat", "-Subject+=Pets")
+    desk.rescan()
+    assert desk.listed("a.jpg") == (["Hund", "Pets", "cat", "garden"], [])
+
+
+def test_a_merge_revives_no_removal_that_has_yet_to_be_written(desk, photos):
+    (photos / "b.jpg.xmp").write_bytes(packet(["Hund", "dog", "park"]))
+    desk.rescan()
+    edit(desk, "b", remove=["Hund", "dog"])
+    rename(desk, "Hund", "dog")
+    desk.write(), desk.rescan()
+    assert desk.listed("b.jpg") == (["park"], [])
+
+
+def test_a_written_tag_is_not_renamed_to_a_keyword_that_the_owner_took_off(desk, photos):
+    (photos / "c.jpg.xmp").write_bytes(packet(["dog", "park", "tree"]))
+    desk.rescan()
+    write_a_guess(desk, "Hund", "c")
+    edit(desk, "c", remove=["dog"])
+    desk.write()
+    rename(desk, "Hund", "dog")
+    desk.write()
+    assert lists(photos / "c.jpg.xmp")[0] == ["park", "tree"] and desk.write() == (0, [])
+
+
+def test_undoing_a_merge_and_a_later_rename_gives_back_the_first_tag(desk):
+    write_a_guess(desk, "Hund", "c")
+    desk.say("dog", a=True)
+    for old, new in ("Hund", "dog"), ("dog", "Tier"):
+        rename(desk, old, new)
+        desk.write()
+    desk.library.history.undo(), desk.library.history.undo()
+    desk.write()
+    assert desk.listed("c.jpg") == ([], ["Hund"]) and desk.write() == (0, [])
+
+
+@pytest.mark.parametrize("is_rescanned", [False, True])
+def test_the_owners_parent_and_a_written_tag_below_it_are_removed_apart(desk, photos, is_rescanned):
+    edit(desk, "a", add=["Tiere|Katze"])
+    (photos / "c.jpg.xmp").write_bytes(packet(["Tiere"]))
+    desk.rescan()
+    write_a_guess(desk, "Katze", "c")
+    steps = [desk.write, desk.rescan] if is_rescanned else [desk.write]
+    for removed, left in ("Tiere", ([], ["Tiere|Katze"])), ("Katze", (["Tiere"], [])):
+        assert desk.listed("c.jpg") == (["Tiere"], ["Tiere|Katze"])
+        edit(desk, "c", remove=[removed])
+        assert desk.listed("c.jpg") == left
+        for step in steps:
+            step()
+            assert desk.listed("c.jpg") == left
+        if removed == "Tiere":
+            desk.library.history.undo()
+            desk.write()
+
+
 KEYWORDS = strategies.sampled_from(["a", "A", "b", "c", "a|b", "a|c", "c|b", "d|a|b", "d", "a/b", "ccc"])
 SOURCES = strategies.sampled_from([EMBEDDED, SIDECAR, CSV, CAPTION, FOLDER, WRITTEN])
 EDITS = strategies.lists(strategies.builds(OwnersEdit, KEYWORDS, in_sidecar=..., is_undoing=...), max_size=2)

@@ -55,6 +55,10 @@ class KeywordLists:
             if not self.has_path(keyword, name):
                 self[name].append(entry_for(keyword, name))
 
+    def words_on_the_way_to(self, keyword: str) -> list[str]:
+        """Bare words that the path would seem to explain, and so take along if it were removed."""
+        return [word for word in self.bare_words if passes_through(keyword, word) and not is_same(keyword, word)]
+
     def remove(self, keyword: str) -> None:
         """Its word stays in the flat list while another path has it."""
         flat = self.flat_entries(keyword)

@@ -137,15 +137,24 @@ class Outcome:
         if claim.restated:
             return [removal] if self._owner_lacks(concept, CSV, CATALOGUE) else []
         if answer is None and concept not in wants.add and self._owner_lacks(concept, *KEYWORD_SOURCES):
-            if self._vocabulary.follows_undone_merge(claim):
-                earlier = (one for old in wants.replaced_by(claim) for one in self._vocabulary.concepts_of(old)[:1])
+            if merged := self._left_by_undone_merge(claim):
+                earlier = (one for old in wants.replaced_by(merged) for one in self._vocabulary.concepts_of(old)[:1])
                 return [removal, *(self._addition(one) for one in earlier if self._may_add(one))]
             self.doubted.append(concept)
             if wants.withdraw_doubted:
                 return [removal]
         if claim.keyword == self._vocabulary.namings[concept].written:
             return []
-        return [removal, self._addition(concept)] if self._is_lacking(concept) else [removal]
+        is_wanted = self._is_lacking(concept) and not wants.was_taken_off(concept)
+        return [removal, self._addition(concept)] if is_wanted else [removal]
+
+    def _left_by_undone_merge(self, claim: Claim) -> Claim | None:
+        """The claim itself, or one that a later rename has turned into it."""
+        if self._vocabulary.follows_undone_merge(claim):
+            return claim
+        replaced = self._wants.replaced_by(claim) if self._vocabulary.undone_merges else ()
+        earlier = (old for old in replaced if old.time < claim.time)
+        return next(filter(None, map(self._left_by_undone_merge, earlier)), None)
 
     def _owner_lacks(self, concept: str, *sources: str) -> bool:
         owned = self._wants.owned()

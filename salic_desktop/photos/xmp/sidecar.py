@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from functools import cached_property
 
-from salic_desktop.photos.keyword_paths import is_below, is_same, leaf_of, levels
+from salic_desktop.photos.keyword_paths import is_below, is_same, leaf_of, levels, passes_through
 from salic_desktop.photos.tags import IMPLIED, TAKEN_OUT, WRITTEN, Tag
 from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT, TAGS_LIST
 from salic_desktop.photos.xmp.lists import EVERY_LIST, KeywordLists
@@ -113,10 +113,15 @@ class Sidecar:
         self.record.stamps.pop(keyword_mark(keyword), None)
         self.record.stamps |= {keyword_mark(keyword): stamp} if stamp else {}
         if added:
+            words = self.lists.words_on_the_way_to(keyword)
             self.lists.remove(keyword)  # in another spelling
-            self.lists.add(keyword)
+            for own in *words, keyword:
+                self.lists.add(own)
+            self.record.implied = [level for level in self.record.implied if not is_same(level, keyword)]
         elif added is not None:
             self.lists.remove_with_levels(keyword)
+            if any(passes_through(claim.keyword.rpartition("|")[0], keyword) for claim in self.record.claims):
+                self.record.implied.append(keyword)  # it stays in the flat list, but only for the app's tag
         if added is not None:  # whatever is done with it from now on is the owner's doing
             (copied := KeywordLists(self.record.copied)).remove_with_levels(keyword)
             self.record.copied = {name: copied[name] for name in LISTS}

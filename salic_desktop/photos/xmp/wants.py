@@ -38,7 +38,7 @@ class Vocabulary:
     ) -> None:
         """`heirs` has, for each concept that was merged, the one that took its place."""
         self.library, self.namings, self.writing, self._heirs = library, namings, frozenset(writing), heirs
-        self._undone_merges = undone_merges
+        self.undone_merges = undone_merges
         self._by_keyword: dict[Levels, list[str]] = defaultdict(list)
         for concept, naming in namings.items():
             for keyword in {levels(naming.owners), levels(naming.marked)}:
@@ -53,7 +53,7 @@ class Vocabulary:
     def follows_undone_merge(self, claim: Claim) -> bool:
         return any(
             claim.time in stood and levels(claim.keyword) in (levels(keyword), levels(marked_keyword(leaf_of(keyword))))
-            for keyword, stood in self._undone_merges
+            for keyword, stood in self.undone_merges
         )
 
 
@@ -115,6 +115,7 @@ class Wants(NamedTuple):
     add: Collection[str] = ()
     restate: Collection[str] = ()  # the owner has these in a CSV or a catalogue alone
     answers: Mapping[str, bool] = {}  # a person's
+    was_taken_off: Callable[[str], bool] = lambda _: False  # the concept's keyword, by the owner
     withdraw_doubted: bool = False
     remove_wrong: bool = False
     edited: Sequence[OwnersEdit] = ()

@@ -26,6 +26,7 @@ from salic_desktop.store.catalogue import OK, File, Folder
 from salic_desktop.task import Task
 
 COMMIT_EVERY = 200
+KEPT_DATE = 2000  # milliseconds: a program that keeps a file's date may round it
 OF_CATALOGUES = CATALOGUE, CATALOGUE_CAPTION
 LASTING = CSV, WRITTEN, IMPLIED, *OF_CATALOGUES
 
@@ -61,9 +62,12 @@ def note_reversals(library: Library, earlier: File, file: File, tags: list[Tag])
     if not edits or not earlier.reader or file.reason:  # a backup's record comes without its tags
         return
     then, now = (1000 * scan.last_modified(one.stamp, "") for one in (earlier, file))
+    if abs(now - then) < KEPT_DATE:
+        now = int(scan.changed_at(file.sidecar_stamp)) / 10**6
     known, read, exports = stored_tags.unedited(library, earlier), tidied(tags), library.meta.exports
     for edit in edits:
-        may_be_an_exports = any(then < time < edit.time for time in exports)
+        # An export carries out what stood when it was made, which differs only if the owner has changed their mind.
+        may_be_an_exports = any(max(then, edit.since) < time < edit.time for time in exports)
         if now > edit.time and not may_be_an_exports and is_reversed(edit, known, read):
             library.overlay.note_reversed(edit, file.pixels)
 

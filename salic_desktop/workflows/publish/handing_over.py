@@ -17,10 +17,12 @@ from salic_desktop.library import stored_tags
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings
 from salic_desktop.photos import decode, own_record, tables
+from salic_desktop.photos.edited_tags import OwnersEdit
 from salic_desktop.photos.keyword_paths import leaf_of, levels, without_echoes
 from salic_desktop.photos.opening import Opened
 from salic_desktop.photos.tags import COMPANION_MARK, EMBEDDED, REMOVED, TYPED, WRITTEN, from_sources, is_marked
 from salic_desktop.photos.xmp.keywords import HIERARCHY, LISTS, SUBJECT, TAGS_LIST, entry_for
+from salic_desktop.photos.xmp.lists import KeywordLists
 from salic_desktop.photos.xmp.packet import NAMESPACES
 from salic_desktop.photos.xmp.record import Claim
 from salic_desktop.photos.xmp.sidecar import Sidecar
@@ -35,6 +37,7 @@ from salic_desktop.workflows.sidecars.memory import Memory, signature
 from salic_desktop.workflows.teach.proposing import Proposed
 
 FIELDS = dict(zip(LISTS, ("XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"), strict=True))
+ADDED, IMPLIED = "XMP-salic:Added", "XMP-salic:Implied"
 # Teaches ExifTool the app's record, so that what it embeds is never taken for the owner's.
 CONFIG = f"""%Image::ExifTool::UserDefined = (
     'Image::ExifTool::XMP::Main' => {{
@@ -61,7 +64,8 @@ class _Edits(NamedTuple):
     """The owner's, as far as they concern what is inside a photo."""
 
     added: Sequence[str] = ()
-    removed: Sequence[str] = ()  # with the flat words that go with each path
+    removed: Sequence[str] = ()
+    echoes: Sequence[str] = ()  # the flat words that go with those paths, unless the hierarchy has them by themselves
 
 
 def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> Fact:
@@ -75,7 +79,7 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     wanted = by_photo.keys() | edited.keys()
     files = [file for file in library.catalogue.files() if file.photo in wanted and file.status == OK]
     files = [file for file in files if not (manager.export and manager.reads_sidecar_of(file.path))]
-    edits = {file: _edits(library, file) if file.photo in edited else _Edits() for file in files}
+    edits = {file: _edits(library, file, edited[file.photo]) if file.photo in edited else _Edits() for file in files}
     files = [file for file in files if by_photo[file.photo or 0] or any(edits[file])]
     claims = {file: by_photo[file.photo or 0] for file in files if library.is_as_read(file)}
     if not claims:
@@ -105,11 +109,13 @@ def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manag
     return Note.RUN_EXIFTOOL(command=command)
 
 
-def _edits(library: Library, file: File) -> _Edits:
+def _edits(library: Library, file: File, edited: Sequence[OwnersEdit]) -> _Edits:
     its = stored_tags.of(library, file)
     inside = from_sources(its, EMBEDDED)
     added = [keyword for keyword in without_echoes(from_sources(its, TYPED)) if keyword not in inside]
-    return _Edits(added, from_sources(its, REMOVED + EMBEDDED))
+    hidden, named = from_sources(its, REMOVED + EMBEDDED), {levels(edit.keyword) for edit in edited}
+    removed = [keyword for keyword in hidden if levels(keyword) in named]
+    return _Edits(added, removed, [word for word in hidden if word not in removed])
 
 
 def _for_apple(claims: list[Claim]) -> Iterator[str]:
@@ -127,20 +133,22 @@ def _arguments(
 ) -> Iterator[str]:
     """A list that the photo lacks starts with its other keywords, which that list would otherwise hide."""
     photo = library.locate(file)
-    record = own_record.of(photo)
-    outdated, its_words = _outdated(library, file, claims, vocabulary)
-    going = [*edits.removed, *its_words]
+    lists = KeywordLists(own_record.of(photo).lists(LISTS))
+    spent_entries, spent_keywords = _outdated(library, file, claims, edits, vocabulary)
+    echoes = [word for word in edits.echoes if not lists.has_path(word, HIERARCHY)]
+    going = [*edits.removed, *echoes, *spent_keywords]
     removed = set(map(levels, going))
-    entries = [(FIELDS[name], entry) for name in LISTS for entry in record.values(name) if levels(entry) not in removed]
-    entries += [(FIELDS[name], entry_for(keyword, name)) for keyword in edits.added for name in LISTS]
+    staying = KeywordLists({name: [entry for entry in lists[name] if levels(entry) not in removed] for name in LISTS})
+    added = [own for keyword in edits.added for own in (*staying.words_on_the_way_to(keyword), keyword)]
+    entries = [(FIELDS[name], entry) for name in LISTS for entry in staying[name]]
+    entries += [(FIELDS[name], entry_for(keyword, name)) for keyword in added for name in LISTS]
     for claim in claims:
         entries += [(FIELDS[name], entry_for(claim.keyword, name)) for name in LISTS]
-        entries.append(("XMP-salic:Added", claim.entry))
-        above = claim.keyword.split("|")[:-1]
-        entries += [("XMP-salic:Implied", level) for level in above if level not in record.values(SUBJECT)]
+        entries.append((ADDED, claim.entry))
+        entries += [(IMPLIED, level) for level in claim.keyword.split("|")[:-1] if level not in staying[SUBJECT]]
     yield from ("-charset", "filename=utf8")
     yield from map(_line, _removals(photo, going))
-    yield from (_line(f"-XMP-salic:Added-={claim.entry}") for claim in outdated)
+    yield from (_line(f"-{field}-={entry}") for field, entry in spent_entries)
     for field, entry in dict.fromkeys(entries):
         # Taking it out first keeps it from being there twice.
         yield from (_line(f"-{field}{sign}={entry}") for sign in "-+")
@@ -148,25 +156,28 @@ def _arguments(
 
 
 def _outdated(
-    library: Library, file: File, claims: list[Claim], vocabulary: Vocabulary
-) -> tuple[list[Claim], list[str]]:
-    """What an earlier export put inside the photo for a concept that has been renamed since: claims, and keywords."""
+    library: Library, file: File, claims: list[Claim], edits: _Edits, vocabulary: Vocabulary
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """What an earlier export put inside the photo, and has been renamed or removed since: its record, and keywords."""
     if not from_sources(stored_tags.unedited(library, file), WRITTEN):
         return [], []
     inside, wanted = Sidecar(), {claim.concept: claim.keyword for claim in claims}
     with contextlib.suppress(SalicError):  # damaged XMP has no record to go by
         inside = Sidecar(*decode.inspect(library.locate(file), lambda photo: photo.embedded.packets[:1]))
-    outdated = [
-        claim
-        for claim in inside.record.claims
-        if claim.library == vocabulary.library
-        and any(wanted.get(concept, claim.keyword) != claim.keyword for concept in vocabulary.concepts_of(claim)[:1])
-    ]
-    before = [*inside.lists.paths, *inside.lists[SUBJECT]]
+
+    def is_renamed(claim: Claim) -> bool:
+        concepts = vocabulary.concepts_of(claim)[:1] if claim.library == vocabulary.library else []
+        return any(wanted.get(concept, claim.keyword) != claim.keyword for concept in concepts)
+
+    removed = set(map(levels, edits.removed))
+    outdated = [claim for claim in inside.record.claims if is_renamed(claim) or levels(claim.keyword) in removed]
+    before, implied = [*inside.lists.paths, *inside.lists[SUBJECT]], list(inside.record.implied)
     for claim in outdated:
         inside.withdraw(claim)
     after = [*inside.lists.paths, *inside.lists[SUBJECT]]
-    return outdated, [keyword for keyword in dict.fromkeys(before) if keyword not in after]
+    entries = [(ADDED, claim.entry) for claim in outdated]
+    entries += [(IMPLIED, level) for level in implied if level not in inside.record.implied]
+    return entries, [keyword for keyword in dict.fromkeys(before) if keyword not in after]
 
 
 def _removals(photo: Path, keywords: Sequence[str]) -> Iterator[str]:

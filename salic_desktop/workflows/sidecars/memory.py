@@ -12,6 +12,7 @@ from salic_desktop.photos.edited_tags import as_read
 from salic_desktop.photos.keyword_paths import is_same, leaf_of, levels
 from salic_desktop.photos.names import stem_of
 from salic_desktop.photos.tags import IMPLIED, SIDECAR, TAKEN_OUT, WRITTEN, Tag, is_marked, marked_keyword
+from salic_desktop.photos.xmp.keywords import SUBJECT
 from salic_desktop.photos.xmp.reconcile import Outcome, Seen, seen_after
 from salic_desktop.photos.xmp.record import Claim
 from salic_desktop.photos.xmp.sidecar import Sidecar
@@ -96,7 +97,7 @@ class Memory:
         stored = stored_tags.of(self.library, file)
         tags = [tag for tag in as_read(stored) if levels(tag.text) not in stale.get(tag.source, ())]
         own = sidecar.own_lists
-        for text in own.paths + own.bare_words:
+        for text in own.paths + own[SUBJECT]:
             if levels(text) in touched or levels(leaf_of(text)) in touched:
                 tags.append(Tag(text, SIDECAR))
         tags += [mark for mark in sidecar.marks() if mark.source == IMPLIED or levels(mark.text) in touched]

@@ -89,6 +89,7 @@ class Wishes:
             add,
             restate,
             answers,
+            lambda key: photo in self._removed.get(key, ()),
             self.options.withdraw,
             self.options.remove_wrong,
             self.edited.get(photo, ()),

@@ -148,7 +148,8 @@ def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> d
 
 
 def _lacking(library: Library, keyword: str, photos: set[int]) -> list[OnPhoto]:
-    """Those that neither have it nor were answered yes."""
+    """Those that neither have it, nor were answered yes, nor have had it taken off already."""
+    photos = photos - {photo for photo, _ in stored_tags.removals(library, keyword)}
     for concept, _ in editing.concepts_with(library, keyword):
         photos = photos - {photo for photo, value in library.concepts.answered(concept.id).items() if value}
     found = photo_keywords.of(library, photos).values()
