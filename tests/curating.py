@@ -5,7 +5,7 @@ from samples import by_file, exiftool, photo_ids
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.publish import planning, write_back
 from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, deciding, proposing
+from salic_desktop.workflows.teach import concepts, deciding, editing, proposing, renaming
 
 
 class Curator:
@@ -44,3 +44,17 @@ class Curator:
 def lists(path):
     read = exiftool(path)
     return [read.get(name, []) for name in ("Subject", "HierarchicalSubject", "TagsList")]
+
+
+def edit(desk, name, add=(), remove=()):
+    editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"]], add, remove)
+
+
+def rename(desk, old, new):
+    renaming.rename(desk.library, renaming.preview(desk.library, old, new))
+
+
+def write_a_guess(desk, concept, name):
+    choice = proposing.Proposed(concept, [photo_ids(desk.library)[f"{name}.jpg"]], unseen=1)
+    found = concepts.find(desk.library, concept) or concepts.create(desk.library, concept)
+    write_back.write(desk.library, planning.plan(desk.library, {found: choice}, desk.task), desk.task)

@@ -1,10 +1,16 @@
+import shlex
+import subprocess
 import time
 
 import pytest
 from curating import Curator
-from samples import save_clip
+from samples import packet, save_clip
 
 from salic_desktop.library.handle import Library
+from salic_desktop.workflows.ingest import importing
+from salic_desktop.workflows.publish import handing_over
+from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.teach import proposing
 
 
 @pytest.fixture
@@ -26,3 +32,25 @@ def sidecar(curator, photos):
     assert curator.write() == (1, [])
     time.sleep(0.02)  # file times are coarser than the clock
     return photos / "a.jpg.xmp"
+
+
+@pytest.fixture
+def desk(curator, photos):
+    """a has Hund inside it, b has it in a sidecar, and c has nothing."""
+    for number, name in enumerate("abc", 1):
+        save_clip(photos / f"{name}.jpg", number, ["Hund", "garden"] if name == "a" else [])
+    (photos / "b.jpg.xmp").write_bytes(packet(["Hund", "park"]))
+    importing.import_folder(curator.library, photos, curator.task)
+    return curator
+
+
+@pytest.fixture
+def embed(desk, tmp_path):
+    def export_and_run(then_rescan=True):
+        choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
+        told = handing_over.export(desk.library, choices, managers.MANAGERS["lightroom"], tmp_path / "k", desk.task)
+        subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
+        if then_rescan:
+            desk.rescan()
+
+    return export_and_run

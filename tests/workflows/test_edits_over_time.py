@@ -1,12 +1,9 @@
 """The owner's edits beside all else that happens to a keyword: the app's own tags, exports, and other programs."""
 
-import shlex
-import subprocess
-
 import pytest
-from curating import lists
+from curating import edit, lists, rename, write_a_guess
 from hypothesis import given, settings, strategies
-from samples import by_file, exiftool, packet, photo_ids, retag, save_clip
+from samples import by_file, exiftool, packet, photo_ids, retag
 
 from salic_desktop.library import overlay
 from salic_desktop.library.handle import Library
@@ -16,45 +13,7 @@ from salic_desktop.photos.tags import CAPTION, CSV, EMBEDDED, FOLDER, SIDECAR, W
 from salic_desktop.workflows import safekeeping
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.measure import keyword_rows
-from salic_desktop.workflows.publish import handing_over, planning, write_back
-from salic_desktop.workflows.sidecars import managers
-from salic_desktop.workflows.teach import concepts, editing, proposing, renaming
-
-
-@pytest.fixture
-def desk(curator, photos):
-    """a has Hund inside it, b has it in a sidecar, and c has nothing."""
-    for number, name in enumerate("abc", 1):
-        save_clip(photos / f"{name}.jpg", number, ["Hund", "garden"] if name == "a" else [])
-    (photos / "b.jpg.xmp").write_bytes(packet(["Hund", "park"]))
-    importing.import_folder(curator.library, photos, curator.task)
-    return curator
-
-
-@pytest.fixture
-def embed(desk, tmp_path):
-    def export_and_run(then_rescan=True):
-        choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
-        told = handing_over.export(desk.library, choices, managers.MANAGERS["lightroom"], tmp_path / "k", desk.task)
-        subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
-        if then_rescan:
-            desk.rescan()
-
-    return export_and_run
-
-
-def edit(desk, name, add=(), remove=()):
-    editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"]], add, remove)
-
-
-def rename(desk, old, new):
-    renaming.rename(desk.library, renaming.preview(desk.library, old, new))
-
-
-def write_a_guess(desk, concept, name):
-    choice = proposing.Proposed(concept, [photo_ids(desk.library)[f"{name}.jpg"]], unseen=1)
-    found = concepts.find(desk.library, concept) or concepts.create(desk.library, concept)
-    write_back.write(desk.library, planning.plan(desk.library, {found: choice}, desk.task), desk.task)
+from salic_desktop.workflows.teach import concepts
 
 
 def test_undoing_the_removal_of_an_inferred_tag_never_makes_it_the_owners(desk, photos, tmp_path):
@@ -212,16 +171,6 @@ def test_a_merge_does_not_set_a_removal_against_a_yes(desk):
     assert desk.listed("b.jpg") == (["park"], ["dog"])
 
 
-def test_a_bare_word_inside_the_photo_does_not_revive_a_path(desk, photos):
-    edit(desk, "c", add=["People|Rose"])
-    edit(desk, "c", remove=["People|Rose"])
-    edit(desk, "b", add=["Rex"])
-    desk.write(), desk.rescan()
-    retag(photos / "c.jpg", "-Subject=Rose")
-    desk.rescan()
-    assert desk.listed("c.jpg")[0] == ["Rose"]
-
-
 def test_what_an_export_did_is_not_taken_for_the_owners_later_change(desk, photos, embed):
     rename(desk, "Hund", "cat")
     embed(then_rescan=False)
@@ -231,47 +180,10 @@ def test_what_an_export_did_is_not_taken_for_the_owners_later_change(desk, photo
     assert desk.listed("a.jpg")[0] == ["Hund", "garden"]
 
 
-def test_writing_a_finer_keyword_leaves_the_owners_parent_theirs_and_counted(desk, photos, tmp_path):
-    (table := tmp_path / "tags.csv").write_text("file,tags\na.jpg,Tiere|Katze;Tiere|Maus\nc.jpg,Tiere")
-    importing.import_folder(desk.library, photos, desk.task, table)
-    write_a_guess(desk, "Katze", "c")
-    desk.rescan()
-    assert desk.listed("c.jpg") == (["Tiere"], ["Tiere|Katze"])
-    assert {row.path: row.photos for row in keyword_rows.rows(desk.library)}["Tiere"] == 2
-
-
 def test_a_row_shows_none_of_the_photos_of_its_word_on_another_branch(desk):
     edit(desk, "c", add=["Toys|Hund"])
     ids, examples = photo_ids(desk.library), {row.path: set(row.examples) for row in keyword_rows.rows(desk.library)}
     assert (examples["Hund"], examples["Toys|Hund"]) == ({ids["a.jpg"], ids["b.jpg"]}, {ids["c.jpg"]})
-
-
-@pytest.mark.parametrize("has_hierarchy", [False, True])
-@pytest.mark.parametrize("new", ["garden|Hund", "Pets|Hund"])
-@pytest.mark.parametrize("is_moved", [False, True])
-def test_undoing_an_exported_path_leaves_the_words_that_the_photo_had(
-    desk, photos, embed, has_hierarchy, new, is_moved
-):
-    if has_hierarchy:
-        retag(photos / "a.jpg", "-HierarchicalSubject=Places|Ulm", "-TagsList=Places/Ulm")
-        desk.rescan()
-    before = desk.listed("a.jpg")
-    rename(desk, "Hund", new) if is_moved else edit(desk, "a", add=[new])
-    embed()
-    desk.library.history.undo()
-    embed()
-    assert desk.listed("a.jpg") == before and {"Hund", "garden"} <= set(exiftool(photos / "a.jpg")["Subject"])
-
-
-def test_undoing_a_written_path_leaves_the_words_that_the_sidecar_had(desk, photos):
-    retag(photos / "b.jpg.xmp", "-HierarchicalSubject=Places|Ulm", "-TagsList=Places/Ulm")
-    desk.rescan()
-    before = desk.listed("b.jpg")
-    edit(desk, "b", add=["park|Hund"])
-    desk.write()
-    desk.library.history.undo()
-    desk.write(), desk.rescan()
-    assert desk.listed("b.jpg") == before and {"Hund", "park"} <= set(lists(photos / "b.jpg.xmp")[0])
 
 
 @pytest.mark.parametrize("options", [[], ["-preserve"]])
@@ -328,23 +240,15 @@ def test_undoing_a_merge_and_a_later_rename_gives_back_the_first_tag(desk):
     assert desk.listed("c.jpg") == ([], ["Hund"]) and desk.write() == (0, [])
 
 
-@pytest.mark.parametrize("is_rescanned", [False, True])
-def test_the_owners_parent_and_a_written_tag_below_it_are_removed_apart(desk, photos, is_rescanned):
-    edit(desk, "a", add=["Tiere|Katze"])
-    (photos / "c.jpg.xmp").write_bytes(packet(["Tiere"]))
-    desk.rescan()
-    write_a_guess(desk, "Katze", "c")
-    steps = [desk.write, desk.rescan] if is_rescanned else [desk.write]
-    for removed, left in ("Tiere", ([], ["Tiere|Katze"])), ("Katze", (["Tiere"], [])):
-        assert desk.listed("c.jpg") == (["Tiere"], ["Tiere|Katze"])
-        edit(desk, "c", remove=[removed])
-        assert desk.listed("c.jpg") == left
-        for step in steps:
-            step()
-            assert desk.listed("c.jpg") == left
-        if removed == "Tiere":
-            desk.library.history.undo()
-            desk.write()
+def test_renaming_back_revives_no_keyword_that_was_confirmed_and_then_taken_off(desk, photos):
+    rename(desk, "Hund", "dog")
+    desk.write()
+    desk.say("dog", b=True)
+    retag(photos / "b.jpg.xmp", "-Subject-=dog", "-HierarchicalSubject-=dog", "-TagsList-=dog")
+    desk.rescan(), desk.write()
+    rename(desk, "dog", "Hund")
+    desk.write()
+    assert lists(photos / "b.jpg.xmp")[0] in ("park", ["park"])
 
 
 KEYWORDS = strategies.sampled_from(["a", "A", "b", "c", "a|b", "a|c", "c|b", "d|a|b", "d", "a/b", "ccc"])

@@ -112,19 +112,25 @@ class Sidecar:
         """An edit of the owner's. With no `stamp` it is being taken back. With no `added`, the lists stay."""
         self.record.stamps.pop(keyword_mark(keyword), None)
         self.record.stamps |= {keyword_mark(keyword): stamp} if stamp else {}
+        if added or (stamp and stamp.added):
+            self.record.implied = [level for level in self.record.implied if not is_same(level, keyword)]
         if added:
-            words = self.lists.words_on_the_way_to(keyword)
+            words = self.unclaimed.words_on_the_way_to(keyword)
             self.lists.remove(keyword)  # in another spelling
             for own in *words, keyword:
                 self.lists.add(own)
-            self.record.implied = [level for level in self.record.implied if not is_same(level, keyword)]
         elif added is not None:
             self.lists.remove_with_levels(keyword)
-            if any(passes_through(claim.keyword.rpartition("|")[0], keyword) for claim in self.record.claims):
-                self.record.implied.append(keyword)  # it stays in the flat list, but only for the app's tag
+            self.record.implied += filter(self._stays_only_for_claims, keyword.split("|"))
         if added is not None:  # whatever is done with it from now on is the owner's doing
             (copied := KeywordLists(self.record.copied)).remove_with_levels(keyword)
             self.record.copied = {name: copied[name] for name in LISTS}
+
+    def _stays_only_for_claims(self, level: str) -> bool:
+        is_above = any(passes_through(claim.keyword.rpartition("|")[0], level) for claim in self.record.claims)
+        if not is_above or level in self.record.implied:
+            return False
+        return not any(passes_through(path, level) for path in self.unclaimed.paths)
 
     def take_for_copy(self, keyword: str) -> None:
         (copied := KeywordLists(self.record.copied)).add(keyword)

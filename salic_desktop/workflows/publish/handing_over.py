@@ -134,18 +134,22 @@ def _arguments(
     """A list that the photo lacks starts with its other keywords, which that list would otherwise hide."""
     photo = library.locate(file)
     lists = KeywordLists(own_record.of(photo).lists(LISTS))
-    spent_entries, spent_keywords = _outdated(library, file, claims, edits, vocabulary)
-    echoes = [word for word in edits.echoes if not lists.has_path(word, HIERARCHY)]
+    inside = _exported_before(library, file)
+    owners = lists.without([claim.keyword for claim in inside.record.claims], inside.record.implied)
+    echoes = [word for word in edits.echoes if word in inside.record.implied or not lists.has_path(word, HIERARCHY)]
+    spent_entries, spent_keywords = _withdraw_outdated(inside, claims, edits, vocabulary)
     going = [*edits.removed, *echoes, *spent_keywords]
     removed = set(map(levels, going))
     staying = KeywordLists({name: [entry for entry in lists[name] if levels(entry) not in removed] for name in LISTS})
-    added = [own for keyword in edits.added for own in (*staying.words_on_the_way_to(keyword), keyword)]
+    words = (word for keyword in edits.added for word in owners.words_on_the_way_to(keyword))
+    added = [*(word for word in words if levels(word) not in removed), *edits.added]
     entries = [(FIELDS[name], entry) for name in LISTS for entry in staying[name]]
     entries += [(FIELDS[name], entry_for(keyword, name)) for keyword in added for name in LISTS]
     for claim in claims:
         entries += [(FIELDS[name], entry_for(claim.keyword, name)) for name in LISTS]
         entries.append((ADDED, claim.entry))
-        entries += [(IMPLIED, level) for level in claim.keyword.split("|")[:-1] if level not in staying[SUBJECT]]
+        above = claim.keyword.split("|")[:-1]
+        entries += [(IMPLIED, level) for level in above if level not in (*staying[SUBJECT], *added)]
     yield from ("-charset", "filename=utf8")
     yield from map(_line, _removals(photo, going))
     yield from (_line(f"-{field}-={entry}") for field, entry in spent_entries)
@@ -155,15 +159,19 @@ def _arguments(
     yield from (_line(str(photo)), "-execute")
 
 
-def _outdated(
-    library: Library, file: File, claims: list[Claim], edits: _Edits, vocabulary: Vocabulary
+def _exported_before(library: Library, file: File) -> Sidecar:
+    """The photo's own XMP, if it may have the app's record."""
+    if from_sources(stored_tags.unedited(library, file), WRITTEN):
+        with contextlib.suppress(SalicError):  # damaged XMP has no record to go by
+            return Sidecar(*decode.inspect(library.locate(file), lambda photo: photo.embedded.packets[:1]))
+    return Sidecar()
+
+
+def _withdraw_outdated(
+    inside: Sidecar, claims: list[Claim], edits: _Edits, vocabulary: Vocabulary
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """What an earlier export put inside the photo, and has been renamed or removed since: its record, and keywords."""
-    if not from_sources(stored_tags.unedited(library, file), WRITTEN):
-        return [], []
-    inside, wanted = Sidecar(), {claim.concept: claim.keyword for claim in claims}
-    with contextlib.suppress(SalicError):  # damaged XMP has no record to go by
-        inside = Sidecar(*decode.inspect(library.locate(file), lambda photo: photo.embedded.packets[:1]))
+    wanted = {claim.concept: claim.keyword for claim in claims}
 
     def is_renamed(claim: Claim) -> bool:
         concepts = vocabulary.concepts_of(claim)[:1] if claim.library == vocabulary.library else []
@@ -176,7 +184,7 @@ def _outdated(
         inside.withdraw(claim)
     after = [*inside.lists.paths, *inside.lists[SUBJECT]]
     entries = [(ADDED, claim.entry) for claim in outdated]
-    entries += [(IMPLIED, level) for level in implied if level not in inside.record.implied]
+    entries += [(IMPLIED, level) for level in implied if level not in inside.record.implied or level in edits.added]
     return entries, [keyword for keyword in dict.fromkeys(before) if keyword not in after]
 
 

@@ -77,7 +77,10 @@ def edit(
     touched = {photo for photo, its in found.items() if not all(map(its.has, added))}
     touched.update(photo for removal in removals for photo in removal.photos)
     with library.history.step(_step_name(added, removed, len(touched))) as step:
-        for removal in removals:
+        for keyword, removal in zip(removed, removals, strict=True):
+            if is_flat(keyword):
+                by_path = {photo: its for photo, its in found.items() if not removal.spellings.isdisjoint(its.owners)}
+                keep_off(library, step, keyword, lacking(by_path, keyword))
             take_off(library, step, found, removal.spellings)
             for concept, path, proposed in removal.concepts:
                 had = [photo for photo, its in found.items() if its.has(path) or its.has_written(path)]
@@ -127,10 +130,19 @@ def take_off(library: Library, step: Step, photos: Mapping[int, OnPhoto], keywor
         step.put(library.keyword_edits.reserve(keyword, False, some, in_sidecar, was_owners)._replace(undone=False))
 
 
-def keep_off(library: Library, step: Step, keyword: str, photos: Iterable[OnPhoto]) -> None:
-    """They lack it, and are not to be given it unasked."""
-    if pixels := [one.pixels for one in photos]:
-        edit = library.keyword_edits.reserve(keyword, False, pixels, in_sidecar=False, was_owners=False)
+def lacking(photos: Mapping[int, OnPhoto], keyword: str) -> dict[int, OnPhoto]:
+    return {photo: its for photo, its in photos.items() if not (its.has(keyword) or its.has_written(keyword))}
+
+
+def keep_off(library: Library, step: Step, keyword: str, photos: Mapping[int, OnPhoto]) -> None:
+    """They lack it, and are not to be given it unasked. A file may still list it beside a path that has its word."""
+    removals = library.overlay.removals_of(fold(leaf_of(keyword))) if photos else {}
+    unwritten = {photo for photo, one in removals.items() if one.in_sidecar and not one.was_written}
+    pixels = defaultdict(list)
+    for photo, its in photos.items():
+        pixels[photo in unwritten or any(is_same(one, keyword) for one in its.in_sidecar)].append(its.pixels)
+    for in_sidecar, some in pixels.items():
+        edit = library.keyword_edits.reserve(keyword, False, some, in_sidecar, was_owners=False)
         step.put(edit._replace(undone=False))
 
 

@@ -119,10 +119,12 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
     is_word_gone = bool(naming_it) and planned.photos.keys() >= set(library.tags.photos_with([fold(name)], 1))
     with library.history.step(Undoable.MERGE(name=name) if planned.is_merge else Undoable.RENAME(name=name)) as step:
         editing.take_off(library, step, planned.photos, moved)
+        if is_flat(planned.old) and not is_same(planned.old, planned.new):
+            editing.keep_off(library, step, planned.old, editing.lacking(planned.photos, planned.old))
         for target, photos in gaining.items():
             editing.put_on(library, step, target, photos)
-        for target, photos in refused.items():
-            editing.keep_off(library, step, target, photos)
+        for target, refusing in refused.items():
+            editing.keep_off(library, step, target, refusing)
         if planned.is_merge:
             for target in sorted({*moved.values(), *(target for _, target, _ in planned.concepts)}):
                 step.put(library.keyword_edits.reserve(target, True, ())._replace(undone=False))
@@ -136,7 +138,7 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
     return replace(step.changes, concept=None, concepts=True)
 
 
-def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> dict[str, list[OnPhoto]]:
+def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> dict[str, dict[int, OnPhoto]]:
     """For each new keyword, the photos that the owner had taken the old one off."""
     if is_same(planned.old, planned.new):
         return {}
@@ -147,13 +149,11 @@ def _refused(library: Library, planned: Renaming, moved: Mapping[str, str]) -> d
     return {target: _lacking(library, target, some - planned.photos.keys()) for target, some in photos.items() if some}
 
 
-def _lacking(library: Library, keyword: str, photos: set[int]) -> list[OnPhoto]:
-    """Those that neither have it, nor were answered yes, nor have had it taken off already."""
-    photos = photos - {photo for photo, _ in stored_tags.removals(library, keyword)}
+def _lacking(library: Library, keyword: str, photos: set[int]) -> dict[int, OnPhoto]:
+    """Those that neither have it nor were answered yes."""
     for concept, _ in editing.concepts_with(library, keyword):
         photos = photos - {photo for photo, value in library.concepts.answered(concept.id).items() if value}
-    found = photo_keywords.of(library, photos).values()
-    return [its for its in found if not (its.has(keyword) or its.has_written(keyword))]
+    return editing.lacking(photo_keywords.of(library, photos), keyword)
 
 
 def _with_renamed_tag(concept: Concept, old: str, new: str, is_old_gone: bool) -> Concept:
