@@ -76,9 +76,11 @@ def test_the_panels_keys_work_only_within_it(desk):
     before = keywords_of(desk, photo := tab.current)
     desk.press("Shift+K", "Esc", "Backspace")
     assert keywords_of(desk, photo) == before and tab.grid.hasFocus()
-    last = desk.space.side.keywords.entries[-1].keyword
+    first, *_, last = (entry.keyword for entry in desk.space.side.keywords.entries)
     desk.press("Shift+K", "Delete")
-    assert keywords_of(desk, photo) == before - {last} != before
+    assert keywords_of(desk, photo) == before - {first} != before
+    desk.press("Esc", "K", "Up", "Delete")
+    assert keywords_of(desk, photo) == before - {first, last}
 
 
 def test_keywords_are_copied_from_one_photo_to_others(desk):

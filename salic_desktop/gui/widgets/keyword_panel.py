@@ -75,7 +75,7 @@ class KeywordPanel(QWidget):
                 "Backspace": self._remove_current,
                 "Return": self._take_current,
             },
-            self.field: {"Up": self.go_to_list},
+            self.field: {"Up": lambda: self.go_to_list(len(self.entries) - 1)},
         }.items():
             for key, act in (keys | {"Esc": self.left.emit}).items():
                 QShortcut(QKeySequence(key), widget, act).setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -164,10 +164,10 @@ class KeywordPanel(QWidget):
                 )
                 offer.setText(literal(tr("+ {name}  (key {number})", name=name, number=place + 1)))
 
-    def go_to_list(self) -> None:
-        if first := self.list.topLevelItem(len(self.entries) - 1):
+    def go_to_list(self, place: int = 0) -> None:
+        if item := self.list.topLevelItem(place):
             self.list.setFocus()
-            self.list.setCurrentItem(first)
+            self.list.setCurrentItem(item)
 
     def edit(self, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
         library, photos = self._session.library, self._photos
