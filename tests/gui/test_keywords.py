@@ -201,6 +201,19 @@ def test_a_photo_that_stops_matching_the_search_stays_while_its_keywords_are_typ
     assert tab.grid.photos == [12] == tab.selected()
 
 
+def test_when_several_photos_stop_matching_the_next_one_is_selected(desk):
+    tab = browse(desk)
+    tab.search.setText("-seen")
+    desk.settle()
+    tab.reveal(tab.grid.photos[1:2])
+    after = tab.grid.photos[3]
+    desk.press("Shift+Right", "K")
+    type_in(desk, "seen")
+    desk.press("Return", "Esc")
+    desk.settle()
+    assert tab.selected() == [after] == tab.grid.photos[1:2]
+
+
 def test_undo_in_the_emptied_field_takes_the_keyword_back(desk):
     browse(desk).reveal([11])
     desk.press("K")

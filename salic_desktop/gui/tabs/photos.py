@@ -147,9 +147,10 @@ class PhotosTab(Tab):
         photos, stacks, _, is_described = self._result
         closed = stacks.keys() - self._opened if self.stack.isChecked() else set()
         hidden = {photo for first in closed for photo in stacks[first]}
-        place = self.grid.currentIndex().row()
+        passed = self.grid.photos[: self.grid.currentIndex().row() + 1]
         self.grid.set_photos([photo for photo in photos if photo not in hidden], keep_place)
-        if keep_place and self.current is None and place >= 0 and self.grid.photos:  # its photo no longer matches
+        if keep_place and self.current is None and passed and self.grid.photos:  # its photo no longer matches
+            place = len(set(passed).intersection(self.grid.photos))
             self.grid.go_to(min(place, len(self.grid.photos) - 1))
         if is_described:
             count = trn(len(photos), "1 photo fits that description.", "{n:,} photos fit that description.")
