@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -82,6 +82,12 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
     made = QCheckBox(literal(text))
     made.setChecked(checked)
     return made
+
+
+def when_leaving(field: QLineEdit, go_on: Callable[[], None]) -> None:
+    """Enter and the down arrow both lead from a search field to what it found."""
+    field.returnPressed.connect(go_on)
+    QShortcut(QKeySequence("Down"), field, go_on).setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def complete_from(field: QLineEdit, words: QStringListModel) -> QCompleter:

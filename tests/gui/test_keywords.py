@@ -92,10 +92,11 @@ def test_keywords_are_copied_from_one_photo_to_others(desk):
     assert keywords_of(desk, 11) == keywords_of(desk, 12) == {"Tiere|Hund", "beach"}
 
 
-def test_the_tree_is_filtered_without_accents_and_shows_a_rows_photos(desk):
+@pytest.mark.parametrize("key", ["Return", "Down"])
+def test_the_tree_is_filtered_without_accents_and_shows_a_rows_photos(desk, key):
     desk.press("Ctrl+0", "Ctrl+F")
     type_in(desk, "kase")
-    desk.press("Return")
+    desk.press(key)
     assert [row.path for row in desk.space.keywords.table.in_sight] == ["Käse"]
     desk.press("P")
     desk.settle()

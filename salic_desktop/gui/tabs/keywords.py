@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from salic_desktop.gui import failures
-from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, row, show_text
+from salic_desktop.gui.basics import STRETCH, Actions, action_button, column, label, row, show_text, when_leaving
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
 from salic_desktop.gui.widgets.banners import Banner
@@ -57,7 +57,7 @@ class KeywordsTab(Tab):
         self.filter.setAccessibleName(tr("Filter the keywords"))
         self.filter.setFixedWidth(220)
         self.filter.textChanged.connect(self.table.filter)
-        self.filter.returnPressed.connect(self.take_focus)
+        when_leaving(self.filter, self.take_focus)
         self.table.activated.connect(lambda index: self.opened.emit(self.table.row_at(index)))
         self.table.selectionModel().selectionChanged.connect(self._show_buttons)
         self.table.selectionModel().currentChanged.connect(self.focus_moved)

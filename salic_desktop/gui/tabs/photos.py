@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.errors import describe
-from salic_desktop.gui.basics import check_box, column, label, leave_keys_with_photos, row, tip
+from salic_desktop.gui.basics import check_box, column, label, leave_keys_with_photos, row, tip, when_leaving
 from salic_desktop.gui.state.reading import read
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.tabs.tab import Tab
@@ -93,7 +93,7 @@ class PhotosTab(Tab):
         self.groups.chosen.connect(self._query)
         self.stack.toggled.connect(lambda: self._lay_out(keep_place=True))
         self.search.textChanged.connect(self._search_for)
-        self.search.returnPressed.connect(self.take_focus)
+        when_leaving(self.search, self.take_focus)
         self.order.activated.connect(self._reorder)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self._timer = QTimer(self, interval=IMPORT_REFRESH)
