@@ -14,7 +14,7 @@ from salic_desktop.store.concepts import Check
 from salic_desktop.store.history import Changes
 from salic_desktop.workflows.browse import keyword_panel
 from salic_desktop.workflows.ingest import importing
-from salic_desktop.workflows.teach import concepts, editing
+from salic_desktop.workflows.teach import concepts, editing, renaming
 
 KEYWORDS = {"Tiere|Hund": (1, 2, 3, 4), "Tiere|Katze": (5, 6), "beach": (1, 7, 8), "beaches": (9,), "Käse": (10,)}
 
@@ -113,6 +113,20 @@ def test_a_branch_is_moved_in_place_after_a_preview(desk):
     assert desk.space.keywords.table.current.path == "Natur|Tiere"
     desk.press("Ctrl+Z")
     assert keywords_of(desk, 5) == {"Tiere|Katze"}
+
+
+def test_the_preview_of_a_move_shows_both_paths(desk):
+    library = desk.session.library
+    desk.press("Ctrl+0", "Ctrl+T")
+    desk.qtbot.waitUntil(desk.dialog().write.isEnabled)
+    desk.press("Ctrl+Return")
+    desk.settle()
+    desk.dismiss()
+    desk.session.change(lambda: renaming.rename(library, renaming.preview(library, "Tiere", "Zoo")))
+    desk.settle()
+    desk.press("Ctrl+T")
+    desk.qtbot.waitUntil((dialog := desk.dialog()).write.isEnabled)
+    assert dialog.grid.card(5).lines == ("+ Zoo › Katze", "− Tiere › Katze")
 
 
 def test_a_row_dropped_on_another_is_moved_or_merged(desk):

@@ -19,6 +19,7 @@ from salic_desktop.gui.widgets.pictures import PictureView
 from salic_desktop.gui.widgets.write_options import Rule, SidecarOptions
 from salic_desktop.learning.tagging import policy
 from salic_desktop.messages import proposals, writing
+from salic_desktop.messages.keywords import shown
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.store.answers import Purpose
 from salic_desktop.store.concepts import Concept
@@ -324,8 +325,11 @@ class WriteTagsDialog(Dialog):
 
 
 def _edit_lines(change: planning.Change) -> tuple[str, str]:
-    gained, lost = ([leaf_of(one.keyword) for one in change.edited if one.added == added] for added in (True, False))
-    return " ".join(f"+ {word}" for word in gained), " ".join(f"− {word}" for word in lost)
+    """By their last words, except that a move needs its paths."""
+    gained, lost = ([one.keyword for one in change.edited if one.added == added] for added in (True, False))
+    moved = set(map(leaf_of, gained)).intersection(map(leaf_of, lost))
+    names = {keyword: shown(keyword) if leaf_of(keyword) in moved else leaf_of(keyword) for keyword in gained + lost}
+    return " ".join(f"+ {names[one]}" for one in gained), " ".join(f"− {names[one]}" for one in lost)
 
 
 def _actions_of(plan: planning.Plan) -> dict[Concept, dict[int, str]]:
