@@ -56,5 +56,5 @@ def export_keywords(parent: QWidget, session: Session, concepts: Sequence[Concep
     def show(command: str) -> None:
         tell(parent, command).setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
-    if name := QFileDialog.getSaveFileName(parent, tr("Keywords for {name}", name=manager.name), usual)[0]:
+    if name := QFileDialog.getSaveFileName(parent, tr("Export the keywords"), usual)[0]:
         session.run(export, show)
