@@ -1,10 +1,9 @@
 import shlex
-import subprocess
 import time
 
 import pytest
 from curating import Curator
-from samples import packet, save_clip
+from samples import packet, save_clip, tool
 
 from salic_desktop.library.handle import Library
 from salic_desktop.workflows.ingest import importing
@@ -49,7 +48,7 @@ def embed(desk, tmp_path):
     def export_and_run(then_rescan=True):
         choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
         told = handing_over.export(desk.library, choices, managers.MANAGERS["lightroom"], tmp_path / "k", desk.task)
-        subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
+        tool(*shlex.split(str(told).splitlines()[-1]))
         if then_rescan:
             desk.rescan()
 

@@ -1,10 +1,9 @@
 import json
 import shlex
-import subprocess
 
 import pytest
 from curating import lists
-from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_clip, truth_of
+from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_clip, tool, truth_of
 
 from salic_desktop.cli.main import main
 from salic_desktop.errors import SalicError
@@ -174,7 +173,7 @@ def test_the_exiftool_export_finishes_the_job_inside_the_photo(desk, photos, tmp
     desk.rescan()
     rename(desk, "Hund", "Tiere|Hunde")
     told = handing_over.export(desk.library, {}, managers.MANAGERS["lightroom"], tmp_path / "k.args", task)
-    subprocess.run(shlex.split(str(told).splitlines()[-1]), check=True, capture_output=True)
+    tool(*shlex.split(str(told).splitlines()[-1]))
     inside = exiftool(photos / "a.jpg", "-all")
     assert (inside["Subject"], inside["Keywords"], inside["XPKeywords"]) == (["garden", "Hunde"], "garden", "garden")
 
