@@ -3,7 +3,7 @@ import time
 
 import pytest
 from curating import Curator
-from samples import packet, save_clip, tool
+from samples import by_file, packet, save_clip, tool
 
 from salic_desktop.library.handle import Library
 from salic_desktop.workflows.ingest import importing
@@ -53,3 +53,13 @@ def embed(desk, tmp_path):
             desk.rescan()
 
     return export_and_run
+
+
+@pytest.fixture
+def in_new_library(desk, tmp_path):
+    def owners_keywords(name):
+        with Library.open_or_create(tmp_path / "new.salic", "dinov2") as new:
+            importing.import_folder(new, desk.photos, desk.task)
+            return sorted(by_file(new)[name]["tags"])
+
+    return owners_keywords

@@ -2,21 +2,10 @@
 
 import pytest
 from curating import edit, lists, rename, write_a_guess
-from samples import by_file, exiftool, packet, retag
+from samples import exiftool, packet, retag
 
-from salic_desktop.library.handle import Library
 from salic_desktop.workflows.ingest import importing
 from salic_desktop.workflows.measure import keyword_rows
-
-
-@pytest.fixture
-def in_new_library(desk, tmp_path):
-    def owners_keywords(name):
-        with Library.open_or_create(tmp_path / "new.salic", "dinov2") as new:
-            importing.import_folder(new, desk.photos, desk.task)
-            return sorted(by_file(new)[name]["tags"])
-
-    return owners_keywords
 
 
 @pytest.mark.parametrize("has_hierarchy", [False, True])
@@ -143,3 +132,19 @@ def test_the_levels_of_a_removed_path_do_not_stay_as_the_owners_for_the_apps_tag
     edit(desk, "c", remove=["Natur|Tiere"])
     desk.write()
     assert in_new_library("c.jpg") == []
+
+
+@pytest.mark.parametrize("old", ["Tiere|maus", "tiere|Maus"])
+def test_a_change_of_case_leaves_no_level_behind_and_can_be_undone_after_another_save(desk, photos, old):
+    (sidecar := photos / "c.jpg.xmp").write_bytes(packet([*old.split("|"), "park"], [old, "park"]))
+    desk.rescan()
+    rename(desk, old, "Tiere|Maus")
+    desk.write()
+    assert list(map(sorted, lists(sidecar))) == [
+        ["Maus", "Tiere", "park"],
+        ["Tiere|Maus", "park"],
+        ["Tiere/Maus", "park"],
+    ]
+    retag(sidecar, "-Rating=3")
+    desk.undo()
+    assert sorted(lists(sidecar)[1]) == sorted([old, "park"]) and old.split("|")[1] in lists(sidecar)[0]

@@ -66,6 +66,12 @@ class KeywordLists:
             self.entries[name] = [entry for entry in self[name] if not is_same(entry, keyword)]
         self.remove_unused(flat)
 
+    def remove_to_respell(self, keyword: str) -> None:
+        """The levels that it has left in the flat list take the new spelling."""
+        spellings = {levels(level): level for level in keyword.split("|")} if self.spelt(keyword) else {}
+        self.remove(keyword)
+        self.entries[SUBJECT] = [spellings.get(levels(word), word) for word in self[SUBJECT]]
+
     def remove_unused(self, words: Collection[str]) -> None:
         paths = self.paths
         unused = {levels(word) for word in words if not any(passes_through(path, word) for path in paths)}

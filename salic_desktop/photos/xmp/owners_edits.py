@@ -47,7 +47,7 @@ def _carrying_out(sidecar: Sidecar, sightings: Sequence[Sighting], edit: OwnersE
             return
         yield from (Edit("", one.claim, False, Kind.SPENT) for one in claimed)
         if spelt not in (None, edit.keyword):
-            yield Edit("", Claim("", "", spelt or ""), False, Kind.OWNERS)
+            yield Edit("", Claim("", "", spelt or ""), False, Kind.RESPELT)
         is_there = spelt == edit.keyword and sidecar.lists.holds(edit.keyword)
         yield Edit("", stamp, True, Kind.STAMP if is_there else Kind.EDITED)
         return

@@ -209,7 +209,7 @@ class Outcome:
             if edit.kind in (Kind.EDITED, Kind.STAMP):
                 stamp = self._sidecar.record.stamps.get(keyword_mark(edit.keyword))
                 yield from [edit._replace(added=not edit.added)] if stamp == Stamp(edit.added, edit.claim.time) else []
-            elif edit.kind == Kind.SPENT:
+            elif edit.kind in (Kind.SPENT, Kind.RESPELT):
                 yield from [edit._replace(added=True)] if self._sidecar.lists.holds(edit.keyword) else []
             elif not edit.added:
                 if edit.kind != Kind.LEFT_OVER and sighting is None and not _covers(self._owners, edit.keyword):
@@ -268,7 +268,7 @@ class Outcome:
             self._carry_out(edit)
         elif edit.kind in (Kind.CLAIMED, Kind.SPENT):
             self._sidecar.withdraw(edit.claim, keep_keyword=edit.kind == Kind.SPENT)
-        else:
+        elif edit.kind != Kind.RESPELT:
             self._sidecar.lists.remove(edit.keyword)
 
     def _put_in(self, edit: Edit) -> None:

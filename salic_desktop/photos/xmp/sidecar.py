@@ -116,7 +116,7 @@ class Sidecar:
             self.record.implied = [level for level in self.record.implied if not is_same(level, keyword)]
         if added:
             words = self.unclaimed.words_on_the_way_to(keyword)
-            self.lists.remove(keyword)  # in another spelling
+            self.lists.remove_to_respell(keyword)
             for own in *words, keyword:
                 self.lists.add(own)
         elif added is not None:

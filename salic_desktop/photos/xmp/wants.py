@@ -72,6 +72,7 @@ class Kind(StrEnum):
     LEFT_OVER = "left over"  # the owner took it out, but their tool missed a list
     SPENT = "spent"  # only the entry in the record
     EDITED = "edited"  # the owner's, by their edit in the app, with its stamp in the record
+    RESPELT = "respelt"  # the spelling that such an edit replaces, which an undo brings back
     STAMP = "stamp"  # only the stamp
 
 
