@@ -13,9 +13,9 @@ from salic_desktop.learning.keywords.kinds import Kind, KindGuesser, Reading, Vo
 from salic_desktop.library import people
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings, spellings_of
+from salic_desktop.library.word_kinds import reading_of
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
-from salic_desktop.shipped import WORD_KINDS, resource
 from salic_desktop.store.concepts import PERSON, Concept
 from salic_desktop.task import Task
 
@@ -117,17 +117,7 @@ def _stands_among_occasions(library: Library, path: str, guess: KindGuesser, tas
 
 
 def _reading(library: Library, word: str) -> Reading:
-    meaning = library.tags.meaning(word)
-    if meaning is None or (table := _word_kinds().get(str(len(meaning)))) is None:
-        return Reading()
-    weights = np.exp(table @ np.append(meaning, 1))
-    return Reading(*(weights / weights.sum()).tolist())
-
-
-@functools.cache
-def _word_kinds() -> dict[str, np.ndarray]:
-    with np.load(resource(WORD_KINDS)) as tables:
-        return {width: table.astype(float) for width, table in tables.items()}
+    return reading_of(library.tags.meaning(word))
 
 
 @functools.cache

@@ -12,9 +12,11 @@ from salic_desktop.learning.evidence import Topic
 from salic_desktop.learning.learner import Learner
 from salic_desktop.learning.pointing import Box
 from salic_desktop.learning.pool import Pool
+from salic_desktop.learning.tagging.policy import READS_AS_NAME
 from salic_desktop.library import relatives
 from salic_desktop.library.handle import Library
 from salic_desktop.library.loaded import Loaded
+from salic_desktop.library.word_kinds import reading_of
 from salic_desktop.photos.keyword_paths import leaf_of
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept, Label
@@ -31,8 +33,11 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     carried = concept.carried.get(library.encoder)
     boxes = drawn_boxes(library, loaded, concept, stored)
     if (about := (*words, carried and tuple(carried), *boxes.items())) not in loaded.topics:
+        topic = topic_for(library, loaded.pool, *words)
+        if boxes and loaded.pool.regions and _is_only_a_name(library, concept):
+            topic = replace(topic, description=None)
         loaded.topics[about] = replace(
-            topic_for(library, loaded.pool, *words),
+            topic,
             carried=loaded.pool.direction(np.array(carried, np.float32)) if carried else None,
             boxed=loaded.pool.regions.direction_of(boxes) if boxes and loaded.pool.regions else None,
             boxed_rows=tuple(boxes),
@@ -43,6 +48,11 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     if labels is None:
         loaded.learners = dict([*loaded.learners.items(), ((about, stored), learner)][-LEARNERS_KEPT:])
     return learner
+
+
+def _is_only_a_name(library: Library, concept: Concept) -> bool:
+    """What the encoder reads into “Bello” would only draw the learner away from a box."""
+    return not concept.description and reading_of(_meaning(library, fold(concept.name))).person >= READS_AS_NAME
 
 
 def drawn_boxes(library: Library, loaded: Loaded, concept: Concept, labels: Iterable[Label]) -> dict[int, Box]:

@@ -1,7 +1,6 @@
 """The curator's six steps, from a folder to a gain chart and back in after quitting."""
 
 import shutil
-from statistics import mean
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QUrl
 from PySide6.QtGui import QDropEvent
@@ -10,14 +9,12 @@ from samples import csv_rows, photo_ids, save_clip
 
 from salic_desktop.encoders.registry import BEST, LIGHT
 from salic_desktop.learning import learner
-from salic_desktop.learning.tagging import next_round
-from salic_desktop.library.tagging import proposals_for
-from salic_desktop.task import Task
 
 
 def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeypatch):
     source = demo_path.parent
-    rows = csv_rows(source / "true-labels.csv")[:260]
+    # All of them: among a few hundred, one random first page in fourteen has under four yeses.
+    rows = csv_rows(source / "true-labels.csv")
     for row in rows:
         shutil.copy(source / "pictures" / row["file"], photos)
     (photos / "broken.jpg").write_text("not a picture")
@@ -37,7 +34,7 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     qtbot.waitUntil(lambda: "left" in bar.text.text() and len(driver.space.photos.grid.photos) > 0, timeout=60_000)
     bar.cancel.click()
     driver.finish_job()
-    assert 0 < driver.session.library.pictures.count() < 260 and driver.space.banners.unread.isVisible()
+    assert 0 < driver.session.library.pictures.count() < len(rows) and driver.space.banners.unread.isVisible()
     driver.press("F5")
     driver.finish_job()
     assert "broken.jpg: It is damaged" in driver.dismiss() and not driver.space.banners.unread.isVisible()
@@ -55,14 +52,8 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     dialog.name.setText("food")
     driver.press("Return")
     driver.finish_job()
-    # The examples are a random draw, which a CPU's rounding can change, so their mix is judged over many.
-    library = driver.session.library
-    proposals, its_photos = proposals_for(library, driver.session.concept, Task()), library.loaded(Task()).photos
-    draws = [its_photos[next_round._examples(proposals, 12, seed)].tolist() for seed in range(20)]
-    assert mean(sum(truth[photo] for photo in draw) for draw in draws) >= 4
     answer(12)
-    given = {photo: label.value for photo, label in driver.session.labels.items()}
-    assert len(given) == 12 and given.items() <= truth.items() and set(given.values()) == {True, False}
+    assert sum(label.value for label in driver.session.labels.values()) >= 4 and len(driver.session.labels) == 12
 
     # 3. A round trains off the window's thread.
     threads, real = set(), learner.learn

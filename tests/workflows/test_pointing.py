@@ -1,5 +1,7 @@
 """Regions and other languages, with the real encoder."""
 
+import itertools
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -81,25 +83,19 @@ def test_a_round_points_at_a_small_thing_and_a_box_finds_and_teaches_it(library,
 
     assert set(browsing.by_part(library, collages[0], CORNER, np.array(collages), task)[:4]) == with_bird
 
-    def birds_among_first_four(teach, photo):
-        teach(concepts.create(library, "Bello"), photo)
-        first = browsing.by_score(library, concepts.named(library, "Bello"), np.array(collages), task)[:4]
-        library.history.undo(), library.history.undo()
-        return len(with_bird.intersection(first))
-
-    # Over every box, since a CPU's rounding can move one photo's regions, and with them a single ranking.
-    by_box, by_yes = (
-        [birds_among_first_four(teach, photo) for photo in collages[:4]]
-        for teach in (
-            lambda concept, photo: deciding.point_at(library, concept, photo, CORNER),
-            lambda concept, photo: deciding.answer(library, concept, {photo: True}),
-        )
-    )
-    assert min(by_box) >= 3 and sum(by_box) >= 14 and sum(by_box) > sum(by_yes), (by_box, by_yes)
-
     deciding.point_at(library, concepts.create(library, "Bello"), collages[0], CORNER)
     bello = concepts.named(library, "Bello")
+    assert set(browsing.by_score(library, bello, np.array(collages), task)[:4]) == with_bird
     deciding.answer(library, bello, {collages[0]: False})
     assert learner_for(library, bello, task).topic.boxed is None
     library.history.undo(), library.history.undo()
     assert not concepts.named(library, "Bello").boxes and not labelled(library, bello)
+
+
+def test_any_box_finds_the_thing_whatever_the_encoder_reads_into_its_name(library, collages, task):
+    for name, boxed in itertools.product(["Bello", "Mimi", "Otto", "penguin"], collages[:4]):
+        deciding.point_at(library, concepts.create(library, name), boxed, CORNER)
+        concept = concepts.named(library, name)
+        assert set(browsing.by_score(library, concept, np.array(collages), task)[:4]) == set(collages[:4])
+        assert (learner_for(library, concept, task).topic.description is not None) == (name == "penguin")
+        library.history.undo(), library.history.undo()
