@@ -48,6 +48,7 @@ class Undoable(Kind):
     PROPOSE_EXAMPLES = Text("Propose examples of “{name}”")
     NEXT_ROUND = Text("Next round of “{name}”")
     HANDS_FREE_ROUND = Text("Hands-free round of “{name}”")
+    MOVE = Text("Move “{name}”")
     MERGE = Text("Merge “{name}”")
 
     # Measuring

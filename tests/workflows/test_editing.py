@@ -307,3 +307,22 @@ def test_a_row_shows_its_own_photos_where_its_word_is_commoner_elsewhere(desk):
     edit(desk, "d", add=["Birds|Turkey"])
     rows = {row.path: row for row in keyword_rows.rows(desk.library)}
     assert rows["Birds|Turkey"].examples == (photo_ids(desk.library)["d.jpg"],)
+
+
+@pytest.mark.parametrize(
+    ("typed", "keywords"),
+    [
+        ("Arctic, polar", ["Arctic", "polar"]),
+        ("Nature > Wildlife,snow", ["Nature|Wildlife", "snow"]),
+        ("Doe, Jane; a>b", ["Doe, Jane", "a>b"]),
+        ("smith, john", ["People|Smith, John"]),
+        ("People › Smith, John", ["People|Smith, John"]),
+        ("5 > 3", ["5 > 3"]),
+    ],
+)
+def test_commas_and_arrows_part_what_is_typed_unless_a_keyword_has_them(desk, photos, typed, keywords):
+    (photos / "d.jpg.xmp").write_bytes(packet(["Smith, John", "5 &gt; 3"], ["People|Smith, John"]))
+    desk.rescan()
+    assert [
+        editing.in_owners_spelling(desk.library, one) for one in editing.keywords_in(desk.library, typed)
+    ] == keywords

@@ -55,7 +55,7 @@ def confirm(
         elif is_sure:
             carry_out(planned)
         else:
-            verb = tr("Move") if leaf_of(planned.old) == leaf_of(planned.new) else tr("Rename")
+            verb = tr("Move") if planned.is_move else tr("Rename")
             ask(parent, text, {tr("Merge") if planned.is_merge else verb: lambda: carry_out(planned)})
 
     session.aside.start(lambda _: renaming.preview(library, keyword, path), offer)

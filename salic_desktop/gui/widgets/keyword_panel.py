@@ -62,7 +62,9 @@ class KeywordPanel(QWidget):
         self.list.itemClicked.connect(lambda _, place: self._remove_current() if place == REMOVE else None)
         self.field = _Field(placeholderText=tr("Add a keyword (K)"))
         self.field.setAccessibleName(tr("Add a keyword"))
-        self.field.setToolTip(tip(tr("Put | between levels, and ; between keywords. The up arrow goes to the list.")))
+        self.field.setToolTip(
+            tip(tr("Put | between levels, and , or ; between keywords. The up arrow goes to the list."))
+        )
         complete_from(self.field, self._vocabulary).activated.connect(
             self._add_typed, Qt.ConnectionType.QueuedConnection
         )
@@ -188,7 +190,7 @@ class KeywordPanel(QWidget):
             self.left.emit()
 
     def _add_typed(self) -> None:
-        if keywords := [text for text in self.field.text().split(";") if text.strip()]:
+        if keywords := editing.keywords_in(self._session.library, self.field.text()):
             self.field.setText("")  # which, unlike clearing it, leaves it nothing to undo
             self.edit(add=keywords)
 

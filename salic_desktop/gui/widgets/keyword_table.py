@@ -9,12 +9,13 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QMimeData,
     QModelIndex,
+    QPoint,
     QRect,
     QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QDrag, QDropEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyle,
@@ -25,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from salic_desktop.gui import theme
-from salic_desktop.gui.basics import complete_from, show_as_rows, tip
+from salic_desktop.gui.basics import complete_from, label, show_as_rows, tip
 from salic_desktop.gui.state.session import Session
 from salic_desktop.gui.widgets.cards import draw_filling
 from salic_desktop.gui.widgets.photo_grid import Index
@@ -56,6 +57,7 @@ ORDERS: dict[int, Callable[[Row], Any]] = {
 ROW_HEIGHT, PICTURE_WIDTH, PICTURES_SHOWN, INDENT = 42, 50, 4, 20
 NARROWEST_NAME, WIDEST_NAME = 170, 320
 BEING_LEARNT = 1e7  # counts for more than any number of missing tags
+BESIDE_POINTER = QPoint(16, 16)
 TOP = QModelIndex()
 
 
@@ -256,6 +258,16 @@ class KeywordTable(QTableView):
             row = self.row_at(index)
             if event.position().x() < INDENT * (row.key.count("|") + 1):
                 self._toggle(row)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """Only its name follows the pointer, since a picture of the whole row would hide the one beneath."""
+        if row := self.current:
+            name = label(leaf_of(row.path), "notice")
+            drag = QDrag(self)
+            drag.setMimeData(self._model.mimeData([]))
+            drag.setPixmap(name.grab())
+            drag.setHotSpot(-BESIDE_POINTER)
+            drag.exec(actions)
 
     def dropEvent(self, event: QDropEvent) -> None:
         target = self.indexAt(event.position().toPoint())

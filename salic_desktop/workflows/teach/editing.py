@@ -30,9 +30,24 @@ class _Removal(NamedTuple):
     photos: set[int]  # that it changes
 
 
-def parse(text: str) -> str:
-    """A keyword as typed. Levels are parted by |, or by the › that the window shows."""
-    keyword = "|".join(filter(None, map(tidy, text.replace("›", "|").split("|"))))
+def _parts(library: Library, text: str, separator: str) -> list[str]:
+    """Unless the library has a keyword that is spelt with it."""
+    if separator not in text:
+        return [text]
+    words = {fold(level) for level in text.replace("›", "|").split("|") if separator in level}
+    is_known = library.tags.photos_with(sorted(words), 1) or any(one.word in words for one in library.concepts.all())
+    return [text] if is_known else text.split(separator)
+
+
+def keywords_in(library: Library, text: str) -> list[str]:
+    """Several, typed at once. Commas part them only where there is no semicolon."""
+    return [one for one in (text.split(";") if ";" in text else _parts(library, text, ",")) if one.strip()]
+
+
+def parse(library: Library, text: str) -> str:
+    """A keyword as typed. Levels are parted by |, by the › that the window shows, or by > between spaces."""
+    parts = (part for level in text.replace("›", "|").split("|") for part in _parts(library, level, " > "))
+    keyword = "|".join(filter(None, map(tidy, parts)))
     if not levels(keyword) or len(keyword) > MAX_KEYWORD:
         raise SalicError(Problem.BAD_KEYWORD(most=MAX_KEYWORD))
     if Tag(keyword, SIDECAR) not in tidied([Tag(keyword, SIDECAR)]):
@@ -42,7 +57,7 @@ def parse(text: str) -> str:
 
 def in_owners_spelling(library: Library, text: str) -> str:
     """“dog” is Animals|Dog, if that is how the library has it."""
-    keyword = parse(text)
+    keyword = parse(library, text)
     spellings = Spellings(library, fold(leaf_of(keyword)))
     known = [
         *spellings.by_word.values(),
@@ -65,7 +80,8 @@ def edit(
 
     With a `task`, proposals that are out of date are worked out again. Otherwise they are as the curator saw them.
     """
-    added, removed = [in_owners_spelling(library, text) for text in add], list(map(parse, remove))
+    added = [in_owners_spelling(library, text) for text in add]
+    removed = [parse(library, text) for text in remove]
     if both := [one for one in added if any(_names(other, one) for other in removed)]:
         raise SalicError(Problem.ADDED_AND_REMOVED(keyword=both[0]))
     found = photo_keywords.of(library, photos)

@@ -43,6 +43,10 @@ class Renaming:
     conflicts: int
     basis: str
 
+    @property
+    def is_move(self) -> bool:
+        return leaf_of(self.old) == leaf_of(self.new)
+
     def is_current(self, library: Library) -> bool:
         return self.basis == library.results.teaching_mark()
 
@@ -58,8 +62,8 @@ def _moved(keyword: str, old: str, new: str) -> str | None:
 
 def preview(library: Library, keyword: str, path: str) -> Renaming:
     basis = library.results.teaching_mark()
-    old, photos = _find(library, editing.parse(keyword))
-    new, spellings = editing.parse(path), Spellings(library, fold(leaf_of(old)))
+    old, photos = _find(library, editing.parse(library, keyword))
+    new, spellings = editing.parse(library, path), Spellings(library, fold(leaf_of(old)))
     if is_below(new, old):
         raise SalicError(Problem.BELOW_ITSELF(old=old))
     existing = next((one for one in Spellings(library, fold(leaf_of(new))).paths if is_same(one, new)), None)
@@ -117,7 +121,8 @@ def rename(library: Library, planned: Renaming, conflicts: Conflicts | None = No
     name, refused = leaf_of(planned.old), _refused(library, planned, moved)
     naming_it = [one.id for one in library.concepts.all() if fold(name) in (*one.tags_for, *one.tags_against)]
     is_word_gone = bool(naming_it) and planned.photos.keys() >= set(library.tags.photos_with([fold(name)], 1))
-    with library.history.step(Undoable.MERGE(name=name) if planned.is_merge else Undoable.RENAME(name=name)) as step:
+    doing = Undoable.MERGE if planned.is_merge else Undoable.MOVE if planned.is_move else Undoable.RENAME
+    with library.history.step(doing(name=name)) as step:
         editing.take_off(library, step, planned.photos, moved)
         if is_flat(planned.old) and not is_same(planned.old, planned.new):
             editing.keep_off(library, step, planned.old, editing.lacking(planned.photos, planned.old))

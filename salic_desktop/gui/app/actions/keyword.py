@@ -48,7 +48,8 @@ def drop(space: Workspace, row: Row, target: Row) -> None:
         tr("Move it below"): lambda: rename(space, row, f"{target.path}|{leaf_of(row.path)}"),
         tr("Merge them"): lambda: rename(space, row, target.path),
     }
-    ask(space, tr("What should “{old}” be to “{new}”?", old=shown(row.path), new=shown(target.path)), choices)
+    question = tr("Move “{old}” below “{new}”, or merge the two?", old=shown(row.path), new=shown(target.path))
+    ask(space, question, choices)
 
 
 @TREE.action(tr("Show its photos"), "P", when=has_row)
