@@ -82,11 +82,11 @@ class KeywordEdits:
             self._db.write("DELETE FROM unapplied_edits")
         return {pixels for (packed,) in rows for pixels in json.loads(packed)}
 
-    def photos_edited_since(self, time: int) -> int:
-        """Taking off a keyword that no sidecar has may need no write, and is not counted."""
-        sql = """SELECT count(DISTINCT value) FROM keyword_edits, json_each(pixels)
-                 WHERE time > ? AND (NOT undone OR was_written) AND (added OR in_sidecar)"""
-        return int(self._db.value(sql, time))
+    def pixels_edited_since(self, time: int) -> dict[str, bool]:
+        """With whether any of those edits adds a keyword, or takes off one that a sidecar had."""
+        sql = """SELECT value, max(added OR in_sidecar) FROM keyword_edits, json_each(pixels)
+                 WHERE time > ? AND (NOT undone OR was_written) GROUP BY value"""
+        return {pixels: bool(is_for_sidecar) for pixels, is_for_sidecar in self._db.rows(sql, time)}
 
     def latest_time(self) -> int:
         return int(self._db.value("SELECT max(time) FROM keyword_edits") or 0)

@@ -287,6 +287,15 @@ def test_edits_wait_until_a_write_has_carried_them_out_and_again_after_its_undo(
     assert keyword_rows.edited_photos(desk.library) == 2
 
 
+@pytest.mark.parametrize("has_sidecar", [False, True])
+def test_taking_off_an_embedded_keyword_waits_only_if_a_write_would_hide_it(desk, photos, has_sidecar):
+    if has_sidecar:
+        (photos / "a.jpg.xmp").write_bytes(packet(["park"]))
+        desk.rescan()
+    edit(desk, "a", remove=["Hund"])
+    assert keyword_rows.edited_photos(desk.library) == len(desk.plan().changes) == (not has_sidecar)
+
+
 def test_a_row_counts_no_written_tag_as_the_owners(desk):
     desk.say(a=True, d=True)
     desk.write(), desk.rescan()

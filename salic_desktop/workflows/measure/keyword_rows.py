@@ -10,6 +10,7 @@ from salic_desktop.learning.tagging.next_round import Stage
 from salic_desktop.library.handle import Library
 from salic_desktop.library.spellings import Spellings, spellings_of
 from salic_desktop.photos.keyword_paths import leaf_of
+from salic_desktop.photos.tags import EMBEDDED, REMOVED, SIDECAR
 from salic_desktop.photos.text import fold
 from salic_desktop.store.concepts import Concept
 from salic_desktop.store.results import Keyword
@@ -136,5 +137,10 @@ def _of_concept(library: Library, concept: Concept, row: Row) -> Row:
 
 
 def edited_photos(library: Library) -> int:
-    """How many wait for a write."""
-    return library.keyword_edits.photos_edited_since(max((time for _, time in library.meta.edits_written), default=0))
+    """How many wait for a write. A keyword that only the photo had needs hiding, unless a sidecar's list hides it."""
+    last_write = max((time for _, time in library.meta.edits_written), default=0)
+    edited = library.keyword_edits.pixels_edited_since(last_write)
+    others = library.pictures.with_any_of(pixels for pixels, is_for_sidecar in edited.items() if not is_for_sidecar)
+    sources = ((photo, {source for _, source in its}) for (photo, _), its in library.tags.of_photos(others).items())
+    to_hide = {photo for photo, its in sources if REMOVED + EMBEDDED in its and SIDECAR not in its}
+    return sum(edited.values()) + len(to_hide)
