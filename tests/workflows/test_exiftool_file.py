@@ -2,7 +2,12 @@
 
 import pytest
 from curating import edit, lists, rename
-from samples import packet
+from samples import packet, retag
+
+from salic_desktop.errors import SalicError
+from salic_desktop.workflows.publish import handing_over
+from salic_desktop.workflows.sidecars import managers
+from salic_desktop.workflows.teach import proposing
 
 TAKING_BACK = {
     "removed": lambda desk: edit(desk, "a", remove=["cat"]),
@@ -45,3 +50,49 @@ def test_a_tag_that_the_owner_then_types_becomes_theirs(desk, embed, exported, i
     edit(desk, "a", add=[exported])
     embed()
     assert in_new_library("a.jpg") == sorted({"Hund", "garden", "cat", exported})
+
+
+def test_a_tag_that_is_moved_leaves_nothing_behind(desk, photos, embed, exported, in_new_library):
+    rename(desk, exported, "Zoo|cat")
+    embed()
+    assert sorted(lists(photos / "a.jpg")[1]) == ["Hund", "Zoo|cat", "garden"]
+    assert in_new_library("a.jpg") == ["Hund", "garden"]
+
+
+@pytest.mark.parametrize("how", TAKING_BACK)
+def test_a_parent_that_a_manager_listed_beside_it_goes_too(desk, photos, embed, in_new_library, how):
+    edit(desk, "b", add=["Pets|cat"])
+    desk.say("cat", a=True)
+    embed()
+    retag(photos / "a.jpg", "-Subject+=Pets", "-HierarchicalSubject+=Pets")
+    desk.rescan()
+    TAKING_BACK[how](desk)
+    embed()
+    assert in_new_library("a.jpg") == ["Hund", "garden"]
+
+
+@pytest.mark.parametrize("is_added_meanwhile", [False, True])
+def test_a_record_that_was_kept_for_a_sidecar_deletes_nothing_and_goes_after_it(
+    desk, photos, embed, is_added_meanwhile
+):
+    desk.say("cat", c=True)
+    embed()
+    (sidecar := photos / "c.jpg.xmp").write_bytes(packet(["cat"]))
+    desk.rescan()
+    rename(desk, "cat", "Katze")
+    embed()
+    sidecar.unlink()
+    steps = [lambda: retag(photos / "c.jpg", "-Subject+=cat"), desk.rescan]
+    desk.say("Katze", a=True)
+    for step in [*steps, embed] if is_added_meanwhile else [embed, *steps]:
+        step()
+    assert "cat" in lists(photos / "c.jpg")[0]
+    assert is_added_meanwhile or desk.listed("c.jpg") == (["cat"], ["Katze"])
+
+
+@pytest.mark.parametrize(("manager", "answer"), [("lightroom", True), ("apple", False)])
+def test_an_export_that_would_change_nothing_says_so(desk, exported, tmp_path, manager, answer):
+    desk.say("cat", a=answer)
+    choices = proposing.for_writing(desk.library, desk.library.concepts.all(), desk.task, promise=1)
+    with pytest.raises(SalicError, match="hand over"):
+        handing_over.export(desk.library, choices, managers.MANAGERS[manager], tmp_path / "again", desk.task)

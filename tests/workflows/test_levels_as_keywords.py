@@ -102,17 +102,6 @@ def test_a_word_that_is_named_goes_even_where_the_hierarchy_has_it_by_itself(des
     assert sorted(lists(photos / file)[1]) == ["Animals|Maus", "park"]
 
 
-def test_a_parent_that_came_with_an_exported_tag_goes_with_it(desk, photos, embed, in_new_library):
-    edit(desk, "b", add=["Pets|cat"])
-    desk.say("cat", a=True)
-    embed()
-    retag(photos / "a.jpg", "-Subject+=Pets", "-HierarchicalSubject+=Pets")
-    desk.rescan()
-    edit(desk, "a", remove=["cat"])
-    embed()
-    assert in_new_library("a.jpg") == ["Hund", "garden"]
-
-
 @pytest.mark.parametrize("is_exported", [False, True])
 def test_a_parent_that_is_typed_above_the_apps_tag_is_the_owners(desk, embed, in_new_library, is_exported):
     carry_out = embed if is_exported else desk.write

@@ -12,7 +12,7 @@ from salic_desktop.photos import decode, own_record, sidecars
 from salic_desktop.photos.keyword_paths import levels
 from salic_desktop.photos.opening import Opened
 from salic_desktop.photos.tags import is_among, keywords, tidied
-from salic_desktop.photos.xmp.keywords import HIERARCHY, LISTS, SUBJECT, TAGS_LIST
+from salic_desktop.photos.xmp.keywords import LISTS, SUBJECT
 from salic_desktop.photos.xmp.lists import KeywordLists
 from salic_desktop.photos.xmp.packet import NAMESPACES
 from salic_desktop.photos.xmp.record import Claim
@@ -36,6 +36,7 @@ CONFIG = f"""%Image::ExifTool::UserDefined = (
 );
 1;
 """
+NOBODY = "-"  # the library and concept of a claim that only speaks for a copy of the tag in a sidecar
 # Wherever else ExifTool can take one keyword out of a list: by its word, or by its path with / or |.
 WORD_LISTS = "IPTC:Keywords", "XMP-iptcExt:PersonInImage", "XMP-mediapro:People"
 SLASHED_LISTS = "XMP-microsoft:LastKeywordXMP", "XMP-microsoft:LastKeywordIPTC"
@@ -52,9 +53,9 @@ class Changes(NamedTuple):
 
 
 def arguments(photo: Path, changes: Changes, vocabulary: Vocabulary, beside: list[Path]) -> Iterator[str]:
-    """`beside` are the photo's sidecars."""
+    """None if nothing would change. `beside` are the photo's sidecars."""
     inside = _xmp_of(photo)
-    listed, recorded = _listed(inside), _recorded(inside)
+    listed, before = _listed(inside), _entries(inside)
     _withdraw_outdated(inside, changes, vocabulary, beside)
     for keyword in filter(inside.lists.mentions, changes.removed):
         inside.carry_out(keyword, None, added=False)
@@ -62,14 +63,15 @@ def arguments(photo: Path, changes: Changes, vocabulary: Vocabulary, beside: lis
         inside.carry_out(keyword, None, added=True)
     for claim in changes.claims:
         inside.claim(claim)
-    gone = [keyword for keyword in listed if keyword not in _listed(inside)]
-    entries = [(FIELDS[name], entry) for name in LISTS for entry in inside.lists[name]] + _recorded(inside)
+    after = _entries(inside)
+    if set(after) == set(before) and not changes.removed:
+        return
+    going = [*changes.removed, *(keyword for keyword in listed if keyword not in _listed(inside))]
     yield from ("-charset", "filename=utf8")
-    yield from map(_line, _removals(photo, list(dict.fromkeys([*changes.removed, *gone]))))
-    yield from (_line(f"-{field}-={entry}") for field, entry in recorded if (field, entry) not in entries)
-    for field, entry in dict.fromkeys(entries):
-        # Taking it out first keeps it from being there twice.
-        yield from (_line(f"-{field}{sign}={entry}") for sign in "-+")
+    yield from map(_line, _from_other_lists(photo, list(dict.fromkeys(going))))
+    # Taking out what stays, too, keeps it from being there twice.
+    yield from (_line(f"-{field}-={entry}") for field, entry in dict.fromkeys([*before, *after]))
+    yield from (_line(f"-{field}+={entry}") for field, entry in after)
     yield from (_line(str(photo)), "-execute")
 
 
@@ -86,9 +88,11 @@ def _listed(inside: Sidecar) -> list[str]:
     return [*inside.lists.paths, *inside.lists[SUBJECT]]
 
 
-def _recorded(inside: Sidecar) -> list[tuple[str, str]]:
-    claims = [(ADDED, claim.entry) for claim in inside.record.claims if not claim.restated]
-    return claims + [(IMPLIED, level) for level in inside.record.implied]
+def _entries(inside: Sidecar) -> list[tuple[str, str]]:
+    """Of the three lists and the record, each with ExifTool's name for its field."""
+    entries = [(FIELDS[name], entry) for name in LISTS for entry in inside.lists[name]]
+    entries += [(ADDED, claim.entry) for claim in inside.record.claims if not claim.restated]
+    return list(dict.fromkeys(entries + [(IMPLIED, level) for level in inside.record.implied]))
 
 
 def _withdraw_outdated(inside: Sidecar, changes: Changes, vocabulary: Vocabulary, beside: list[Path]) -> None:
@@ -97,20 +101,23 @@ def _withdraw_outdated(inside: Sidecar, changes: Changes, vocabulary: Vocabulary
     removed, typed = set(map(levels, changes.removed)), set(map(levels, changes.added))
 
     def is_outdated(claim: Claim) -> bool:
+        if claim.library == NOBODY:
+            return not inside.lists.mentions(claim.keyword)
         concepts = vocabulary.concepts_of(claim)[:1] if claim.library == vocabulary.library else []
         is_renamed = any(wanted.get(concept, claim.keyword) != claim.keyword for concept in concepts)
         return is_renamed or levels(claim.keyword) in removed or any(one in changes.refused for one in concepts)
 
     for claim in inside.record.claims:
-        if levels(claim.keyword) in typed:
-            inside.withdraw(claim)
-        elif is_outdated(claim) and _passes_for_the_owners(claim.keyword, beside):
-            inside.lists = inside.lists.without([claim.keyword], inside.record.implied)
-        elif is_outdated(claim):
-            implied = set(inside.record.implied) if levels(claim.keyword) in removed else set()
-            inside.withdraw(claim)
-            # Some tools list each level above it as a keyword too, which the removal has already hidden here.
-            inside.lists = inside.lists.without(implied.difference(inside.record.implied))
+        is_typed = levels(claim.keyword) in typed
+        if not (is_typed or is_outdated(claim)):
+            continue
+        implied = set(inside.record.implied)
+        inside.withdraw(claim)
+        # Some tools list each level above it as a keyword too.
+        inside.lists = inside.lists.without(implied.difference(inside.record.implied))
+        if not is_typed and _passes_for_the_owners(claim.keyword, beside):
+            inside.record.claims.append(Claim(NOBODY, NOBODY, claim.keyword))
+            inside.record.implied = sorted(implied)
 
 
 def _passes_for_the_owners(keyword: str, beside: list[Path]) -> bool:
@@ -119,12 +126,10 @@ def _passes_for_the_owners(keyword: str, beside: list[Path]) -> bool:
     return is_among(keyword, keywords(tidied(said.tags)))
 
 
-def _removals(photo: Path, going: Sequence[str]) -> Iterator[str]:
+def _from_other_lists(photo: Path, going: Sequence[str]) -> Iterator[str]:
     for keyword in going:
-        yield from (
-            f"-{field}-={keyword}" for field in (*WORD_LISTS, *BARRED_LISTS, FIELDS[SUBJECT], FIELDS[HIERARCHY])
-        )
-        yield from (f"-{field}-={keyword.replace('|', '/')}" for field in (*SLASHED_LISTS, FIELDS[TAGS_LIST]))
+        yield from (f"-{field}-={keyword}" for field in (*WORD_LISTS, *BARRED_LISTS))
+        yield from (f"-{field}-={keyword.replace('|', '/')}" for field in SLASHED_LISTS)
     if going and (joined := decode.inspect(photo, _windows_keywords)):
         gone = set(map(levels, going))
         yield f"-EXIF:XPKeywords={';'.join(one for one in joined if levels(one) not in gone)}"

@@ -45,29 +45,37 @@ SCRIPT = "add_keywords_to_photos.py"
 
 def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> Fact:
     """Returns what to do with it."""
-    changes = _changes(library, choices, manager)
-    if not changes:
-        raise SalicError(Problem.NOTHING_TO_HAND_OVER())
-    helper = path.with_name(SCRIPT if manager.export == OSXPHOTOS else f"{path.name}.config")
-    for target in path, helper:
-        refuse_to_overwrite(library, target)
-    if manager.export == OSXPHOTOS:
-        rows = ((str(library.locate(file)), one) for file, its in changes.items() for one in _for_apple(its))
-        tables.write_table(path, ["file", "keyword"], rows)
-        write_atomically(helper, resource(f"{SCRIPT}.txt").read_bytes())
-        command = _command("osxphotos", "run", helper, path)
-        return Note.RUN_OSXPHOTOS(command=command)
+    hand_over = _to_apple if manager.export == OSXPHOTOS else _to_exiftool
+    return hand_over(library, _changes(library, choices, manager), path, task)
+
+
+def _to_apple(library: Library, changes: Mapping[File, Changes], path: Path, _task: Task) -> Fact:
+    rows = [(str(library.locate(file)), one) for file, its in changes.items() for one in _for_apple(its)]
+    _check(library, rows, path, script := path.with_name(SCRIPT))
+    tables.write_table(path, ["file", "keyword"], rows)
+    write_atomically(script, resource(f"{SCRIPT}.txt").read_bytes())
+    return Note.RUN_OSXPHOTOS(command=_command("osxphotos", "run", script, path))
+
+
+def _to_exiftool(library: Library, changes: Mapping[File, Changes], path: Path, task: Task) -> Fact:
     vocabulary, xmp_of, lines = Memory(library).vocabulary, XmpFinder(), list[str]()
     for file in task.each(Doing.READING_KEYWORDS(), list(changes)):
         photo = library.locate(file)
         lines += exiftool_file.arguments(photo, changes[file], vocabulary, xmp_of(photo))
+    _check(library, lines, path, config := path.with_name(f"{path.name}.config"))
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
-    write_atomically(helper, exiftool_file.CONFIG.encode())
+    write_atomically(config, exiftool_file.CONFIG.encode())
     if library.db.writable:
         library.keyword_edits.note_written()
         library.meta.exports = [*library.meta.exports, time.time_ns() // 10**6]
-    command = _command("exiftool", "-config", helper, "-@", path)
-    return Note.RUN_EXIFTOOL(command=command)
+    return Note.RUN_EXIFTOOL(command=_command("exiftool", "-config", config, "-@", path))
+
+
+def _check(library: Library, content: Sequence[object], *targets: Path) -> None:
+    if not content:
+        raise SalicError(Problem.NOTHING_TO_HAND_OVER())
+    for target in targets:
+        refuse_to_overwrite(library, target)
 
 
 def _changes(library: Library, choices: Mapping[Concept, Proposed], manager: Manager) -> dict[File, Changes]:
