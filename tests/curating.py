@@ -46,12 +46,14 @@ def lists(path):
     return [read.get(name, []) for name in ("Subject", "HierarchicalSubject", "TagsList")]
 
 
-def edit(desk, name, add=(), remove=()):
-    editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"]], add, remove)
+def edit(desk, letters, add=(), remove=()):
+    """Each letter is a photo's name."""
+    return editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"] for name in letters], add, remove)
 
 
-def rename(desk, old, new):
-    renaming.rename(desk.library, renaming.preview(desk.library, old, new))
+def rename(desk, old, new, conflicts=None):
+    renaming.rename(desk.library, planned := renaming.preview(desk.library, old, new), conflicts)
+    return planned
 
 
 def write_a_guess(desk, concept, name):

@@ -2,7 +2,7 @@ import json
 import shlex
 
 import pytest
-from curating import lists
+from curating import edit, lists, rename
 from samples import by_file, digests, exiftool, packet, photo_ids, retag, save_clip, tool, truth_of
 
 from salic_desktop.cli.main import main
@@ -28,15 +28,6 @@ def desk(curator, photos):
     (photos / "c.jpg.xmp").write_bytes(packet(["dog"]))
     importing.import_folder(curator.library, photos, curator.task)
     return curator
-
-
-def edit(desk, names, add=(), remove=()):
-    return editing.edit(desk.library, [photo_ids(desk.library)[f"{name}.jpg"] for name in names], add, remove)
-
-
-def rename(desk, old, new, conflicts=None):
-    renaming.rename(desk.library, planned := renaming.preview(desk.library, old, new), conflicts)
-    return planned
 
 
 def tags(desk, name):
