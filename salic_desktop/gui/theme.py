@@ -80,7 +80,6 @@ def apply() -> None:
         QLabel[look="heading"] {{ font-weight: 600; }}
         QLabel[look="title"] {{ font-size: 15pt; font-weight: 600; }}
         QLabel[look="notice"] {{ background: {c.card}; border-left: 3px solid {c.accent}; padding: 6px 9px; }}
-        QLabel#qt_msgbox_label {{ min-width: 16em; }}
         QPushButton {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 5px; padding: 5px 11px; }}
         QPushButton:hover {{ border-color: {c.accent}; }}
         QPushButton:pressed {{ background: {c.line}; }}
