@@ -34,12 +34,13 @@ def learner_for(library: Library, concept: Concept, task: Task, labels: Iterable
     boxes = drawn_boxes(library, loaded, concept, stored)
     if (about := (*words, carried and tuple(carried), *boxes.items())) not in loaded.topics:
         topic = topic_for(library, loaded.pool, *words)
-        if boxes and loaded.pool.regions and _is_only_a_name(library, concept):
+        boxed = loaded.pool.regions.direction_of(boxes) if boxes and loaded.pool.regions else None
+        if boxed is not None and _is_only_a_name(library, concept):
             topic = replace(topic, description=None)
         loaded.topics[about] = replace(
             topic,
             carried=loaded.pool.direction(np.array(carried, np.float32)) if carried else None,
-            boxed=loaded.pool.regions.direction_of(boxes) if boxes and loaded.pool.regions else None,
+            boxed=boxed,
             boxed_rows=tuple(boxes),
         )
     if (learner := loaded.learners.get((about, stored))) is None:

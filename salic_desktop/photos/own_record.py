@@ -62,7 +62,7 @@ ZONE, WITHOUT_ZONE = re.compile(r"[+-]\d\d:\d\d"), re.compile(r".*[T ]\d\d:\d\d[
 
 def of(photo: Path, other_sidecars: Iterable[bytes] = (), with_long_lists: bool = True) -> Packet:
     """With what other sidecars say laid over it: a tool that finds the new one no longer reads those."""
-    record = decode.inspect(photo, lambda opened: _from_embedded(opened.embedded))
+    record = decode.inspect(photo, lambda opened: from_embedded(opened.embedded))
     for content in other_sidecars:
         other = Sidecar(content)
         for claim in other.record.claims:  # inferred keywords, which a copy would pass off as the owner's
@@ -84,7 +84,7 @@ def _lay_over(record: Packet, other: Packet) -> None:
         record.set_list(name, [*record.values(name), *lists[name]])
 
 
-def _from_embedded(embedded: Embedded) -> Packet:
+def from_embedded(embedded: Embedded) -> Packet:
     record = Packet()
     for content in embedded.packets:
         with contextlib.suppress(SalicError):  # no tool has seen a packet that cannot be parsed

@@ -1,6 +1,6 @@
 """The keywords of the selected photos, to read, remove and add to."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget,
 from salic_desktop.gui import failures, theme
 from salic_desktop.gui.basics import button, column, complete_from, label, literal, show_text, tip
 from salic_desktop.gui.state.session import Session
+from salic_desktop.library.handle import Library
 from salic_desktop.messages.keywords import shown
 from salic_desktop.store.history import Changes
 from salic_desktop.task import Task
@@ -172,11 +173,12 @@ class KeywordPanel(QWidget):
             self.list.setCurrentItem(item)
 
     def edit(self, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+        self._change(lambda library, photos: editing.edit(library, photos, add, remove))
+
+    def _change(self, work: Callable[[Library, list[int]], Changes]) -> None:
         library, photos = self._session.library, self._photos
         if photos:
-            self._session.change(
-                lambda: editing.edit(library, photos, add, remove), lambda _: self._session.tell_last_step()
-            )
+            self._session.change(lambda: work(library, photos), lambda _: self._session.tell_last_step())
 
     def add_likely(self, place: int) -> None:
         if place < len(self.likely):
@@ -190,9 +192,9 @@ class KeywordPanel(QWidget):
             self.left.emit()
 
     def _add_typed(self) -> None:
-        if keywords := editing.keywords_in(self._session.library, self.field.text()):
+        if (text := self.field.text()).strip():
             self.field.setText("")  # which, unlike clearing it, leaves it nothing to undo
-            self.edit(add=keywords)
+            self._change(lambda library, photos: editing.edit(library, photos, editing.keywords_in(library, text)))
 
     @property
     def _current(self) -> list[str]:

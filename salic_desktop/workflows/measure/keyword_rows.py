@@ -137,7 +137,10 @@ def _of_concept(library: Library, concept: Concept, row: Row) -> Row:
 
 
 def edited_photos(library: Library) -> int:
-    """How many wait for a write. A keyword that only the photo had needs hiding, unless a sidecar's list hides it."""
+    """How many wait for a write. It goes by stored tags, since planning that write would open every sidecar.
+
+    A keyword that only the photo had needs hiding, unless a sidecar's list hides it.
+    """
     last_write = max((time for _, time in library.meta.edits_written), default=0)
     edited = library.keyword_edits.pixels_edited_since(last_write)
     others = library.pictures.with_any_of(pixels for pixels, is_for_sidecar in edited.items() if not is_for_sidecar)

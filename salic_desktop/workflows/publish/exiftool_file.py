@@ -43,7 +43,7 @@ SLASHED_LISTS = "XMP-microsoft:LastKeywordXMP", "XMP-microsoft:LastKeywordIPTC"
 BARRED_LISTS = "XMP-mediapro:CatalogSets", "XMP-acdsee:Keywords"
 
 
-class Changes(NamedTuple):
+class PhotoChanges(NamedTuple):
     """What is to change inside one photo."""
 
     claims: Sequence[Claim]
@@ -52,9 +52,9 @@ class Changes(NamedTuple):
     removed: Sequence[str]
 
 
-def arguments(photo: Path, changes: Changes, vocabulary: Vocabulary, beside: list[Path]) -> Iterator[str]:
+def arguments(photo: Path, changes: PhotoChanges, vocabulary: Vocabulary, beside: list[Path]) -> Iterator[str]:
     """None if nothing would change. `beside` are the photo's sidecars."""
-    inside = _xmp_of(photo)
+    inside = decode.inspect(photo, _xmp_of)
     listed, before = _listed(inside), _entries(inside)
     _withdraw_outdated(inside, changes, vocabulary, beside)
     for keyword in filter(inside.lists.mentions, changes.removed):
@@ -66,7 +66,8 @@ def arguments(photo: Path, changes: Changes, vocabulary: Vocabulary, beside: lis
     after = _entries(inside)
     if set(after) == set(before) and not changes.removed:
         return
-    going = [*changes.removed, *(keyword for keyword in listed if keyword not in _listed(inside))]
+    staying = set(_listed(inside))
+    going = [*changes.removed, *(keyword for keyword in listed if keyword not in staying)]
     yield from ("-charset", "filename=utf8")
     yield from map(_line, _from_other_lists(photo, list(dict.fromkeys(going))))
     # Taking out what stays, too, keeps it from being there twice.
@@ -75,12 +76,12 @@ def arguments(photo: Path, changes: Changes, vocabulary: Vocabulary, beside: lis
     yield from (_line(str(photo)), "-execute")
 
 
-def _xmp_of(photo: Path) -> Sidecar:
+def _xmp_of(photo: Opened) -> Sidecar:
     """A list that the photo lacks starts with its other keywords, which that list would otherwise hide."""
     inside = Sidecar()
     with contextlib.suppress(SalicError):  # damaged XMP has no record to go by
-        inside = Sidecar(*decode.inspect(photo, lambda opened: opened.embedded.packets[:1]))
-    inside.lists = KeywordLists(own_record.of(photo).lists(LISTS))
+        inside = Sidecar(*photo.embedded.packets[:1])
+    inside.lists = KeywordLists(own_record.from_embedded(photo.embedded).lists(LISTS))
     return inside
 
 
@@ -95,7 +96,7 @@ def _entries(inside: Sidecar) -> list[tuple[str, str]]:
     return list(dict.fromkeys(entries + [(IMPLIED, level) for level in inside.record.implied]))
 
 
-def _withdraw_outdated(inside: Sidecar, changes: Changes, vocabulary: Vocabulary, beside: list[Path]) -> None:
+def _withdraw_outdated(inside: Sidecar, changes: PhotoChanges, vocabulary: Vocabulary, beside: list[Path]) -> None:
     """What an earlier export put there, and has since been refused, renamed, removed or typed."""
     wanted = {claim.concept: claim.keyword for claim in changes.claims}
     removed, typed = set(map(levels, changes.removed)), set(map(levels, changes.added))

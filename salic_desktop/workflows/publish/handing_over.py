@@ -34,7 +34,7 @@ from salic_desktop.store.catalogue import OK, File
 from salic_desktop.store.concepts import Concept
 from salic_desktop.task import Task
 from salic_desktop.workflows.publish import exiftool_file
-from salic_desktop.workflows.publish.exiftool_file import Changes
+from salic_desktop.workflows.publish.exiftool_file import PhotoChanges
 from salic_desktop.workflows.publish.exporting import refuse_to_overwrite
 from salic_desktop.workflows.sidecars.managers import OSXPHOTOS, Manager
 from salic_desktop.workflows.sidecars.memory import Memory, signature
@@ -45,24 +45,27 @@ SCRIPT = "add_keywords_to_photos.py"
 
 def export(library: Library, choices: Mapping[Concept, Proposed], manager: Manager, path: Path, task: Task) -> Fact:
     """Returns what to do with it."""
+    refuse_to_overwrite(library, path)
     hand_over = _to_apple if manager.export == OSXPHOTOS else _to_exiftool
     return hand_over(library, _changes(library, choices, manager), path, task)
 
 
-def _to_apple(library: Library, changes: Mapping[File, Changes], path: Path, _task: Task) -> Fact:
+def _to_apple(library: Library, changes: Mapping[File, PhotoChanges], path: Path, _task: Task) -> Fact:
+    refuse_to_overwrite(library, script := path.with_name(SCRIPT))
     rows = [(str(library.locate(file)), one) for file, its in changes.items() for one in _for_apple(its)]
-    _check(library, rows, path, script := path.with_name(SCRIPT))
+    _require_some(rows)
     tables.write_table(path, ["file", "keyword"], rows)
     write_atomically(script, resource(f"{SCRIPT}.txt").read_bytes())
     return Note.RUN_OSXPHOTOS(command=_command("osxphotos", "run", script, path))
 
 
-def _to_exiftool(library: Library, changes: Mapping[File, Changes], path: Path, task: Task) -> Fact:
+def _to_exiftool(library: Library, changes: Mapping[File, PhotoChanges], path: Path, task: Task) -> Fact:
+    refuse_to_overwrite(library, config := path.with_name(f"{path.name}.config"))
     vocabulary, xmp_of, lines = Memory(library).vocabulary, XmpFinder(), list[str]()
     for file in task.each(Doing.READING_KEYWORDS(), list(changes)):
         photo = library.locate(file)
         lines += exiftool_file.arguments(photo, changes[file], vocabulary, xmp_of(photo))
-    _check(library, lines, path, config := path.with_name(f"{path.name}.config"))
+    _require_some(lines)
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
     write_atomically(config, exiftool_file.CONFIG.encode())
     if library.db.writable:
@@ -71,14 +74,12 @@ def _to_exiftool(library: Library, changes: Mapping[File, Changes], path: Path, 
     return Note.RUN_EXIFTOOL(command=_command("exiftool", "-config", config, "-@", path))
 
 
-def _check(library: Library, content: Sequence[object], *targets: Path) -> None:
+def _require_some(content: Sequence[object]) -> None:
     if not content:
         raise SalicError(Problem.NOTHING_TO_HAND_OVER())
-    for target in targets:
-        refuse_to_overwrite(library, target)
 
 
-def _changes(library: Library, choices: Mapping[Concept, Proposed], manager: Manager) -> dict[File, Changes]:
+def _changes(library: Library, choices: Mapping[Concept, Proposed], manager: Manager) -> dict[File, PhotoChanges]:
     """For each file that has any, and whose sidecar the manager does not read."""
     spellings, claims, noes = Spellings(library), defaultdict(list), defaultdict(list)
     for concept, choice in choices.items():
@@ -96,7 +97,7 @@ def _changes(library: Library, choices: Mapping[Concept, Proposed], manager: Man
         photo = file.photo or 0
         tags = stored_tags.of(library, file) if photo in noes or photo in edited else []
         refused = [signature(concept.uid) for concept in noes[photo]] if _has_tags_inside(tags) else []
-        its = Changes(claims[photo], refused, _added(tags), _removed(tags, edited.get(photo, ())))
+        its = PhotoChanges(claims[photo], refused, _added(tags), _removed(tags, edited.get(photo, ())))
         if any(its) and library.is_as_read(file):
             changes[file] = its
     return changes
@@ -118,7 +119,7 @@ def _removed(tags: Sequence[Tag], edited: Sequence[OwnersEdit]) -> list[str]:
     return [keyword for keyword in from_sources(tags, REMOVED + EMBEDDED) if levels(keyword) in named]
 
 
-def _for_apple(changes: Changes) -> Iterator[str]:
+def _for_apple(changes: PhotoChanges) -> Iterator[str]:
     """Photos keeps nothing but keywords, so only a second one can tell a later import that the first was inferred."""
     for leaf in (leaf_of(claim.keyword) for claim in changes.claims):
         yield from [leaf] if is_marked(leaf) else [leaf, leaf + COMPANION_MARK]

@@ -30,23 +30,30 @@ class _Removal(NamedTuple):
     photos: set[int]  # that it changes
 
 
+def _typed_levels(text: str) -> list[str]:
+    return text.replace("›", "|").split("|")
+
+
 def _parts(library: Library, text: str, separator: str) -> list[str]:
     """Unless the library has a keyword that is spelt with it."""
     if separator not in text:
         return [text]
-    words = {fold(level) for level in text.replace("›", "|").split("|") if separator in level}
+    words = {fold(level) for level in _typed_levels(text) if separator in level}
     is_known = library.tags.photos_with(sorted(words), 1) or any(one.word in words for one in library.concepts.all())
     return [text] if is_known else text.split(separator)
 
 
 def keywords_in(library: Library, text: str) -> list[str]:
     """Several, typed at once. Commas part them only where there is no semicolon."""
-    return [one for one in (text.split(";") if ";" in text else _parts(library, text, ",")) if one.strip()]
+    parts = text.split(";") if ";" in text else _parts(library, text, ",")
+    if not (keywords := [one for one in parts if one.strip()]):
+        raise SalicError(Problem.BAD_KEYWORD(most=MAX_KEYWORD))
+    return keywords
 
 
 def parse(library: Library, text: str) -> str:
     """A keyword as typed. Levels are parted by |, by the › that the window shows, or by > between spaces."""
-    parts = (part for level in text.replace("›", "|").split("|") for part in _parts(library, level, " > "))
+    parts = (part for level in _typed_levels(text) for part in _parts(library, level, " > "))
     keyword = "|".join(filter(None, map(tidy, parts)))
     if not levels(keyword) or len(keyword) > MAX_KEYWORD:
         raise SalicError(Problem.BAD_KEYWORD(most=MAX_KEYWORD))
