@@ -61,7 +61,8 @@ class Encoder:
     meanings: Callable[[ModelFolder, Task], Describe] = _minilm  # of tags and names, to be compared with each other
     meanings_per_photo: float = 5  # as many of the commonest words are read as add little to an import
     weights: ModelFile | None = None
-    products: float = 0  # int8 multiplications that take as long as one photo does
+    products: float = 0  # int8 multiplications for one photo, whose speed differs tenfold between CPUs
+    other_seconds: float = 0  # for the rest of its work, on one core
     has_regions: bool = False
     model_files: tuple[ModelFile, ...] = (MINILM_GRAPH, MINILM_TOKENIZER)  # used as they are, beside those it builds
 
@@ -130,11 +131,12 @@ BEST = Encoder(
     _siglip2_meanings,
     meanings_per_photo=0.2,
     weights=SIGLIP2_WEIGHTS,
-    products=19e9,
+    products=11.6e9,
+    other_seconds=0.017,
     has_regions=True,
     model_files=(SIGLIP2_TOKENIZER,),
 )
-LIGHT = Encoder("dinov2", 1, _dinov2, weights=DINOV2_WEIGHTS, products=5.2e9)
+LIGHT = Encoder("dinov2", 1, _dinov2, weights=DINOV2_WEIGHTS, products=4.3e9, other_seconds=0.002)
 # A name alone means its first entry.
 ENCODERS = [
     BEST,

@@ -29,6 +29,7 @@ def costs(settings: Settings, photos: int, megabytes: float) -> dict[Encoder, Co
         assert encoder.weights is not None
         download = models.megabytes_to_fetch(encoder.weights, [model_files.picture_graph(encoder.version)])
         download += sum(map(models.megabytes_to_fetch, encoder.model_files))
-        seconds = photos * (FILE + encoder.products / products_a_second()) + megabytes * DECODING
+        encoding = encoder.products / products_a_second() + encoder.other_seconds
+        seconds = photos * (FILE + encoding) + megabytes * DECODING
         found[encoder] = Cost(download, seconds / settings.readers)
     return found
