@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -147,6 +148,21 @@ def test_a_suggested_merge_is_taken_or_refused_for_good(desk, key, left):
     assert desk.dialog().question.text() == "Merge “beaches” into “beach”?"
     desk.press(key)
     assert keywords_of(desk, 9) == {left} and "beaches" not in {one.keyword for one in desk.space.keywords.merges}
+
+
+@pytest.mark.parametrize("too_soon", ["Return", "X", "N", "Right", "Esc"])
+def test_a_merge_is_made_once_though_another_write_holds_it_up(desk, too_soon):
+    desk.press("Ctrl+0")
+    desk.settle()
+    desk.window.command_actions["suggest_merges"].trigger()
+    desk.activate(dialog := desk.dialog())
+    desk.session.write((may_end := threading.Event()).wait)
+    for key in "Return", too_soon:
+        desk.qtbot.keySequence(dialog.focusWidget(), key)
+    still_shown = dialog.isVisible() and dialog.question.text()
+    may_end.set()
+    assert still_shown == "Merge “beaches” into “beach”?"
+    assert keywords_of(desk, 9) == {"beach"} == keywords_of(desk, 7)
 
 
 KILLED_AFTER_A_KEY = """

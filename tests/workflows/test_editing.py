@@ -326,3 +326,9 @@ def test_commas_and_arrows_part_what_is_typed_unless_a_keyword_has_them(desk, ph
     assert [
         editing.in_owners_spelling(desk.library, one) for one in editing.keywords_in(desk.library, typed)
     ] == keywords
+
+
+@pytest.mark.parametrize("typed", [",", " ; ;"])
+def test_separators_alone_are_no_keyword(desk, typed):
+    with pytest.raises(SalicError, match="keyword"):
+        editing.keywords_in(desk.library, typed)

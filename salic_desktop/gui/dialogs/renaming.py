@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
+from salic_desktop.gui import failures
 from salic_desktop.gui.basics import STRETCH, ask, button, column, label, row
 from salic_desktop.gui.dialogs.dialog import Dialog
 from salic_desktop.gui.state.session import Session
@@ -27,9 +28,14 @@ def confirm(
     path: str,
     then: Callable[[Renaming], object],
     is_sure: bool = False,
+    note_busy: Callable[[bool], object] = lambda _: None,
 ) -> None:
-    """If the curator `is_sure`, only a conflict is asked about."""
+    """If the curator `is_sure`, only a conflict is asked about. It is busy while it previews, and while it renames."""
     library = session.library
+
+    def fail(error: Exception) -> None:
+        note_busy(False)
+        failures.report(error)
 
     def carry_out(planned: Renaming, conflicts: Conflicts | None = None) -> None:
         def work() -> Changes:  # earlier changes may still have been on their way at the preview
@@ -38,12 +44,15 @@ def confirm(
             )
 
         def done(_: Changes) -> None:
+            note_busy(False)
             session.tell_last_step()
             then(planned)
 
-        session.change(work, done)
+        note_busy(True)
+        session.change(work, done, fail)
 
     def offer(planned: Renaming) -> None:
+        note_busy(False)
         text = f"{words.about_renaming(planned)}\n\n{AFTERWARDS}"
         if planned.conflicts:
             choices = {
@@ -58,13 +67,15 @@ def confirm(
             verb = tr("Move") if planned.is_move else tr("Rename")
             ask(parent, text, {tr("Merge") if planned.is_merge else verb: lambda: carry_out(planned)})
 
-    session.aside.start(lambda _: renaming.preview(library, keyword, path), offer)
+    note_busy(True)
+    session.aside.start(lambda _: renaming.preview(library, keyword, path), offer, fail)
 
 
 class MergesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, merges: list[tidying.Merge]) -> None:
         super().__init__(parent, tr("Keywords that may be doubles"))
         self._session, self.merges = session, list(merges)
+        self._is_merging = False
         self.question, self._why, self._count = label(look="title", wrap=True), label(wrap=True), label(look="muted")
         self._names = [label(look="heading") for _ in range(2)]
         self._strips = [Strip(session, tr("Photos with it"), SHOWN, 96) for _ in range(2)]
@@ -86,6 +97,14 @@ class MergesDialog(Dialog):
         merge.setFocus()
         self._show()
 
+    def keyed_button(self, text: str, act: Callable[[], object], *keys: str) -> QPushButton:
+        """During a merge, the pair on show has been answered and the next has yet to be seen."""
+        return super().keyed_button(text, lambda: self._is_merging or act(), *keys)
+
+    def done(self, result: int) -> None:
+        if not self._is_merging:
+            super().done(result)
+
     def _show(self) -> None:
         merge, tags = self.merges[0], self._session.library.tags
         self.question.setText(
@@ -104,8 +123,10 @@ class MergesDialog(Dialog):
         self._show()
 
     def _merge(self) -> None:
-        if not self._session.aside.busy and not self._session.is_saving:
-            confirm(self, self._session, *self.merges[0][:2], self._merged, is_sure=True)
+        confirm(self, self._session, *self.merges[0][:2], self._merged, is_sure=True, note_busy=self._note_merging)
+
+    def _note_merging(self, is_merging: bool) -> None:
+        self._is_merging = is_merging
 
     def _merged(self, planned: Renaming) -> None:
         def present(keyword: str) -> str:
