@@ -78,10 +78,10 @@ class SiglipDescriptions:
     """A description as a direction among SigLIP's picture vectors. It holds 400 MB while it lives."""
 
     def __init__(self, models: ModelFolder, task: Task) -> None:
-        from tokenizers import Tokenizer
+        from salic_desktop.encoders.words import tokenizer_at
 
         (graph,) = models.graphs(SIGLIP_WEIGHTS, {TEXT_GRAPH: _build_siglip_text}, task)
-        self._tokenizer = Tokenizer.from_file(str(models.obtain(SIGLIP_TOKENIZER, task))).compile()
+        self._tokenizer = tokenizer_at(models.obtain(SIGLIP_TOKENIZER, task))
         self._session = Session(graph)
 
     def __call__(self, text: str) -> np.ndarray:

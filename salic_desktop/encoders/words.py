@@ -1,7 +1,10 @@
 """Tags and concept names to vectors of meaning, with all-MiniLM-L6-v2."""
 
+import functools
+from pathlib import Path
+
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from salic_desktop.encoders.model_files import MINILM_GRAPH, MINILM_TOKENIZER, ModelFolder
 from salic_desktop.encoders.runtime import session, unit
@@ -10,10 +13,16 @@ from salic_desktop.task import Task
 MAX_TOKENS = 64
 
 
+@functools.lru_cache(maxsize=2)
+def tokenizer_at(path: Path) -> CompiledTokenizer:
+    """Reading one takes far longer than encoding a word."""
+    return Tokenizer.from_file(str(path)).compile()
+
+
 class WordEncoder:
     def __init__(self, models: ModelFolder, task: Task) -> None:
         self._session = session(models.obtain(MINILM_GRAPH, task))
-        self._tokenizer = Tokenizer.from_file(str(models.obtain(MINILM_TOKENIZER, task))).compile()
+        self._tokenizer = tokenizer_at(models.obtain(MINILM_TOKENIZER, task))
 
     def __call__(self, text: str) -> np.ndarray:
         encoding = self._tokenizer.encode(text)
