@@ -1,4 +1,5 @@
 import gc
+import sys
 import threading
 import traceback
 
@@ -96,7 +97,7 @@ def never_writes(monkeypatch):
 
     def begin_writing(db):
         if threading.current_thread() is threading.main_thread():
-            callers = [frame.filename for frame in traceback.extract_stack()]
+            callers = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
             offenders.extend(name for name in callers if "salic_desktop/gui" in name.replace("\\", "/"))
         real(db)
 
