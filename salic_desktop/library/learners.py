@@ -83,15 +83,21 @@ def remember_names(library: Library, concepts: Iterable[Concept]) -> None:
     """Store what their names mean to the language model and to the encoder, so that training loads neither."""
     subjects = []
     for concept in concepts:
-        name = fold(concept.name)
-        if library.tags.meaning(name) is None and (meaning := _meaning(library, name)) is not None:
-            library.tags.save_meanings([(name, meaning)])
+        kept_meaning(library, name := fold(concept.name))
         subjects.append(fold(concept.description) or name)
     if text := encoder_named(library.encoder).descriptions:
         unknown = [subject for subject in subjects if library.tags.description(text.name, subject) is None]
         for subject, direction in zip(unknown, _directions(library, unknown), strict=True):
             if direction is not None:
                 library.tags.save_description(text.name, subject, direction)
+
+
+def kept_meaning(library: Library, name: str) -> np.ndarray | None:
+    """It is stored, if the library can be written."""
+    is_new, meaning = library.tags.meaning(name) is None, _meaning(library, name)
+    if is_new and meaning is not None and library.db.writable:
+        library.tags.save_meanings([(name, meaning)])
+    return meaning
 
 
 def _as_stored(vector: np.ndarray) -> np.ndarray:

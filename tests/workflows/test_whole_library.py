@@ -16,7 +16,7 @@ from salic_desktop.photos.tags import CSV, Tag
 from salic_desktop.workflows import carrying
 from salic_desktop.workflows.browse import listing
 from salic_desktop.workflows.ingest import demo as demo_files
-from salic_desktop.workflows.ingest import file_tags, importing
+from salic_desktop.workflows.ingest import encoding, file_tags, importing
 from salic_desktop.workflows.measure import keyword_rows
 from salic_desktop.workflows.publish import exporting, planning, write_back
 from salic_desktop.workflows.teach import (
@@ -98,12 +98,24 @@ def test_a_keywords_plan_outlasts_an_edit_of_another_but_not_an_answer(careful, 
         assert plan.called
 
 
+def ideas_without_tags(library, task):
+    file_tags.replace(library, [CSV], {file: [] for file in library.catalogue.files()}, task)
+    return {keyword.word: keyword for keyword in adopting.keywords(library, task)}
+
+
 def test_a_library_with_no_tags_is_given_names_that_its_pictures_show(demo, task):
-    file_tags.replace(demo, [CSV], {file: [] for file in demo.catalogue.files()}, task)
-    ideas = {keyword.word: keyword for keyword in adopting.keywords(demo, task)}
+    ideas = ideas_without_tags(demo, task)
     animal = demo_truth(demo, "animal")
     assert all(animal[photo] for photo in ideas["bird"].examples) and "skiing" not in ideas
     assert [concept.adopted for concept in adopting.adopt(demo, ["bird"], task)] == [False]
+
+
+@pytest.mark.parametrize(("keyword", "is_offered"), [("Birds", False), ("Tiere|Vogel", False), ("Holiday", True)])
+def test_no_idea_doubles_a_keyword_of_the_owners(demo, task, keyword, is_offered):
+    birds = ideas_without_tags(demo, task)["bird"].examples
+    editing.edit(demo, birds[:2], [keyword])
+    encoding.encode_words(demo, task)
+    assert ("bird" in {one.word for one in adopting.keywords(demo, task)}) == is_offered
 
 
 def test_answers_are_shared_up_down_and_across(library, photos, task):

@@ -9,10 +9,14 @@ from salic_desktop.encoders.registry import encoder_named
 from salic_desktop.encoders.subjects import common_subjects
 from salic_desktop.errors import SalicError
 from salic_desktop.facts import Problem, Undoable
+from salic_desktop.learning.evidence import Topic
+from salic_desktop.learning.keywords.doubles import SAME_MEANING
 from salic_desktop.learning.keywords.ideas import clearly_shown
 from salic_desktop.learning.keywords.kinds import Kind
+from salic_desktop.learning.pool import Pool
 from salic_desktop.library import kinds
 from salic_desktop.library.handle import Library
+from salic_desktop.library.learners import kept_meaning
 from salic_desktop.library.spellings import spellings_of
 from salic_desktop.library.surveys import survey_for
 from salic_desktop.library.tagging import proposals_with
@@ -85,11 +89,20 @@ def _people_and_occasions(library: Library, task: Task, surveyed: dict[str, Keyw
 def _ideas(library: Library, task: Task) -> Iterator[Keyword]:
     if text := encoder_named(library.encoder).descriptions:
         names, vectors = common_subjects(text.name)
-        loaded = library.loaded(task)
+        loaded, owners = library.loaded(task), spellings_of(library).by_word
+        is_owners = np.array([word in owners for word in loaded.pool.words], bool)
         for place, photos, rows in clearly_shown(loaded.pool, vectors):
-            yield Keyword(
-                names[place], names[place], 0, None, photos, True, tuple(loaded.photos[rows[:EXAMPLES]].tolist())
-            )
+            if not _doubles_any(library, loaded.pool, names[place], is_owners):
+                examples = tuple(loaded.photos[rows[:EXAMPLES]].tolist())
+                yield Keyword(names[place], names[place], 0, None, photos, True, examples)
+
+
+def _doubles_any(library: Library, pool: Pool, idea: str, is_owners: np.ndarray) -> bool:
+    """An owner who writes “flowers” or “Blume” has no use for “flower”. `is_owners` is for each of the pool's words."""
+    if not is_owners.any():
+        return False
+    topic = Topic.of(pool, idea, kept_meaning(library, idea))
+    return bool((topic.named | (topic.likeness >= SAME_MEANING))[is_owners & ~topic.own].any())
 
 
 def adopt(library: Library, names: Sequence[str], task: Task) -> list[Concept]:
