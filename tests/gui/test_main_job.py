@@ -31,6 +31,8 @@ def test_from_a_folder_to_a_gain_chart(driver, qtbot, demo_path, photos, monkeyp
     driver.press("Return")
     qtbot.waitUntil(lambda: driver.space is not None)
     bar = driver.space.job_bars[0]
+    # Photos are listed before any is read, and on a slow machine that stage shows a time too.
+    qtbot.waitUntil(lambda: driver.session.library.pictures.has_at_least(1), timeout=60_000)
     qtbot.waitUntil(lambda: "left" in bar.text.text() and len(driver.space.photos.grid.photos) > 0, timeout=60_000)
     bar.cancel.click()
     driver.finish_job()
